@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mesh/geometry.hpp"
+#include "mesh/periodic.hpp"
+#include "settings/flow.hpp"
+
+namespace spindrift {
+
+struct OutputSettings {
+  std::optional<double> every;  ///< In simulated time. The first and last states are always kept.
+};
+
+/// A case that is ready to run: typed, validated and matched to its mesh.
+struct Case {
+  std::filesystem::path file;
+  FlowSettings flow;
+  TimeSettings time;
+  OutputSettings output;
+  HostMesh mesh;  ///< Its patches have the roles that the case's boundaries give them.
+  MeshGeometry geometry;
+  std::vector<PeriodicPair> periodicPairs;
+  FlowConditions conditions;
+  std::vector<Problem> warnings;
+};
+
+/// Reads a YAML file or a folder holding case.yaml, applies KEY=VALUE overrides, and builds and
+/// checks the mesh. Throws one InputError with every problem that it can find.
+Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+
+/// The case with defaults and overrides filled in. Loaded from any folder, it runs the same.
+std::string toYaml(const Case& loaded);
+
+}  // namespace spindrift

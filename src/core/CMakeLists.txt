@@ -1,0 +1,1 @@
+spindrift_layer(core SOURCES errors.cpp PUBLIC fmt::fmt)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "expression/program.hpp"
+
+namespace spindrift {
+
+/// A formula in x, y, z and t, compiled once to a program that the host and kernels both run.
+class Expression {
+ public:
+  explicit Expression(double constant = 0);
+
+  /// Throws InputError at `where` if the text is no formula.
+  static Expression parse(const std::string& text, const Location& where = {});
+
+  double operator()(const Vec3& position, double time) const;
+
+  bool dependsOnPosition() const;
+  bool dependsOnTime() const;
+  const std::string& text() const { return text_; }
+  const std::vector<Instruction>& program() const { return program_; }
+
+ private:
+  std::string text_;
+  std::vector<Instruction> program_;
+};
+
+}  // namespace spindrift

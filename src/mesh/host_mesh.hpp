@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/vec.hpp"
+
+namespace spindrift {
+
+/// How the discretisation treats a patch's faces.
+enum class PatchRole {
+  Physical,  ///< They carry boundary conditions.
+  Empty,     ///< They close the unsolved direction of a 2D or 1D mesh, and carry nothing.
+  Periodic,  ///< They lead to the cells behind the partner patch.
+};
+
+struct Patch {
+  std::string name;
+  std::string type = "patch";  ///< As polyMesh names it: patch, wall, empty, symmetry, cyclic, ...
+  std::vector<std::string> groups = {};
+  std::string partner = {};  ///< The other half of a periodic pair.
+  Index start = 0;           ///< Its first face.
+  Index size = 0;
+
+  PatchRole role() const {
+    if (type == "empty") return PatchRole::Empty;
+    return type == "cyclic" ? PatchRole::Periodic : PatchRole::Physical;
+  }
+};
+
+struct Zone {
+  std::string name;
+  std::vector<Index> members;
+};
+
+/// One rank's share of a polyhedral mesh, in the input's order.
+///
+/// Interior faces come first, then each patch's faces. A face's points run anticlockwise seen from
+/// outside its owner.
+struct HostMesh {
+  std::vector<Vec3> points;
+  std::vector<Index> faceOffsets = {0};  ///< Face f has facePoints[faceOffsets[f] ... [f + 1]).
+  std::vector<Index> facePoints;
+  std::vector<Index> owner;      ///< By face.
+  std::vector<Index> neighbour;  ///< By interior face.
+  std::vector<Patch> patches;
+  std::vector<Zone> cellZones;
+  std::vector<GlobalIndex> globalCellIds;  ///< By cell: its place in the whole mesh.
+
+  Index cellCount() const { return static_cast<Index>(globalCellIds.size()); }
+  Index faceCount() const { return static_cast<Index>(owner.size()); }
+  Index interiorFaceCount() const { return static_cast<Index>(neighbour.size()); }
+  Index boundaryFaceCount() const { return faceCount() - interiorFaceCount(); }
+};
+
+}  // namespace spindrift

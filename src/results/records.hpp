@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/types.hpp"
+
+namespace spindrift {
+
+/// A field in the input mesh's order, with each value's components side by side.
+struct StoredField {
+  int components = 1;
+  std::vector<double> cells;
+  std::vector<double> boundary;  ///< By boundary face, empty and periodic ones included.
+};
+
+/// The solution after one step: all that is needed to look at it or to continue from it.
+struct State {
+  std::int64_t step = 0;
+  double time = 0;
+  double timeStep = 0;  ///< The step that led here; 0 at the start.
+  std::map<std::string, StoredField> fields;
+  std::map<std::string, std::vector<double>> restart;  ///< Fluxes and old time levels.
+};
+
+/// One step's line of history.h5. Every row of a run has the same keys.
+struct HistoryRow {
+  std::int64_t step = 0;
+  double time = 0;
+  double courant = 0;     ///< The largest Courant number.
+  double continuity = 0;  ///< The step times the volume mean of |div U|.
+  std::map<std::string, double> residuals;
+  std::map<std::string, int> iterations;
+};
+
+enum class RunStatus { Converged, Completed, Stopped, Diverged };
+
+struct Summary {
+  RunStatus status = RunStatus::Completed;
+  std::int64_t steps = 0;
+  double time = 0;
+  GlobalIndex cells = 0;
+  int ranks = 1;
+  int threads = 1;
+  std::string backend;
+  double totalSeconds = 0;
+  double setupSeconds = 0;
+  double solveSeconds = 0;
+  double outputSeconds = 0;
+  double secondsPerStep = 0;
+  std::int64_t peakMemoryBytes = 0;
+  std::map<std::string, double> residuals;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "mesh/geometry.hpp"
+#include "results/records.hpp"
+
+namespace spindrift {
+
+enum class OpenMode { New, Overwrite, Restart };
+
+/// Owns a results folder during a run. Every file is written under a temporary name and renamed,
+/// so a reader or a kill never meets half of one.
+class ResultsWriter {
+ public:
+  /// Changes nothing yet. Throws InputError if the mode does not fit what the folder holds.
+  ResultsWriter(const std::filesystem::path& folder, OpenMode mode);
+  ~ResultsWriter();
+
+  /// Writes the case and the mesh, first removing old results if told to overwrite. A restart
+  /// instead checks that the mesh is the stored one, drops the history after the newest complete
+  /// state and returns that state.
+  std::optional<State> begin(const std::string& caseYaml, const HostMesh& mesh,
+                             const MeshGeometry& geometry);
+
+  /// history.h5 follows every few seconds.
+  void append(const HistoryRow& row);
+
+  /// Writes the history, the state and the index that ParaView opens.
+  void write(const State& state);
+
+  /// Writes the history and summary.json.
+  void finish(const Summary& summary);
+
+ private:
+  struct Files;
+  std::unique_ptr<Files> files_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "config/case.hpp"
+#include "results/results_writer.hpp"
+
+namespace spindrift {
+
+struct RunOptions {
+  std::filesystem::path output;
+  OpenMode mode = OpenMode::New;
+  std::optional<std::int64_t> steps;  ///< Stops after this many steps of this run.
+  std::filesystem::path profile;      ///< If given, gets each kernel's time, as JSON.
+  std::chrono::steady_clock::time_point started;  ///< When the program began, for the timings.
+};
+
+/// Solves a case and writes its results. Throws InputError or DivergenceError.
+void runCase(Case loaded, const RunOptions& options);
+
+/// The peak memory that running the case will take, in bytes.
+std::int64_t estimateMemory(const Case& loaded);
+
+/// The back end and the versions of Kokkos and MPI, a line each.
+std::string describeBuild();
+
+}  // namespace spindrift

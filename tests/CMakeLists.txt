@@ -1,0 +1,1 @@
+spindrift_add_subdirectories(*)
