@@ -11,7 +11,8 @@ namespace spindrift {
 /// A formula in x, y, z and t, compiled once to a program that the host and kernels both run.
 class Expression {
  public:
-  explicit Expression(double constant = 0);
+  Expression() : Expression(0.0) {}
+  explicit Expression(double constant);
 
   /// Throws InputError at `where` if the text is no formula.
   static Expression parse(const std::string& text, const Location& where = {});
@@ -20,10 +21,13 @@ class Expression {
 
   bool dependsOnPosition() const;
   bool dependsOnTime() const;
+  bool isConstant() const { return !dependsOnPosition() && !dependsOnTime(); }
   const std::string& text() const { return text_; }
   const std::vector<Instruction>& program() const { return program_; }
 
  private:
+  bool uses(Operation operation) const;
+
   std::string text_;
   std::vector<Instruction> program_;
 };

@@ -1,0 +1,1 @@
+spindrift_layer(expression SOURCES expression.cpp parser.cpp PUBLIC spindrift::core)

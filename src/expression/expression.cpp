@@ -1,0 +1,37 @@
+#include "expression/expression.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "expression/parser.hpp"
+
+namespace spindrift {
+
+Expression::Expression(double constant)
+    : text_(fmt::format("{}", constant)), program_{{Operation::Constant, constant}} {}
+
+Expression Expression::parse(const std::string& text, const Location& where) {
+  Expression expression;
+  expression.program_ = compileExpression(text, where);
+  expression.text_ = text;
+  return expression;
+}
+
+double Expression::operator()(const Vec3& position, double time) const {
+  return evaluate(program_.data(), static_cast<int>(program_.size()), position, time);
+}
+
+bool Expression::dependsOnPosition() const {
+  return uses(Operation::X) || uses(Operation::Y) || uses(Operation::Z);
+}
+
+bool Expression::dependsOnTime() const { return uses(Operation::Time); }
+
+bool Expression::uses(Operation operation) const {
+  return std::any_of(program_.begin(), program_.end(), [operation](const Instruction& instruction) {
+    return instruction.operation == operation;
+  });
+}
+
+}  // namespace spindrift

@@ -1,0 +1,284 @@
+#include "expression/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace spindrift {
+namespace {
+
+using Op = Operation;
+
+struct Symbol {
+  std::string_view name;
+  Op operation;
+  double constant = 0;
+};
+
+constexpr Symbol namedSymbols[] = {
+    {"x", Op::X},
+    {"y", Op::Y},
+    {"z", Op::Z},
+    {"t", Op::Time},
+    {"pi", Op::Constant, 3.14159265358979323846},
+    {"abs", Op::Abs},
+    {"sign", Op::Sign},
+    {"floor", Op::Floor},
+    {"ceil", Op::Ceil},
+    {"sqrt", Op::Sqrt},
+    {"cbrt", Op::Cbrt},
+    {"exp", Op::Exp},
+    {"log", Op::Log},
+    {"log10", Op::Log10},
+    {"erf", Op::Erf},
+    {"sin", Op::Sin},
+    {"cos", Op::Cos},
+    {"tan", Op::Tan},
+    {"asin", Op::Asin},
+    {"acos", Op::Acos},
+    {"atan", Op::Atan},
+    {"sinh", Op::Sinh},
+    {"cosh", Op::Cosh},
+    {"tanh", Op::Tanh},
+    {"pow", Op::Power},
+    {"mod", Op::Mod},
+    {"atan2", Op::Atan2},
+    {"hypot", Op::Hypot},
+    {"min", Op::Min},
+    {"max", Op::Max},
+};
+
+bool isDigit(char c) { return c >= '0' && c <= '9'; }
+bool isNamePart(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool isPrintable(char c) { return c >= ' ' && c <= '~'; }
+
+// Recursive descent: one function per level of precedence, loosest first.
+class Parser {
+ public:
+  Parser(std::string_view text, Location where) : text_(text), where_(std::move(where)) {}
+
+  std::vector<Instruction> run() {
+    conditional();
+    if (!atEnd()) unexpected("an operator");
+    return std::move(program_);
+  }
+
+ private:
+  void conditional() {
+    descend();
+    leftToRight(&Parser::conjunction, {{"||", Op::Or}});
+    if (accept("?")) {
+      conditional();
+      expect(":");
+      conditional();
+      emit({Op::Select});
+    }
+    --nesting_;
+  }
+
+  void conjunction() { leftToRight(&Parser::comparison, {{"&&", Op::And}}); }
+
+  void comparison() {
+    const std::initializer_list<Symbol> relations = {
+        {"<=", Op::LessEqual}, {">=", Op::GreaterEqual}, {"<", Op::Less},
+        {">", Op::Greater},    {"==", Op::Equal},        {"!=", Op::NotEqual}};
+    sum();
+    const std::optional<Op> relation = acceptOneOf(relations);
+    if (!relation) return;
+    sum();
+    emit({*relation});
+    const std::size_t next = skipSpace();
+    if (acceptOneOf(relations)) {
+      fail(next, "comparisons cannot be chained", "write 0 < x && x < 1, not 0 < x < 1");
+    }
+  }
+
+  void sum() { leftToRight(&Parser::product, {{"+", Op::Add}, {"-", Op::Subtract}}); }
+  void product() { leftToRight(&Parser::signedPower, {{"*", Op::Multiply}, {"/", Op::Divide}}); }
+
+  // -x^2 is -(x^2), 2^-x is allowed, and 2^3^2 is 2^(3^2).
+  void signedPower() {
+    descend();
+    if (const std::optional<Op> prefix = acceptOneOf({{"-", Op::Negate}, {"!", Op::Not}})) {
+      signedPower();
+      emit({*prefix});
+    } else if (accept("+")) {
+      signedPower();
+    } else {
+      operand();
+      if (accept("^") || accept("**")) {
+        signedPower();
+        emit({Op::Power});
+      }
+    }
+    --nesting_;
+  }
+
+  void operand() {
+    if (accept("(")) {
+      conditional();
+      expect(")");
+    } else if (!atEnd() && (isDigit(text_[at_]) || text_[at_] == '.')) {
+      number();
+    } else if (!atEnd() && isNamePart(text_[at_])) {
+      name();
+    } else {
+      unexpected("a number, a name or '('");
+    }
+  }
+
+  void number() {
+    double value = 0;
+    const auto [end, error] = std::from_chars(&text_[at_], text_.data() + text_.size(), value);
+    if (error == std::errc::result_out_of_range) fail(at_, "this number does not fit in a double");
+    if (error != std::errc()) unexpected("a finite number");
+    at_ = static_cast<std::size_t>(end - text_.data());
+    emit({Op::Constant, value});
+  }
+
+  void name() {
+    const std::size_t start = at_;
+    while (at_ < text_.size() && isNamePart(text_[at_])) ++at_;
+    const std::string_view found = text_.substr(start, at_ - start);
+    std::vector<std::string> known;
+    for (const Symbol& symbol : namedSymbols) {
+      known.emplace_back(symbol.name);
+      if (symbol.name != found) continue;
+      if (operandCount(symbol.operation) > 0) return call(symbol, start);
+      return emit({symbol.operation, symbol.constant});
+    }
+    throw InputError(
+        {problem(start, fmt::format("unknown name '{}'", found)).choices(found, "names", known)});
+  }
+
+  void call(const Symbol& function, std::size_t start) {
+    const bool takesMany = function.operation == Op::Min || function.operation == Op::Max;
+    const int wanted = operandCount(function.operation);
+    int given = 0;
+    expect("(");
+    do {
+      conditional();
+      if (++given >= wanted && (takesMany || given == wanted)) emit({function.operation});
+    } while (accept(","));
+    expect(")");
+    if (given < wanted || (given > wanted && !takesMany)) {
+      fail(start, fmt::format("{} takes {}{} argument{}, not {}", function.name,
+                              takesMany ? "at least " : "", wanted, wanted > 1 ? "s" : "", given));
+    }
+  }
+
+  void leftToRight(void (Parser::*tighter)(), std::initializer_list<Symbol> operators) {
+    (this->*tighter)();
+    while (const std::optional<Op> operation = acceptOneOf(operators)) {
+      (this->*tighter)();
+      emit({*operation});
+    }
+  }
+
+  void emit(const Instruction& instruction) {
+    const int operands = operandCount(instruction.operation);
+    stackSize_ += 1 - operands;
+    if (stackSize_ > expressionStackSize) {
+      fail(at_, fmt::format("the formula holds more than {} values at once", expressionStackSize),
+           "use fewer nested brackets and conditions");
+    }
+    program_.push_back(instruction);
+
+    const auto first = program_.end() - 1 - operands;
+    const auto isConstant = [](const Instruction& i) { return i.operation == Op::Constant; };
+    if (operands > 0 && std::all_of(first, first + operands, isConstant)) {
+      *first = {Op::Constant, evaluate(&*first, operands + 1, Vec3{}, 0)};
+      program_.erase(first + 1, program_.end());
+    }
+  }
+
+  void descend() {
+    // A bracket descends twice: through conditional and through signedPower.
+    if (++nesting_ > 2 * (maxExpressionNesting + 1)) {
+      fail(at_, fmt::format("the formula is nested more than {} deep", maxExpressionNesting));
+    }
+  }
+
+  std::size_t skipSpace() {
+    at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
+    return at_;
+  }
+
+  bool atEnd() { return skipSpace() == text_.size(); }
+
+  bool accept(std::string_view token) {
+    if (text_.substr(skipSpace(), token.size()) != token) return false;
+    at_ += token.size();
+    return true;
+  }
+
+  std::optional<Op> acceptOneOf(std::initializer_list<Symbol> symbols) {
+    for (const Symbol& symbol : symbols) {
+      if (accept(symbol.name)) return symbol.operation;
+    }
+    return std::nullopt;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) unexpected(fmt::format("'{}'", token));
+  }
+
+  [[noreturn]] void unexpected(std::string_view wanted) {
+    if (atEnd()) {
+      fail(at_, fmt::format("expected {}, but the formula ends", wanted),
+           "inside YAML's [ ] or { }, a formula with a comma needs quotes");
+    }
+    const char found = text_[at_];
+    if (!isPrintable(found)) {
+      fail(at_, fmt::format("expected {}, found a character that is not plain ASCII", wanted),
+           "retype it: typographic minus signs, quotes and spaces look like the plain ones");
+    }
+    std::string hint;
+    if (found == ',') hint = "the decimal mark is a point, and numbers have no separators";
+    if (isNamePart(found) || found == '(') hint = "products need a *, and numbers carry no units";
+    fail(at_, fmt::format("expected {}, found '{}'", wanted, found), hint);
+  }
+
+  [[noreturn]] void fail(std::size_t position, std::string message, const std::string& hint = "") {
+    Problem found = problem(position, std::move(message));
+    if (!hint.empty()) found.hints.push_back(hint);
+    throw InputError({found});
+  }
+
+  // Shows the text around `position`, with a caret under it.
+  Problem problem(std::size_t position, std::string message) const {
+    constexpr std::size_t reach = 40;
+    const std::size_t first = position - std::min(position, reach);
+    std::string excerpt(text_.substr(first, 2 * reach));
+    std::replace_if(
+        excerpt.begin(), excerpt.end(), [](char c) { return !isPrintable(c); }, ' ');
+    Location where = where_;
+    if (where.column > 0) where.column += static_cast<int>(position);
+    return {where, std::move(message), {excerpt, std::string(position - first, ' ') + '^'}};
+  }
+
+  std::string_view text_;
+  Location where_;
+  std::size_t at_ = 0;
+  int nesting_ = 0;
+  int stackSize_ = 0;
+  std::vector<Instruction> program_;
+};
+
+}  // namespace
+
+std::vector<Instruction> compileExpression(std::string_view text, const Location& where) {
+  if (text.size() > maxExpressionLength) {
+    throw InputError(where, fmt::format("the formula has {} characters; the limit is {}",
+                                        text.size(), maxExpressionLength));
+  }
+  return Parser(text, where).run();
+}
+
+}  // namespace spindrift
