@@ -13,16 +13,37 @@ function(spindrift_layer name)
   add_library(spindrift::${name} ALIAS spindrift_${name})
   target_include_directories(spindrift_${name} PUBLIC "${include_root}")
   target_link_libraries(spindrift_${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+  if(layer_DEVICE)
+    spindrift_device_target(spindrift_${name})
+  endif()
 endfunction()
 
 # spindrift_test(NAME [DEVICE] SOURCES ... LINK ...)
 #
-# Adds the Catch2 program test-NAME. DEVICE marks sources that include Kokkos.
+# Adds the Catch2 program test-NAME. DEVICE marks sources that include Kokkos, and initialises it.
 function(spindrift_test name)
   cmake_parse_arguments(test "DEVICE" "" "SOURCES;LINK" ${ARGN})
   add_executable(test-${name} ${test_SOURCES})
   target_link_libraries(test-${name} PRIVATE spindrift_test_support ${test_LINK})
+  if(test_DEVICE)
+    spindrift_device_target(test-${name})
+    target_link_libraries(test-${name} PRIVATE spindrift_device_main)
+  else()
+    # Catch2's macros take long to optimise, and the work is done in the layers.
+    target_compile_options(test-${name} PRIVATE -O0)
+    target_link_libraries(test-${name} PRIVATE spindrift_host_main)
+  endif()
   add_test(NAME ${name} COMMAND test-${name})
+endfunction()
+
+# spindrift_python_test(NAME FILE)
+#
+# Adds a pytest file as the test NAME. It finds the programs in the folder $SPINDRIFT_BIN.
+function(spindrift_python_test name file)
+  cmake_path(ABSOLUTE_PATH file)
+  add_test(NAME ${name} COMMAND "${SPINDRIFT_PYTHON}" -m pytest -q -p no:cacheprovider "${file}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                       "SPINDRIFT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1")
 endfunction()
 
 # Adds every folder that matches a pattern and holds a CMakeLists.txt.

@@ -1,3 +1,10 @@
-add_library(spindrift_test_support STATIC main.cpp)
+add_library(spindrift_test_support STATIC runner.cpp)
 target_include_directories(spindrift_test_support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(spindrift_test_support PUBLIC Catch2::Catch2 spindrift::core)
+target_compile_options(spindrift_test_support PRIVATE -O0)
+
+foreach(kind host device)
+  add_library(spindrift_${kind}_main OBJECT ${kind}_main.cpp)
+  target_link_libraries(spindrift_${kind}_main PRIVATE spindrift_test_support)
+endforeach()
+spindrift_device_target(spindrift_device_main)

@@ -1,0 +1,41 @@
+# shellcheck shell=bash disable=SC2034
+# What every script starts with.
+
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${SPINDRIFT_CACHE:-$HOME/.cache/spindrift}
+[[ $cache == /* ]] || cache=$PWD/$cache
+
+# Ninja's default of two more jobs than cores only costs memory.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+say() { printf '== %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+die() {
+  printf '%s: error: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+# Prints the comment at the top of the script and exits with the given status.
+usage() {
+  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" >&$(($1 == 0 ? 1 : 2))
+  exit "$1"
+}
+[[ ${1:-} != -h && ${1:-} != --help ]] || usage 0
+
+# Runs a command and shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || {
+    tail -n 60 <<<"$output" >&2
+    die "this failed: $*"
+  }
+}
+
+# cached BUILD_FOLDER NAME: a variable of a configured build.
+cached() { sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"; }
+
+# The CUDA compiler: on the PATH, in its usual place, or the one scripts/install-packages fetched.
+find_nvcc() { PATH=$PATH:/usr/local/cuda/bin:$cache/cuda/bin command -v nvcc; }

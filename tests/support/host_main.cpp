@@ -1,0 +1,3 @@
+#include "support/runner.hpp"
+
+int main(int argc, char** argv) { return spindrift::test::runTests(argc, argv); }
