@@ -16,8 +16,8 @@ std::vector<Problem> checkGeometry(const HostMesh& mesh, const MeshGeometry& geo
                                    const Location& source);
 
 struct MeshQuality {
-  double maxNonOrthogonality = 0;  ///< Degrees.
-  double meanNonOrthogonality = 0;
+  double maxNonOrthogonality = 0;   ///< Degrees.
+  double meanNonOrthogonality = 0;  ///< The angle of the mean cosine.
   double minVolume = 0;
   double maxVolume = 0;
   double totalVolume = 0;

@@ -18,6 +18,9 @@ struct MeshGeometry {
 /// cells close and volumes add up even where faces are warped.
 MeshGeometry computeGeometry(const HostMesh& mesh);
 
+/// The axis along which `direction` has its largest component.
+int nearestAxis(const Vec3& direction);
+
 /// False for each axis that empty patches are normal to.
 std::array<bool, 3> solvedDirections(const HostMesh& mesh, const MeshGeometry& geometry);
 

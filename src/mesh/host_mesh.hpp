@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,17 @@ struct Zone {
   std::vector<Index> members;
 };
 
+/// The points of one face, as indices.
+struct FacePoints {
+  const Index* first;
+  const Index* last;
+
+  const Index* begin() const { return first; }
+  const Index* end() const { return last; }
+  Index size() const { return static_cast<Index>(last - first); }
+  Index operator[](Index i) const { return first[i]; }
+};
+
 /// One rank's share of a polyhedral mesh, in the input's order.
 ///
 /// Interior faces come first, then each patch's faces. A face's points run anticlockwise seen from
@@ -51,6 +63,24 @@ struct HostMesh {
   Index faceCount() const { return static_cast<Index>(owner.size()); }
   Index interiorFaceCount() const { return static_cast<Index>(neighbour.size()); }
   Index boundaryFaceCount() const { return faceCount() - interiorFaceCount(); }
+
+  FacePoints pointsOf(Index face) const {
+    return {facePoints.data() + faceOffsets[face], facePoints.data() + faceOffsets[face + 1]};
+  }
+
+  /// Makes this a whole mesh of `count` cells.
+  void numberCells(Index count) {
+    globalCellIds.resize(count);
+    std::iota(globalCellIds.begin(), globalCellIds.end(), 0);
+  }
+
+  /// Appends a face. An interior one also needs its entry in `neighbour`.
+  template <class Points>
+  void addFace(const Points& corners, Index ownerCell) {
+    for (const Index point : corners) facePoints.push_back(point);
+    faceOffsets.push_back(static_cast<Index>(facePoints.size()));
+    owner.push_back(ownerCell);
+  }
 };
 
 }  // namespace spindrift

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/errors.hpp"
 #include "mesh/geometry.hpp"
 
 namespace spindrift {
@@ -14,7 +15,8 @@ struct PeriodicPair {
 };
 
 /// Pairs the faces of all periodic patches by position, each pair once. Throws InputError if two
-/// partner patches are not translations of each other.
-std::vector<PeriodicPair> pairPeriodicFaces(const HostMesh& mesh, const MeshGeometry& geometry);
+/// partner patches are not translations of each other. `source` names the mesh in that message.
+std::vector<PeriodicPair> pairPeriodicFaces(const HostMesh& mesh, const MeshGeometry& geometry,
+                                            const Location& source = {});
 
 }  // namespace spindrift

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "mesh/curve.hpp"
+#include "mesh/lattice.hpp"
+
+namespace spindrift {
+
+/// The two vertices of an edge, in its direction.
+using VertexPair = std::pair<Index, Index>;
+
+/// The vertex at a block's corner, whose i, j and k are each 0 or 1.
+inline Index cornerVertex(const Block& block, const Ijk& corner) {
+  return block.vertices[4 * corner[2] + (corner[1] == 0 ? corner[0] : 3 - corner[0])];
+}
+
+/// One of a block's four edges along `axis`. Bits 0 and 1 of `which` say at which end of the next
+/// two axes it lies.
+VertexPair blockEdge(const Block& block, int axis, int which);
+
+/// By axis: the places, from 0 to 1, of a block's grid lines.
+using Divisions = std::array<std::vector<double>, 3>;
+
+/// Places a block's points by transfinite interpolation between its twelve edges (Gordon and Hall
+/// 1973): the trilinear map of the corners, plus each curved edge's departure from its chord,
+/// blended bilinearly across the block.
+class BlockShape {
+ public:
+  BlockShape(const Block& block, const std::vector<Vec3>& vertices,
+             const std::map<VertexPair, Curve>& curves, Divisions divisions);
+
+  Vec3 point(const Ijk& at) const;
+
+ private:
+  Divisions divisions_;
+  std::array<std::array<Vec3, 2>, 4> ends_ = {};  ///< Of the four edges along i.
+  /// By axis, edge and point. Empty for a straight edge.
+  std::array<std::array<std::vector<Vec3>, 4>, 3> departures_;
+};
+
+/// Whether the block's three directions are right-handed, curved edges taken into account.
+bool isRightHanded(const Block& block, const std::vector<Vec3>& vertices,
+                   const std::map<VertexPair, Curve>& curves);
+
+}  // namespace spindrift
