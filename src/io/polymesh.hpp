@@ -6,10 +6,13 @@
 
 namespace spindrift {
 
-/// Reads an OpenFOAM polyMesh folder. Throws InputError, with the file and line, unless the mesh
-/// passes checkTopology.
+/// Reads an OpenFOAM polyMesh folder, or the one of a case folder. Throws InputError, with the file
+/// and line, unless the mesh passes checkTopology.
 HostMesh readPolyMesh(const std::filesystem::path& folder);
 
+/// Writes text at full precision. The folder appears whole or not at all. It replaces an earlier
+/// mesh, but throws InputError if the folder holds anything else, or if OpenFOAM could not read a
+/// patch or zone.
 void writePolyMesh(const HostMesh& mesh, const std::filesystem::path& folder);
 
 }  // namespace spindrift

@@ -12,17 +12,10 @@
 namespace spindrift {
 namespace {
 
-using Quad = std::array<Index, 4>;
-
 // Two blocks may place a point of a shared edge this share of a cell apart.
 constexpr double gradingTolerance = 1e-2;
 
 std::string describe(const Quad& quad) { return fmt::format("[{}]", fmt::join(quad, ", ")); }
-
-Quad sorted(Quad quad) {
-  std::sort(quad.begin(), quad.end());
-  return quad;
-}
 
 // Anticlockwise seen from outside the block, from the lowest vertex.
 Quad sideVertices(const Block& block, int side) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <vector>
@@ -7,6 +8,14 @@
 #include "mesh/block_shape.hpp"
 
 namespace spindrift {
+
+using Quad = std::array<Index, 4>;
+
+/// Names a face alike from both sides.
+inline Quad sorted(Quad quad) {
+  std::sort(quad.begin(), quad.end());
+  return quad;
+}
 
 struct BlockSide {
   int block = -1;  ///< Negative for none.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/errors.hpp"
@@ -10,6 +12,14 @@ namespace spindrift {
 /// Indices in range, patches that tile the boundary, cells with enough faces. A mesh must pass
 /// before anything else reads it. `source` names its file.
 std::vector<Problem> checkTopology(const HostMesh& mesh, const Location& source);
+
+struct PatchFault {
+  std::size_t patch;  ///< The number of patches if their total is at fault.
+  std::string message;
+};
+
+/// The part of checkTopology that concerns patches, for readers that know where each one stands.
+std::optional<PatchFault> findPatchFault(const HostMesh& mesh);
 
 /// Inverted or open cells, faces without area, and empty patches that make no 2D or 1D mesh.
 std::vector<Problem> checkGeometry(const HostMesh& mesh, const MeshGeometry& geometry,

@@ -12,7 +12,7 @@ namespace {
 // the corner, edge or face that the point lies in, each with its integer bilinear weight.
 using SurfaceKey = std::array<std::pair<Index, GlobalIndex>, 4>;
 
-SurfaceKey surfaceKey(const Block& block, const Ijk& at) {
+SurfaceKey sursorted(const Block& block, const Ijk& at) {
   SurfaceKey key = {};
   std::size_t count = 0;
   forEachIjk({}, {2, 2, 2}, [&](const Ijk& corner) {
@@ -27,8 +27,6 @@ SurfaceKey surfaceKey(const Block& block, const Ijk& at) {
   std::sort(key.begin(), key.end());
   return key;
 }
-
-using Quad = std::array<Index, 4>;
 
 class MultiBlockBuilder {
  public:
@@ -61,12 +59,6 @@ class MultiBlockBuilder {
     return points;
   }
 
-  // A diagonal identifies a face: its lowest point and the one opposite.
-  static std::pair<Index, Index> faceKey(const Quad& points) {
-    const auto lowest = std::min_element(points.begin(), points.end()) - points.begin();
-    return {points[lowest], points[(lowest + 2) % 4]};
-  }
-
   // The first block that has a point places it.
   void addPoints(int block, const std::vector<Vec3>& vertices) {
     const Block& spec = blocks_[block];
@@ -75,7 +67,7 @@ class MultiBlockBuilder {
     forEachIjk({}, lattice(block).points(), [&](const Ijk& at) {
       const auto next = static_cast<Index>(mesh_.points.size());
       ids.push_back(mayBeShared(block, at)
-                        ? sharedPoints_.emplace(surfaceKey(spec, at), next).first->second
+                        ? sharedPoints_.emplace(sursorted(spec, at), next).first->second
                         : next);
       if (ids.back() == next) mesh_.points.push_back(shape.point(at));
     });
@@ -98,7 +90,7 @@ class MultiBlockBuilder {
       const int other = topology_.across[block][side].block;
       if (other < 0 || other > block) continue;
       lattice(block).forEachCellOn(side, [&](const Ijk& at) {
-        cellsBehind_[faceKey(sidePoints(block, at, side))] = cell(block, at);
+        cellsBehind_[sorted(sidePoints(block, at, side))] = cell(block, at);
       });
     }
   }
@@ -116,7 +108,7 @@ class MultiBlockBuilder {
         if (next[axis] >= 0 && next[axis] < cells[axis]) {
           if (side % 2 == 1) neighbours.emplace_back(cell(block, next), side);
         } else if (topology_.across[block][side].block > block) {
-          neighbours.emplace_back(cellsBehind_.at(faceKey(sidePoints(block, at, side))), side);
+          neighbours.emplace_back(cellsBehind_.at(sorted(sidePoints(block, at, side))), side);
         }
       }
       std::sort(neighbours.begin(), neighbours.end());
@@ -157,7 +149,7 @@ class MultiBlockBuilder {
   std::vector<Index> firstCells_ = {0};
   std::vector<std::vector<Index>> pointIds_;  // By block and lattice point.
   std::map<SurfaceKey, Index> sharedPoints_;
-  std::map<std::pair<Index, Index>, Index> cellsBehind_;
+  std::map<Quad, Index> cellsBehind_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr double positionTolerance = 1e-3;  // Of a face's radius.
 constexpr double areaTolerance = 1e-2;
 
 // A unit vector along no row of any likely mesh, so that few faces share a projection on it.
-constexpr Vec3 sweepDirection = {0.4082482904638631, 0.5641895835477563, 0.7176513171145349};
+constexpr Vec3 sweepDirection = {0.4082482905, 0.5641895835, 0.7176513409};
 
 const Patch& partnerOf(const HostMesh& mesh, const Patch& patch, const Location& source) {
   const auto partner =

@@ -85,30 +85,6 @@ void checkFaceCells(const HostMesh& mesh, const Location& source, std::vector<Pr
                 [&](Index cell) { return fmt::format("has {}", faceCounts[cell]); });
 }
 
-void checkPatches(const HostMesh& mesh, const Location& source, std::vector<Problem>& problems) {
-  std::set<std::string_view> names;
-  GlobalIndex next = mesh.interiorFaceCount();
-  for (const Patch& patch : mesh.patches) {
-    if (!names.insert(patch.name).second) {
-      problems.push_back({source, fmt::format("two patches are named '{}'", patch.name)});
-    }
-    if (patch.start != next || patch.size < 0) {
-      problems.push_back(
-          {source,
-           fmt::format("patch '{}' has {} faces from face {}, but should start at face {}",
-                       patch.name, patch.size, patch.start, next),
-           {"patches follow the interior faces and each other, without gaps or overlaps"}});
-      return;
-    }
-    next += patch.size;
-  }
-  if (next != mesh.faceCount()) {
-    problems.push_back(
-        {source, fmt::format("the patches hold {} faces, but the boundary has {}",
-                             next - mesh.interiorFaceCount(), mesh.boundaryFaceCount())});
-  }
-}
-
 void checkZones(const HostMesh& mesh, const Location& source, std::vector<Problem>& problems) {
   for (const Zone& zone : mesh.cellZones) {
     Offenders unknown("cell");
@@ -122,12 +98,35 @@ void checkZones(const HostMesh& mesh, const Location& source, std::vector<Proble
 
 }  // namespace
 
+std::optional<PatchFault> findPatchFault(const HostMesh& mesh) {
+  std::set<std::string_view> names;
+  GlobalIndex next = mesh.interiorFaceCount();
+  for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
+    const Patch& patch = mesh.patches[i];
+    if (!names.insert(patch.name).second) {
+      return PatchFault{i, fmt::format("two patches are named '{}'", patch.name)};
+    }
+    if (patch.start != next || patch.size < 0) {
+      return PatchFault{
+          i, fmt::format("patch '{}' has {} faces from face {}, but must start at face {}, "
+                         "where the {} ends",
+                         patch.name, patch.size, patch.start, next,
+                         i == 0 ? "neighbour list" : "patch before it")};
+    }
+    next += patch.size;
+  }
+  if (next == mesh.faceCount()) return std::nullopt;
+  return PatchFault{mesh.patches.size(),
+                    fmt::format("the patches hold {} faces, but the boundary has {}",
+                                next - mesh.interiorFaceCount(), mesh.boundaryFaceCount())};
+}
+
 std::vector<Problem> checkTopology(const HostMesh& mesh, const Location& source) {
   if (const std::string fault = sizeFault(mesh); !fault.empty()) return {{source, fault}};
   std::vector<Problem> problems;
   checkFacePoints(mesh, source, problems);
   checkFaceCells(mesh, source, problems);
-  checkPatches(mesh, source, problems);
+  if (const auto fault = findPatchFault(mesh)) problems.push_back({source, fault->message});
   checkZones(mesh, source, problems);
   return problems;
 }

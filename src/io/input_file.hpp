@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+struct gzFile_s;
+
+namespace spindrift {
+
+/// The bytes of a plain or gzipped file, read in order. Failures throw InputError.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+
+  /// Returns fewer bytes than `size` only at the end of the file.
+  std::size_t read(char* into, std::size_t size);
+
+  const std::string& name() const { return name_; }
+  std::uintmax_t sizeOnDisk() const { return sizeOnDisk_; }
+
+  /// No more bytes than this can come out of the file.
+  std::uintmax_t sizeLimit() const { return sizeLimit_; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::uintmax_t sizeOnDisk_ = 0;
+  std::uintmax_t sizeLimit_ = 0;
+};
+
+}  // namespace spindrift
