@@ -10,6 +10,14 @@ include(Layers)
 
 add_subdirectory(src)
 spindrift_add_subdirectories(apps)
+
+# `--target programs` builds apps/ and leaves out the tests.
+add_custom_target(programs)
+if(EXISTS "${PROJECT_SOURCE_DIR}/apps/CMakeLists.txt")
+  get_directory_property(programs DIRECTORY apps BUILDSYSTEM_TARGETS)
+  add_dependencies(programs ${programs})
+endif()
+
 if(SPINDRIFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -34,8 +34,17 @@ quietly() {
   }
 }
 
-# cached BUILD_FOLDER NAME: a variable of a configured build.
-cached() { sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"; }
+# The CUDA compiler, on the PATH or in its usual place.
+find_nvcc() { PATH=$PATH:/usr/local/cuda/bin command -v nvcc; }
 
-# The CUDA compiler: on the PATH, in its usual place, or the one scripts/install-packages fetched.
-find_nvcc() { PATH=$PATH:/usr/local/cuda/bin:$cache/cuda/bin command -v nvcc; }
+# The first Python that can import the given modules. The system's packages belong to its own.
+find_python() {
+  local python
+  for python in python3 /usr/bin/python3; do
+    if "$python" -c "import $1" 2>/dev/null; then
+      command -v "$python"
+      return
+    fi
+  done
+  return 1
+}

@@ -1,0 +1,72 @@
+"""Runs Spindrift and reads what it measured."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from .process import call
+
+
+@dataclass
+class Run:
+    cells: int
+    seconds_per_step: float  # without the first step and without output
+    setup_seconds: float
+    first_step_seconds: float
+    bytes_per_cell: float
+    iterations: dict[str, int]  # by field, totalled over the steps after the first
+    velocity: NDArray[np.float64]
+    profile: dict[str, Any]
+
+
+@dataclass
+class Spindrift:
+    program: Path
+    threads: int
+    scratch: Path
+
+    def version(self) -> str:
+        return call([self.program, "--version"], self.scratch).strip()
+
+    def run(
+        self, case: Path, steps: int, settings: Mapping[str, object], *, profile: bool = False
+    ) -> Run:
+        """Profiling waits for every kernel, so such a run's own step time means little."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as name:
+            folder = Path(name)
+            command: list[str | Path] = [self.program, "run", case, "--output", "results"]
+            command += ["--steps", str(steps)]
+            for key, value in settings.items():
+                command += ["--set", f"{key}={json.dumps(value)}"]
+            if profile:
+                command += ["--profile", "profile.json"]
+            call(command, folder, {"OMP_NUM_THREADS": str(self.threads)})
+            kernels = json.loads((folder / "profile.json").read_text()) if profile else {}
+            return read_results(folder / "results", kernels)
+
+
+def read_results(results: Path, profile: dict[str, Any]) -> Run:
+    summary = json.loads((results / "summary.json").read_text())
+    with h5py.File(results / "history.h5") as history:
+        iterations = {field: int(rows[1:].sum()) for field, rows in history["iterations"].items()}
+    last_state = max((results / "fields").glob("[0-9]*.h5"), key=lambda path: int(path.stem))
+    with h5py.File(last_state) as state:
+        velocity = state["U"][:]
+    later_steps = summary["seconds_per_step"] * (summary["steps"] - 1)
+    return Run(
+        cells=summary["cells"],
+        seconds_per_step=summary["seconds_per_step"],
+        setup_seconds=summary["seconds"]["setup"],
+        first_step_seconds=summary["seconds"]["solve"] - later_steps,
+        bytes_per_cell=summary["peak_memory_bytes"] / summary["cells"],
+        iterations=iterations,
+        velocity=velocity,
+        profile=profile,
+    )
