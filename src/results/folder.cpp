@@ -1,0 +1,117 @@
+#include "results/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+
+#include "results/files.hpp"
+#include "results/hdf5.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string stepName(std::int64_t step) { return fmt::format("{:08}", step); }
+
+/// The entries of a folder that are named by at least so many digits and then `ending`.
+std::vector<fs::path> numbered(const fs::path& folder, const std::string& ending,
+                               std::size_t digits = 8) {
+  std::vector<fs::path> found;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    const std::string name = entry.path().filename().string();
+    const std::size_t end = std::min(name.find_first_not_of("0123456789"), name.size());
+    if (end >= digits && name.substr(end) == ending) found.push_back(entry.path());
+  }
+  return found;
+}
+
+void removeNumbered(const ResultsFolder& folder, const std::string& suffix) {
+  for (const fs::path& file : numbered(folder.fields(), ".h5" + suffix)) fs::remove(file);
+  for (const fs::path& file : numbered(folder.paraViewData(), ".vtm" + suffix)) fs::remove(file);
+  for (const fs::path& blocks : numbered(folder.paraViewData(), "")) {
+    for (const fs::path& file : numbered(blocks, ".vtu" + suffix, 1)) fs::remove(file);
+    if (fs::is_directory(blocks) && fs::is_empty(blocks)) fs::remove(blocks);
+  }
+}
+
+bool startsWith(const fs::path& file, std::string_view text) {
+  std::string start(text.size(), '\0');
+  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start == text;
+}
+
+}  // namespace
+
+fs::path ResultsFolder::state(std::int64_t step) const {
+  return fields() / (stepName(step) + ".h5");
+}
+
+fs::path ResultsFolder::paraViewState(std::int64_t step) const {
+  return paraViewData() / (stepName(step) + ".vtm");
+}
+
+fs::path ResultsFolder::paraViewBlock(std::int64_t step, std::size_t block) const {
+  return paraViewData() / stepName(step) / fmt::format("{}.vtu", block);
+}
+
+bool ResultsFolder::holdsResults() const {
+  const auto files = numbered(fields(), ".h5");
+  return Hdf5File::isKind(history(), "history") ||
+         std::any_of(files.begin(), files.end(),
+                     [](const fs::path& file) { return Hdf5File::isKind(file, "state"); });
+}
+
+std::vector<fs::path> ResultsFolder::foreignFiles() const {
+  std::vector<fs::path> files;
+  if (!holdsResults()) {
+    files = numbered(fields(), ".h5");
+    const auto series = numbered(paraViewData(), ".vtm");
+    files.insert(files.end(), series.begin(), series.end());
+    files.insert(files.begin(), {caseFile(), mesh(), history(), summary(), paraViewIndex()});
+  } else if (!startsWith(caseFile(), caseHeading)) {
+    files = {caseFile()};
+  }
+  const auto absent = [](const fs::path& file) {
+    std::error_code ignored;
+    return !fs::exists(file, ignored);
+  };
+  files.erase(std::remove_if(files.begin(), files.end(), absent), files.end());
+  return files;
+}
+
+std::vector<StoredState> ResultsFolder::states() const {
+  std::vector<StoredState> found;
+  for (const fs::path& path : numbered(fields(), ".h5")) {
+    try {
+      const Hdf5File file(path, "state");
+      found.push_back({file.attribute<std::int64_t>("step"), file.attribute<double>("time"), path});
+    } catch (const NewerFormatError&) {
+      throw;
+    } catch (const InputError& error) {
+      Problem problem = error.problems().front();
+      problem.hints = {"this state is passed over"};
+      fmt::print(stderr, "{}\n", describe(problem, "warning"));
+    }
+  }
+  std::sort(found.begin(), found.end(),
+            [](const StoredState& a, const StoredState& b) { return a.step < b.step; });
+  return found;
+}
+
+void ResultsFolder::removeStates() const {
+  fs::remove(paraViewIndex());
+  removeNumbered(*this, "");
+}
+
+void ResultsFolder::removeLeftovers() const {
+  for (fs::path file : {caseFile(), mesh(), history(), summary(), paraViewIndex()}) {
+    fs::remove(file.concat(partialSuffix));
+  }
+  removeNumbered(*this, std::string(partialSuffix));
+}
+
+}  // namespace spindrift

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace spindrift {
+
+struct StoredState {
+  std::int64_t step = 0;
+  double time = 0;
+  std::filesystem::path file;
+};
+
+/// The names inside a results folder, and which of the files there are ours.
+class ResultsFolder {
+ public:
+  /// The first line of the case.yaml that a run writes, which tells it from a user's.
+  static constexpr std::string_view caseHeading = "# Spindrift results: the case as it ran.";
+
+  explicit ResultsFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path caseFile() const { return path_ / "case.yaml"; }
+  std::filesystem::path mesh() const { return path_ / "mesh.h5"; }
+  std::filesystem::path history() const { return path_ / "history.h5"; }
+  std::filesystem::path summary() const { return path_ / "summary.json"; }
+  std::filesystem::path fields() const { return path_ / "fields"; }
+  std::filesystem::path state(std::int64_t step) const;
+  std::filesystem::path paraViewIndex() const { return path_ / "results.pvd"; }
+  std::filesystem::path paraViewData() const { return path_ / "paraview"; }
+  std::filesystem::path paraViewState(std::int64_t step) const;
+  /// Block 0 holds the cells, and block i + 1 patch i.
+  std::filesystem::path paraViewBlock(std::int64_t step, std::size_t block) const;
+
+  bool holdsResults() const;
+
+  /// Files that a run would replace although no run wrote them.
+  std::vector<std::filesystem::path> foreignFiles() const;
+
+  /// The complete states, oldest first. Damaged ones are passed over, with a warning on stderr.
+  std::vector<StoredState> states() const;
+
+  /// Removes every state, and nothing of the user's that lies among them.
+  void removeStates() const;
+
+  /// Removes the files that a killed run did not finish.
+  void removeLeftovers() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace spindrift

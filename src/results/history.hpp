@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "results/hdf5.hpp"
+#include "results/records.hpp"
+
+namespace spindrift {
+
+/// A run's rows, by column. A column that some rows lack, as after a restart with other settings,
+/// holds NaN there, or no iterations.
+class History {
+ public:
+  std::size_t size() const { return steps_.size(); }
+
+  void append(const HistoryRow& row);
+
+  /// Appends the rows stored under `group`, which ends in '/', that come after our last row and no
+  /// later than `lastStep`.
+  void read(const Hdf5File& file, const std::string& group, std::int64_t lastStep);
+
+  /// Stores the rows from `firstRow` on under `group`, which ends in '/'.
+  void write(Hdf5File& file, const std::string& group, std::size_t firstRow = 0) const;
+
+ private:
+  void fillColumns();
+
+  std::vector<std::int64_t> steps_;
+  std::map<std::string, std::vector<double>> reals_ = {
+      {"time", {}}, {"courant", {}}, {"continuity", {}}};
+  std::map<std::string, std::vector<std::int32_t>> counts_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,59 @@
+#include "results/paraview_series.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "results/files.hpp"
+#include "results/text.hpp"
+
+namespace spindrift {
+
+ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
+                               const std::vector<StoredState>& earlier)
+    : folder_(std::move(folder)), grids_(mesh, folder_.path()) {
+  for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
+    if (mesh.patches[i].size > 0) patchNames_[i + 1] = mesh.patches[i].name;
+  }
+  for (const StoredState& state : earlier) {
+    if (exists(folder_.paraViewState(state.step))) times_[state.step] = state.time;
+  }
+}
+
+void ParaViewSeries::write(const State& state) {
+  const auto writeGrid = [&](std::size_t grid) {
+    writeFile(folder_.paraViewBlock(state.step, grid),
+              [&](std::ostream& out) { grids_.write(grid, state.fields, out); });
+  };
+  createFolder(folder_.paraViewBlock(state.step, 0).parent_path());
+  writeGrid(0);
+  for (const auto& [grid, name] : patchNames_) writeGrid(grid);
+  writeFile(folder_.paraViewState(state.step), blocksXml(state.step));
+  times_[state.step] = state.time;
+  writeFile(folder_.paraViewIndex(), indexXml());
+}
+
+std::string ParaViewSeries::blocksXml(std::int64_t step) const {
+  const auto dataSet = [&](int index, const std::string& name, std::size_t grid) {
+    const auto file = folder_.paraViewBlock(step, grid);
+    return fmt::format("<DataSet index=\"{}\" name=\"{}\" file=\"{}\"/>\n", index, escapeXml(name),
+                       (file.parent_path().filename() / file.filename()).string());
+  };
+  std::string xml = vtkHeading("vtkMultiBlockDataSet") + "<vtkMultiBlockDataSet>\n" +
+                    dataSet(0, "cells", 0) + "<Block index=\"1\" name=\"patches\">\n";
+  int index = 0;
+  for (const auto& [grid, name] : patchNames_) xml += dataSet(index++, name, grid);
+  return xml + "</Block>\n</vtkMultiBlockDataSet>\n</VTKFile>\n";
+}
+
+std::string ParaViewSeries::indexXml() const {
+  const std::string data = folder_.paraViewData().filename().string();
+  std::string xml = vtkHeading("Collection") + "<Collection>\n";
+  for (const auto& [step, time] : times_) {
+    xml += fmt::format("<DataSet timestep=\"{}\" file=\"{}/{}\"/>\n", time, data,
+                       folder_.paraViewState(step).filename().string());
+  }
+  return xml + "</Collection>\n</VTKFile>\n";
+}
+
+}  // namespace spindrift

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "results/folder.hpp"
+#include "results/vtk_grids.hpp"
+
+namespace spindrift {
+
+/// results.pvd and what it lists: for each state a .vtm file that names a .vtu file for the cells
+/// and one for each patch with faces.
+class ParaViewSeries {
+ public:
+  /// Continues the series with those of the `earlier` states that it holds.
+  ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
+                 const std::vector<StoredState>& earlier);
+
+  void write(const State& state);
+
+ private:
+  std::string blocksXml(std::int64_t step) const;
+  std::string indexXml() const;
+
+  ResultsFolder folder_;
+  VtkGrids grids_;
+  std::map<std::size_t, std::string> patchNames_;  ///< By grid.
+  std::map<std::int64_t, double> times_;           ///< By step.
+};
+
+}  // namespace spindrift

@@ -1,0 +1,150 @@
+#include "results/results_writer.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "results/files.hpp"
+#include "results/folder.hpp"
+#include "results/history.hpp"
+#include "results/mesh_file.hpp"
+#include "results/paraview_series.hpp"
+#include "results/state_file.hpp"
+#include "results/text.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration historyInterval = std::chrono::seconds(3);
+/// The run between two rewrites of a long history lasts at least this many times one rewrite.
+constexpr int runPerRewrite = 50;
+/// Up to this many rows, a rewrite costs no more than the smallest state does.
+constexpr std::size_t shortHistory = 10'000;
+
+void checkMode(const ResultsFolder& folder, OpenMode mode) {
+  const Location where = {folder.path().string()};
+  std::error_code ignored;
+  if (fs::exists(folder.path(), ignored) && !fs::is_directory(folder.path(), ignored)) {
+    throw InputError(where, "this is a file, and results need a folder",
+                     {"name a folder with --output"});
+  }
+  if (mode == OpenMode::Restart && !folder.holdsResults()) {
+    throw InputError(where, "there are no results here to restart from",
+                     {"name their folder with --output, or run without --restart"});
+  }
+  if (const auto foreign = folder.foreignFiles(); !foreign.empty()) {
+    throw InputError({foreign.front().string()},
+                     "the results would replace this file, which is not part of earlier results",
+                     {"move it, or give the results a folder of their own with --output"});
+  }
+  if (mode == OpenMode::New && folder.holdsResults()) {
+    throw InputError(where, "this folder already holds results",
+                     {"continue them with --restart, replace them with --overwrite, or choose "
+                      "another folder with --output"});
+  }
+}
+
+}  // namespace
+
+struct ResultsWriter::Files {
+  Files(const fs::path& path, OpenMode openMode) : folder(path), mode(openMode) {}
+
+  void writeHistory() {
+    const Clock::time_point start = Clock::now();
+    Hdf5File::create(folder.history(), "history",
+                     [&](Hdf5File& file) { history.write(file, "/"); });
+    writtenRows = history.size();
+    writtenAt = Clock::now();
+    rest = runPerRewrite * (writtenAt - start);
+  }
+
+  /// Reads the newest state and the history up to it.
+  State recover(const HostMesh& mesh) {
+    requireStoredMesh(mesh, folder.mesh());
+    const Hdf5File file(earlier.back().file, "state");
+    State state = readState(file, mesh);
+    if (fs::exists(folder.history())) {
+      history.read(Hdf5File(folder.history(), "history"), "/", state.step);
+    }
+    if (file.has("history")) history.read(file, "/history/", state.step);
+    return state;
+  }
+
+  ResultsFolder folder;
+  OpenMode mode;
+  std::vector<StoredState> earlier;  ///< What a restart found.
+  std::optional<ParaViewSeries> paraView;
+  History history;
+  std::size_t writtenRows = 0;  ///< Those in history.h5.
+  Clock::time_point writtenAt;
+  Clock::duration rest = {};  ///< The time until history.h5 is worth rewriting.
+};
+
+ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode)
+    : files_(std::make_unique<Files>(folder, mode)) {
+  checkMode(files_->folder, mode);
+  if (mode != OpenMode::Restart) return;
+  files_->earlier = files_->folder.states();
+  if (files_->earlier.empty()) {
+    throw InputError({folder.string()}, "these results have no complete state to restart from",
+                     {"start afresh with --overwrite"});
+  }
+}
+
+ResultsWriter::~ResultsWriter() = default;
+
+std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
+                                          const MeshGeometry& geometry) {
+  const ResultsFolder& folder = files_->folder;
+  checkMode(folder, files_->mode);  // Another run may have begun while the mesh was loading.
+  std::optional<State> state;
+  if (files_->mode == OpenMode::Restart) state = files_->recover(mesh);
+
+  // Nothing is refused from here on. history.h5 marks the folder as ours, so it comes first.
+  createFolder(folder.path());
+  files_->writeHistory();
+  fs::remove(folder.summary());
+  folder.removeLeftovers();
+  if (files_->mode == OpenMode::Overwrite) folder.removeStates();
+  writeFile(folder.caseFile(), std::string(ResultsFolder::caseHeading) + "\n" + caseYaml);
+  if (!state) writeMeshFile(mesh, geometry, folder.mesh());
+  createFolder(folder.fields());
+
+  ParaViewSeries& series = files_->paraView.emplace(folder, mesh, files_->earlier);
+  if (state) series.write(*state);  // A kill may have come between a state and its series.
+  return state;
+}
+
+void ResultsWriter::append(const HistoryRow& row) {
+  files_->history.append(row);
+  if (Clock::now() - files_->writtenAt >= std::max(historyInterval, files_->rest)) {
+    files_->writeHistory();
+  }
+}
+
+void ResultsWriter::write(const State& state) {
+  Files& files = *files_;
+  if (!files.paraView) throw std::logic_error("ResultsWriter::write comes after begin");
+  if (files.history.size() <= shortHistory || Clock::now() - files.writtenAt >= files.rest) {
+    files.writeHistory();
+  }
+  Hdf5File::create(files.folder.state(state.step), "state", [&](Hdf5File& file) {
+    writeState(file, state);
+    // Frequent states would have a long history rewritten all the time. Instead they carry the
+    // rows that it lacks, so that a restart still finds every one.
+    if (files.writtenRows < files.history.size()) {
+      file.createGroup("history");
+      files.history.write(file, "/history/", files.writtenRows);
+    }
+  });
+  files.paraView->write(state);
+}
+
+void ResultsWriter::finish(const Summary& summary) {
+  files_->writeHistory();
+  writeFile(files_->folder.summary(), summaryJson(summary));
+}
+
+}  // namespace spindrift

@@ -1,0 +1,58 @@
+#include "results/text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "results/hdf5.hpp"
+
+namespace spindrift {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string validUtf8(const std::string& text) {
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+std::string summaryJson(const Summary& summary) {
+  constexpr std::array statusNames = {"converged", "completed", "stopped", "diverged"};
+  const Json json = {{"format", "spindrift summary"},
+                     {"format_version", resultsFormatVersion},
+                     {"status", statusNames.at(static_cast<std::size_t>(summary.status))},
+                     {"steps", summary.steps},
+                     {"time", summary.time},
+                     {"cells", summary.cells},
+                     {"ranks", summary.ranks},
+                     {"threads", summary.threads},
+                     {"backend", summary.backend},
+                     {"seconds",
+                      {{"total", summary.totalSeconds},
+                       {"setup", summary.setupSeconds},
+                       {"solve", summary.solveSeconds},
+                       {"output", summary.outputSeconds}}},
+                     {"seconds_per_step", summary.secondsPerStep},
+                     {"peak_memory_bytes", summary.peakMemoryBytes},
+                     {"residuals", summary.residuals},
+                     {"monitors", Json::object()}};
+  return json.dump(2) + "\n";
+}
+
+std::string escapeXml(const std::string& text) {
+  std::string escaped;
+  for (const char c : validUtf8(text)) {
+    if (std::string_view("&<>\"'\t\n\r").find(c) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", static_cast<int>(c));
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      escaped += "&#xFFFD;";
+    } else {
+      escaped += c;
+    }
+  }
+  return escaped;
+}
+
+}  // namespace spindrift
