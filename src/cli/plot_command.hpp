@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace spindrift {
+
+struct PlotOptions {
+  std::filesystem::path results;
+  std::filesystem::path output;  ///< One picture of everything, instead of two in `results`.
+  std::string field;             ///< By default U and p.
+  std::string slice;             ///< Such as "z=0.05"; by default the middle plane.
+  std::optional<double> time;    ///< By default the newest.
+};
+
+/// Hands the process over to the Python program that draws. Returns only by throwing.
+void plotCommand(const PlotOptions& options);
+
+}  // namespace spindrift

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "mesh/geometry.hpp"
+#include "results/cell_shapes.hpp"
+
+namespace spindrift {
+
+/// How a point meets a cell. Where it meets several, the later kinds count before the earlier.
+enum class Contact {
+  None,
+  JustOutside,  ///< Beyond a boundary face by 1% of its distance from the cell's centre, at most.
+  Inside,
+  OnBoundary,
+};
+
+struct Hit {
+  std::size_t point = 0;
+  Contact contact = Contact::None;
+  Index cell = 0;
+  Index face = -1;     ///< The boundary face, unless the contact is Inside.
+  Vec3 position = {};  ///< The point, moved onto the face if it lies outside.
+};
+
+/// Reports each cell that each point meets: several for a point on a face, edge or corner.
+///
+/// A cell is the tetrahedra between its centre and its faces' fans of triangles, so cells with
+/// warped faces leave no gaps.
+void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const CellFaces& cellFaces,
+                 const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report);
+
+struct Box {
+  Vec3 low = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3 high = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+  void include(const Vec3& point);
+  bool contains(const Vec3& point) const;
+};
+
+Box boundingBox(const std::vector<Vec3>& points);
+
+}  // namespace spindrift

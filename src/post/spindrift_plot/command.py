@@ -1,0 +1,121 @@
+"""Turns the options of `spindrift plot` into pictures."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure, FigureBase
+
+from . import history_picture, results, style
+from .field_picture import draw_fields, lay_out
+from .results import InputError
+from .section import AXES, cut, middle_plane, parse_plane
+
+SUFFIXES = (".png", ".pdf", ".svg")
+
+
+@dataclass
+class Picture:
+    file_name: str
+    size: tuple[float, float]
+    draw: Callable[[FigureBase], None]
+
+
+def case_name(folder: Path) -> str:
+    folder = folder.resolve()
+    name = folder.parent.name if folder.name == "results" else folder.name
+    return name if len(name) <= 32 else name[:31] + "…"
+
+
+def residuals_picture(folder: Path) -> Picture:
+    history = results.read_history(folder)
+    return Picture(
+        "residuals.png",
+        history_picture.SIZE,
+        lambda figure: history_picture.draw_history(figure, history, case_name(folder)),
+    )
+
+
+def fields_picture(options: argparse.Namespace) -> Picture | None:
+    folder = options.results
+    plane = parse_plane(options.slice) if options.slice else None
+    states = results.list_states(folder)
+    if not states:
+        if options.field or plane or options.time is not None:
+            raise InputError(folder, "there are no stored fields here")
+        print(f"{folder}: warning: no state is stored, so no field is drawn", file=sys.stderr)
+        return None
+    state = states[-1] if options.time is None else results.state_at(folder, states, options.time)
+
+    mesh = results.read_mesh(folder)
+    names = [options.field] if options.field else ["U", "p"]
+    fields = {name: results.read_field(state, name, mesh) for name in names}
+    title = f"{case_name(folder)}: t = {state.time:.6g} s, step {state.step}"
+    section = cut(mesh, plane or middle_plane(mesh))
+    if plane or not mesh.empty_faces:
+        title += f", {AXES[section.plane.axis]} = {section.plane.position:.6g} m"
+    layout = lay_out(section, len(fields))
+    return Picture(
+        "fields.png",
+        layout.size,
+        lambda figure: draw_fields(figure, section, layout, fields, title),
+    )
+
+
+def save(pictures: list[Picture], path: Path) -> None:
+    """Draws the pictures above each other."""
+    widths, heights = zip(*(picture.size for picture in pictures), strict=True)
+    figure = Figure((max(widths), sum(heights)), dpi=style.DPI, layout="constrained")
+    figure.get_layout_engine().set(w_pad=0.1, h_pad=0.07)
+    parts = figure.subfigures(len(pictures), 1, height_ratios=heights, squeeze=False)
+    for picture, part in zip(pictures, parts.ravel(), strict=True):
+        picture.draw(part)
+    figure.savefig(path)
+    print(path)
+
+
+def plot(options: argparse.Namespace) -> None:
+    if options.output and options.output.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            options.output, "this is no picture's name", f"end it in {', '.join(SUFFIXES)}"
+        )
+    pictures = [residuals_picture(options.results)]
+    if fields := fields_picture(options):
+        pictures.append(fields)
+    if options.output:
+        save(pictures[::-1], options.output)
+    else:
+        for picture in pictures:
+            save([picture], options.results / picture.file_name)
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="spindrift plot")
+    parser.add_argument("--results", type=Path, required=True)
+    parser.add_argument("--output", type=Path)
+    parser.add_argument("--field")
+    parser.add_argument("--slice")
+    parser.add_argument("--time", type=float)
+    options = parser.parse_args(arguments)
+
+    matplotlib.rcdefaults()
+    matplotlib.rcParams.update(style.SETTINGS)
+    warnings.filterwarnings("ignore", "Glyph .* missing")
+    try:
+        with np.errstate(all="ignore"):  # NaN stands for whatever is not drawn.
+            plot(options)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyError as error:
+        print(f"{options.results}: error: a file is damaged: {error.args[0]}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,29 @@
+"""The look that the pictures share."""
+
+INK = "#22272e"
+MUTED = "#6b7480"
+GRID = "#e3e6ea"
+DPI = 150
+
+SETTINGS = {
+    "font.size": 10,
+    "text.color": INK,
+    "text.usetex": False,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.7,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "grid.color": GRID,
+    "legend.frameon": False,
+    "agg.path.chunksize": 10_000,
+}
+
+
+def literal(text: str) -> str:
+    """A user's text as a label: between dollar signs, matplotlib would read a formula."""
+    return text.encode(errors="replace").decode().replace("$", r"\$")

@@ -1,0 +1,55 @@
+#include "post/stored_results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/folder.hpp"
+#include "results/mesh_file.hpp"
+#include "results/state_file.hpp"
+
+namespace spindrift {
+namespace {
+
+StoredState chooseState(const ResultsFolder& folder, std::optional<double> time) {
+  const Location where = {folder.path().string()};
+  const std::vector<StoredState> states = folder.states();
+  if (states.empty()) {
+    const auto inner = folder.path() / "results";
+    throw InputError(where, "there are no stored fields here",
+                     {ResultsFolder(inner).holdsResults()
+                          ? fmt::format("did you mean {}?", inner.string())
+                          : "name the folder that a run wrote, which holds mesh.h5 and fields/"});
+  }
+  if (!time) return states.back();
+
+  const auto miss = [&](const StoredState& state) { return std::abs(state.time - *time); };
+  const StoredState& nearest =
+      *std::min_element(states.begin(), states.end(),
+                        [&](const auto& a, const auto& b) { return miss(a) < miss(b); });
+  if (miss(nearest) <= 5e-5 * std::abs(nearest.time)) return nearest;
+  throw InputError(where, fmt::format("no state was stored at time {}", *time),
+                   {fmt::format("the nearest is at {:.10g}; states run from {:.10g} to {:.10g}",
+                                nearest.time, states.front().time, states.back().time)});
+}
+
+}  // namespace
+
+Solution readSolution(const std::filesystem::path& results, const std::string& field,
+                      std::optional<double> time) {
+  const ResultsFolder folder(results);
+  const Hdf5File file(chooseState(folder, time).file, "state");
+  const std::vector<std::string> names = file.datasets("/");
+  if (std::find(names.begin(), names.end(), field) == names.end()) {
+    Problem problem = {{results.string()}, fmt::format("the results have no field '{}'", field)};
+    throw InputError({problem.choices(field, "fields", names)});
+  }
+  Solution solution;
+  solution.mesh = readMeshFile(folder.mesh());
+  solution.geometry = computeGeometry(solution.mesh);
+  solution.field = readField(file, field, solution.mesh);
+  return solution;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "mesh/geometry.hpp"
+#include "results/records.hpp"
+
+namespace spindrift {
+
+/// One field of one state, on its mesh.
+struct Solution {
+  HostMesh mesh;
+  MeshGeometry geometry;
+  StoredField field;
+};
+
+/// Reads the state at `time`, which five digits identify, or else the newest. Throws InputError.
+Solution readSolution(const std::filesystem::path& results, const std::string& field,
+                      std::optional<double> time);
+
+}  // namespace spindrift
