@@ -1,0 +1,1 @@
+spindrift_test(expression SOURCES expression_test.cpp LINK spindrift::expression)
