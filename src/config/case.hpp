@@ -18,6 +18,7 @@ struct OutputSettings {
 /// A case that is ready to run: typed, validated and matched to its mesh.
 struct Case {
   std::filesystem::path file;
+  std::filesystem::path meshFile;  ///< The mesh's file or folder; empty if it was generated.
   FlowSettings flow;
   TimeSettings time;
   OutputSettings output;
@@ -26,13 +27,20 @@ struct Case {
   std::vector<PeriodicPair> periodicPairs;
   FlowConditions conditions;
   std::vector<Problem> warnings;
+  std::string yaml;  ///< What toYaml returns.
 };
 
 /// Reads a YAML file or a folder holding case.yaml, applies KEY=VALUE overrides, and builds and
 /// checks the mesh. Throws one InputError with every problem that it can find.
 Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
 
-/// The case with defaults and overrides filled in. Loaded from any folder, it runs the same.
+/// As loadCase, but reads only the mesh section and the kinds of any boundaries, and fills only the
+/// files, mesh, geometry, periodic pairs and warnings.
+Case loadCaseMesh(const std::filesystem::path& path,
+                  const std::vector<std::string>& overrides = {});
+
+/// The case as it was loaded, with defaults and overrides filled in. Loaded from any folder, it
+/// runs the same.
 std::string toYaml(const Case& loaded);
 
 }  // namespace spindrift

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "config/entry.hpp"
+#include "mesh/host_mesh.hpp"
+#include "settings/conditions.hpp"
+
+namespace spindrift::config {
+
+/// One member of the boundaries section, named after a patch or a group of patches.
+struct Boundary {
+  Entry entry;
+  std::optional<BoundaryKind> kind;  ///< Absent if it could not be read.
+  std::optional<std::string> partner;
+  Condition U = {};
+  Condition p = {};
+};
+
+/// Reads each boundary's kind and partner. Its conditions are left to readConditions.
+std::vector<Boundary> readBoundaries(const Entry& section);
+
+/// Finds each patch's boundary, null if it has none, and gives the patch its type and partner.
+std::vector<const Boundary*> applyBoundaries(const std::vector<Boundary>& boundaries,
+                                             std::vector<Patch>& patches);
+
+/// Reports the patches that cannot be solved: those without a boundary, and those of a type that
+/// this release does not have.
+void requireBoundaries(const Entry& section, const std::vector<Patch>& patches,
+                       const std::vector<const Boundary*>& byPatch);
+
+}  // namespace spindrift::config

@@ -1,0 +1,168 @@
+#include "config/case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/conditions.hpp"
+#include "config/flow_checks.hpp"
+#include "config/mesh_section.hpp"
+#include "config/overrides.hpp"
+#include "config/solver_sections.hpp"
+#include "mesh/checks.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+using config::Boundary;
+using config::Entry;
+using config::Node;
+using config::Report;
+
+constexpr Index formatVersion = 1;
+
+fs::path findCaseFile(const fs::path& path) {
+  std::error_code unreadable;  // reading the file will say so
+  if (!fs::is_directory(path, unreadable)) return path;
+  if (fs::exists(path / "case.yaml", unreadable) || unreadable) return path / "case.yaml";
+  if (fs::exists(path / "system/controlDict", unreadable)) {
+    throw InputError({path.string()}, "OpenFOAM case folders are not in this release",
+                     {"a case is a YAML file, or a folder holding case.yaml",
+                      "a case.yaml in this folder can use its mesh, with mesh: {file: .}"});
+  }
+  throw InputError({path.string()}, "this folder holds no case.yaml",
+                   {"spindrift new TEMPLATE DIR writes one to start from"});
+}
+
+Node readCaseDocument(const fs::path& file, const std::vector<std::string>& overrides,
+                      Report& report) {
+  Node document = config::readDocument(file);
+  if (document.kind != Node::Kind::Map) {
+    throw InputError({file.string(), std::max(document.where.line, 1)},
+                     document.kind == Node::Kind::Null ? "the case is empty" : "this is not a case",
+                     {"a case is a YAML map with the keys mesh, fluid, boundaries and solver"});
+  }
+  for (const std::string& assignment : overrides) {
+    report.attempt([&] { config::applyOverride(document, assignment); });
+  }
+  return document;
+}
+
+Entry readTopLevel(Node& document, Report& report) {
+  const Entry root(document, report);
+  const Entry format = root.orDefault("format", fmt::to_string(formatVersion));
+  if (const Index version = format.index(1).value_or(1); version > formatVersion) {
+    // The rest of a newer file would only add noise.
+    throw InputError(
+        {format.problem(fmt::format("this case has format {}, and this Spindrift reads format {}",
+                                    version, formatVersion),
+                        {"use a newer Spindrift"})});
+  }
+  return root.withKeys(
+      {"format", "mesh", "fluid", "boundaries", "initial", "solver", "schemes", "linear", "output"},
+      {"monitors"});
+}
+
+bool readMesh(const Entry& root, Case& loaded) {
+  return config::readMeshSection(
+      root.required("mesh", "{box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}}"),
+      loaded);
+}
+
+// True if the cells are sound.
+bool measureMesh(const Entry& root, Case& loaded) {
+  loaded.geometry = computeGeometry(loaded.mesh);
+  const Location source = loaded.meshFile.empty() || root["mesh"]["map"]
+                              ? root["mesh"].where()
+                              : Location{loaded.meshFile.string()};
+  const std::vector<Problem> problems = checkGeometry(loaded.mesh, loaded.geometry, source);
+  for (const Problem& problem : problems) root.report().error(problem);
+  return problems.empty();
+}
+
+bool pairFaces(const Entry& root, Case& loaded) {
+  try {
+    loaded.periodicPairs = pairPeriodicFaces(loaded.mesh, loaded.geometry);
+    return true;
+  } catch (const InputError& failure) {
+    for (Problem problem : failure.problems()) {
+      if (problem.where.file.empty()) problem.where = root["mesh"].where();
+      root.report().error(problem);
+    }
+    return false;
+  }
+}
+
+// A patch without faces gets no condition, so that it cannot seem to fix the pressure.
+FlowConditions conditionsByPatch(const std::vector<Patch>& patches,
+                                 const std::vector<const Boundary*>& byPatch) {
+  FlowConditions conditions;
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    const bool applies = byPatch[i] != nullptr && patches[i].size > 0;
+    conditions.U.push_back(applies ? byPatch[i]->U : Condition{});
+    conditions.p.push_back(applies ? byPatch[i]->p : Condition{});
+  }
+  return conditions;
+}
+
+// Each check runs unless something that it rests on is already known to be wrong.
+void readMeshAndBoundaries(const Entry& root, Case& loaded) {
+  const Report& report = root.report();
+  const std::size_t errorsBefore = report.errorCount();
+  const Entry section = root.required("boundaries", "{walls: {type: wall}}");
+  std::vector<Boundary> boundaries = config::readBoundaries(section);
+  for (Boundary& boundary : boundaries) config::readConditions(boundary);
+  if (!readMesh(root, loaded)) return;
+
+  std::vector<Patch>& patches = loaded.mesh.patches;
+  const std::vector<const Boundary*> byPatch = config::applyBoundaries(boundaries, patches);
+  if (section.is(Node::Kind::Map)) config::requireBoundaries(section, patches, byPatch);
+  loaded.conditions = conditionsByPatch(patches, byPatch);
+  const bool boundariesAreSound = report.errorCount() == errorsBefore;
+  if (const Entry reference = root["solver"]["pressure_reference"]) {
+    config::checkPressureReference(reference, loaded);
+  }
+
+  if (!measureMesh(root, loaded)) return;
+  config::checkValues(root, loaded);
+  if (boundariesAreSound && pairFaces(root, loaded)) config::checkSolvable(root, loaded);
+}
+
+void readMeshAlone(const Entry& root, Case& loaded) {
+  const std::vector<Boundary> boundaries = config::readBoundaries(root["boundaries"]);
+  if (!readMesh(root, loaded)) return;
+  config::applyBoundaries(boundaries, loaded.mesh.patches);
+  if (measureMesh(root, loaded) && root.report().errorCount() == 0) pairFaces(root, loaded);
+}
+
+}  // namespace
+
+Case loadCase(const fs::path& path, const std::vector<std::string>& overrides) {
+  Case loaded;
+  Report report;
+  loaded.file = findCaseFile(path);
+  Node document = readCaseDocument(loaded.file, overrides, report);
+  const Entry root = readTopLevel(document, report);
+  config::readSolverSections(root, loaded);
+  readMeshAndBoundaries(root, loaded);
+  report.throwErrors();
+  loaded.warnings = report.warnings();
+  loaded.yaml = config::writeDocument(document);
+  return loaded;
+}
+
+Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& overrides) {
+  Case loaded;
+  Report report;
+  loaded.file = findCaseFile(path);
+  Node document = readCaseDocument(loaded.file, overrides, report);
+  readMeshAlone(readTopLevel(document, report), loaded);
+  report.throwErrors();
+  loaded.warnings = report.warnings();
+  return loaded;
+}
+
+std::string toYaml(const Case& loaded) { return loaded.yaml; }
+
+}  // namespace spindrift

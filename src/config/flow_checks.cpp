@@ -1,0 +1,248 @@
+#include "config/flow_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/checks.hpp"
+
+namespace spindrift::config {
+namespace {
+
+using Formulas = std::vector<Expression>;
+
+// Facets of a curved wall tilt a little from its motion; a tenth is past any usable mesh.
+constexpr double maxWallCrossing = 0.1;
+constexpr double maxImbalance = 1e-8;
+constexpr double rounding = 1e-12;
+
+/// Some of the mesh's cell or face centres.
+struct Places {
+  const Vec3* first;
+  std::size_t count;
+};
+
+bool dependOnTime(const Formulas& formulas) {
+  return std::any_of(formulas.begin(), formulas.end(),
+                     [](const Expression& formula) { return formula.dependsOnTime(); });
+}
+
+// A ramp is zero at the start, so values that change are also looked at later. Multiples of the
+// golden ratio do not fall in step with a periodic signal.
+std::vector<double> timesToCheck(const TimeSettings& time, bool changing) {
+  std::vector<double> times = {time.start};
+  if (!changing) return times;
+  for (int i = 1; i <= 8; ++i) {
+    times.push_back(time.start + std::fmod(i * 0.6180339887498949, 1.0) * (time.end - time.start));
+  }
+  times.push_back(time.end);
+  std::sort(times.begin(), times.end());
+  return times;
+}
+
+/// The value of largest magnitude, or the first that is not finite.
+struct Extreme {
+  double value = 0;
+  Vec3 position = {};
+};
+
+Extreme findExtreme(const Expression& formula, Places places, double time) {
+  const std::size_t count = formula.dependsOnPosition() ? places.count : 1;
+  Extreme extreme;
+  for (std::size_t i = 0; i < count && std::isfinite(extreme.value); ++i) {
+    const double value = formula(places.first[i], time);
+    if (!(std::abs(value) <= std::abs(extreme.value))) extreme = {value, places.first[i]};
+  }
+  return extreme;
+}
+
+/// Where a field's values were given, to check them and to blame them.
+struct Given {
+  std::string name;
+  Location where;
+  Formulas formulas;
+  Places places;
+};
+
+bool checkField(const Given& given, double time, const std::array<bool, 3>& solved,
+                Report& report) {
+  std::vector<Extreme> extremes;
+  double largest = 0;
+  for (const Expression& formula : given.formulas) {
+    const Extreme& extreme = extremes.emplace_back(findExtreme(formula, given.places, time));
+    if (!std::isfinite(extreme.value)) {
+      report.error({given.where,
+                    fmt::format("{}: {} is not finite at {}, t = {:.6g}", given.name,
+                                quote(formula.text()), describe(extreme.position), time),
+                    {"look for a division by zero, or a root or logarithm of a negative number"}});
+      return false;
+    }
+    largest = std::max(largest, std::abs(extreme.value));
+  }
+  for (std::size_t axis = 0; extremes.size() == 3 && axis < 3; ++axis) {
+    if (solved[axis] || std::abs(extremes[axis].value) <= rounding * largest) continue;
+    report.error({given.where,
+                  fmt::format("{}: the {} component is {:.6g} at {}, but empty patches leave that "
+                              "direction unsolved",
+                              given.name, "xyz"[axis], extremes[axis].value,
+                              describe(extremes[axis].position)),
+                  {"make it 0, or make those patches periodic"}});
+    return false;
+  }
+  return true;
+}
+
+struct Flux {
+  double net = 0;    ///< sum U.S, outwards
+  double gross = 0;  ///< sum |U.S|
+  double scale = 0;  ///< sum |U||S|
+};
+
+Flux fixedFlux(const Formulas& U, const Patch& patch, const MeshGeometry& geometry, double time) {
+  Flux flux;
+  for (Index face = patch.start; !U.empty() && face < patch.start + patch.size; ++face) {
+    const Vec3& centre = geometry.faceCentres[face];
+    const Vec3 velocity = {U[0](centre, time), U[1](centre, time), U[2](centre, time)};
+    const double through = dot(velocity, geometry.faceAreas[face]);
+    flux.net += through;
+    flux.gross += std::abs(through);
+    flux.scale += norm(velocity) * norm(geometry.faceAreas[face]);
+  }
+  return flux;
+}
+
+bool checkAlongWall(const Given& U, const Patch& patch, const MeshGeometry& geometry, double time,
+                    Report& report) {
+  const Flux flux = fixedFlux(U.formulas, patch, geometry, time);
+  if (flux.gross <= maxWallCrossing * flux.scale) return true;
+  report.error({U.where,
+                fmt::format("{}: {:.0f}% of this velocity is across the wall, at t = {:.6g}",
+                            U.name, 100 * flux.gross / flux.scale, time),
+                {"a wall moves only along itself; to blow or suck, make the patch an inlet"}});
+  return false;
+}
+
+// The indices of the patches whose conditions act on some face.
+std::vector<std::size_t> physicalPatches(const HostMesh& mesh) {
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
+    if (mesh.patches[i].role() == PatchRole::Physical && mesh.patches[i].size > 0) {
+      indices.push_back(i);
+    }
+  }
+  return indices;
+}
+
+std::vector<const Patch*> patchesFixingP(const Case& loaded) {
+  std::vector<const Patch*> patches;
+  for (const std::size_t i : physicalPatches(loaded.mesh)) {
+    if (loaded.conditions.p[i].type == ConditionType::FixedValue) {
+      patches.push_back(&loaded.mesh.patches[i]);
+    }
+  }
+  return patches;
+}
+
+void checkWayOut(const Entry& boundaries, const Case& loaded) {
+  std::vector<std::size_t> open;
+  bool changing = false;
+  for (const std::size_t i : physicalPatches(loaded.mesh)) {
+    const Condition& U = loaded.conditions.U[i];
+    if (U.type == ConditionType::FixedGradient) return;  // its outflow adjusts
+    if (U.type != ConditionType::FixedValue) continue;
+    open.push_back(i);
+    changing = changing || dependOnTime(U.value);
+  }
+  for (const double time : timesToCheck(loaded.time, changing)) {
+    double net = 0;
+    double allowed = 0;
+    Names hints;
+    for (const std::size_t i : open) {
+      const Patch& patch = loaded.mesh.patches[i];
+      const Flux flux = fixedFlux(loaded.conditions.U[i].value, patch, loaded.geometry, time);
+      net += flux.net;
+      allowed += maxImbalance * flux.gross + rounding * flux.scale;
+      hints.push_back(fmt::format("{}: {:.9g} m^3/s {}", patch.name, std::abs(flux.net),
+                                  flux.net > 0 ? "out" : "in"));
+    }
+    if (!(std::abs(net) > allowed)) continue;  // checkValues reports what is not finite
+    hints.emplace_back("make one patch {type: outlet}, which fixes p, or balance the velocities");
+    return boundaries.error(
+        fmt::format("a net {:.6g} m^3/s flows {} at t = {:.6g}, and has no way {}", std::abs(net),
+                    net > 0 ? "out" : "in", time, net > 0 ? "in" : "out"),
+        hints);
+  }
+}
+
+void checkRegions(const Entry& mesh, const Case& loaded) {
+  const std::vector<Index> region = labelRegions(loaded.mesh, loaded.geometry);
+  const Index count = *std::max_element(region.begin(), region.end()) + 1;
+  if (count == 1) return;
+  std::vector<bool> hasLevel(count);
+  for (const Patch* patch : patchesFixingP(loaded)) {
+    for (Index face = patch->start; face < patch->start + patch->size; ++face) {
+      hasLevel[region[loaded.mesh.owner[face]]] = true;
+    }
+  }
+  const auto cell =
+      std::find_if(region.begin(), region.end(), [&](Index r) { return !hasLevel[r]; });
+  if (cell == region.end()) return;
+  mesh.error(fmt::format("the mesh falls into {} disconnected regions, {} of them without a patch "
+                         "that fixes p",
+                         count, std::count(hasLevel.begin(), hasLevel.end(), false)),
+             {fmt::format("one has {} cells, among them cell {} at {}",
+                          std::count(region.begin(), region.end(), *cell), cell - region.begin(),
+                          describe(loaded.geometry.cellCentres[cell - region.begin()])),
+              "join the regions, or give each an outlet"});
+}
+
+}  // namespace
+
+void checkValues(const Entry& root, const Case& loaded) {
+  Report& report = root.report();
+  const MeshGeometry& geometry = loaded.geometry;
+  const std::array<bool, 3> solved = solvedDirections(loaded.mesh, geometry);
+  const Places cells{geometry.cellCentres.data(), geometry.cellCentres.size()};
+  const Entry initial = root["initial"];
+  const Formulas initialU(loaded.flow.initialU.begin(), loaded.flow.initialU.end());
+  for (const Given& given :
+       {Given{"initial.U", initial["U"].where(), initialU, cells},
+        Given{"initial.p", initial["p"].where(), {loaded.flow.initialP}, cells}}) {
+    checkField(given, loaded.time.start, solved, report);
+  }
+
+  for (const std::size_t i : physicalPatches(loaded.mesh)) {
+    const Patch& patch = loaded.mesh.patches[i];
+    const Places faces{&geometry.faceCentres[patch.start], static_cast<std::size_t>(patch.size)};
+    for (const auto& [field, condition] :
+         {std::pair("U", &loaded.conditions.U[i]), std::pair("p", &loaded.conditions.p[i])}) {
+      const Given given{fmt::format("boundaries.{}.{}", patch.name, field), condition->where,
+                        condition->value, faces};
+      const bool wall = condition->type == ConditionType::WallVelocity;
+      for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas))) {
+        if (!checkField(given, time, solved, report)) break;
+        if (wall && !checkAlongWall(given, patch, geometry, time, report)) break;
+      }
+    }
+  }
+}
+
+void checkSolvable(const Entry& root, const Case& loaded) {
+  checkRegions(root["mesh"], loaded);
+  if (patchesFixingP(loaded).empty()) checkWayOut(root["boundaries"], loaded);
+}
+
+void checkPressureReference(const Entry& reference, const Case& loaded) {
+  const PressureReference& settings = loaded.flow.pressureReference;
+  if (settings.cell >= loaded.mesh.cellCount()) {
+    reference["cell"].error(fmt::format("the mesh has the cells 0 to {}, so no cell {}",
+                                        loaded.mesh.cellCount() - 1, settings.cell));
+  }
+  if (const std::vector<const Patch*> fixing = patchesFixingP(loaded); !fixing.empty()) {
+    reference.report().warn(reference.problem(
+        fmt::format("has no effect, because the patch {} fixes p", quote(fixing.front()->name))));
+  }
+}
+
+}  // namespace spindrift::config

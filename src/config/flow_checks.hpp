@@ -1,0 +1,18 @@
+#pragma once
+
+#include "config/case.hpp"
+#include "config/entry.hpp"
+
+namespace spindrift::config {
+
+/// Initial and boundary values on the mesh: finite, within the solved directions, and along walls.
+void checkValues(const Entry& root, const Case& loaded);
+
+/// That the pressure equation has a solution: inflow has a way out, and each region a pressure
+/// level. Needs every patch's conditions.
+void checkSolvable(const Entry& root, const Case& loaded);
+
+/// That the reference lies in the mesh; warns if a patch sets the level instead.
+void checkPressureReference(const Entry& reference, const Case& loaded);
+
+}  // namespace spindrift::config

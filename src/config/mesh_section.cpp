@@ -1,0 +1,137 @@
+#include "config/mesh_section.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <functional>
+
+#include "config/mesh_specs.hpp"
+#include "io/polymesh.hpp"
+#include "results/mesh_file.hpp"
+
+namespace spindrift::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Reading the section is cheap and making the mesh is not, so that waits until all is known.
+using MeshMaker = std::function<HostMesh()>;
+
+double product(const std::array<Index, 3>& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
+
+// A slip of one digit should not have the kernel kill the program, or a neighbour.
+void checkMemory(const Entry& entry, double cells) {
+  constexpr double bytesPerCell = 290;  // a hexahedron's share of HostMesh and MeshGeometry
+  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  if (cells * bytesPerCell <= memory) return;
+  entry.error(fmt::format("{:.4g} cells need {:.3g} GB for the mesh alone, and this machine has "
+                          "{:.3g} GB",
+                          cells, cells * bytesPerCell / 1e9, memory / 1e9),
+              {"use fewer cells"});
+}
+
+MeshMaker fromBox(const Entry& section) {
+  const BoxSpec box = readBoxSpec(section);
+  checkMemory(section["box"]["cells"], product(box.cells));
+  return [box] { return generateMesh(box); };
+}
+
+MeshMaker fromBlocks(const Entry& section) {
+  const MultiBlockSpec spec = readMultiBlockSpec(section);
+  double cells = 0;
+  for (const Block& block : spec.blocks) cells += product(block.cells);
+  checkMemory(section["blocks"], cells);
+  return [spec] { return generateMesh(spec); };
+}
+
+MeshMaker fromFile(const Entry& entry, Case& loaded) {
+  const std::optional<std::string> name = entry.text();
+  if (!name) return {};
+  const std::string supported =
+      "a mesh is a polyMesh folder, a folder with constant/polyMesh, or "
+      "a .h5 file that Spindrift wrote";
+  fs::path path = loaded.file.parent_path() / *name;
+  if (path.extension() == ".msh") {
+    entry.error("Gmsh and Fluent files are not in this release",
+                {supported, "OpenFOAM's gmshToFoam and fluentMeshToFoam write a polyMesh"});
+    return {};
+  }
+  std::error_code error;
+  if (fs::is_directory(path / "constant/polyMesh", error)) path /= "constant/polyMesh";
+  loaded.meshFile = fs::canonical(path, error);
+  if (error) {
+    entry.error(fmt::format("cannot open '{}': {}", path.string(), error.message()),
+                {"the path is relative to the case file", supported});
+    return {};
+  }
+  entry.rewrite(loaded.meshFile.string());
+  if (fs::is_directory(path)) return [path] { return readPolyMesh(path); };
+  if (path.extension() == ".h5") return [path] { return readMeshFile(path); };
+  entry.error(fmt::format("'{}' is not a mesh", path.string()), {supported});
+  return {};
+}
+
+MeshMaker readSource(const Entry& section, Case& loaded) {
+  if (section.countOf({"box", "blocks", "file"}) != 1) {
+    section.error("give exactly one of box, blocks and file",
+                  {"for example box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}",
+                   "on the command line, --set 'mesh={file: PATH}' replaces the whole section"});
+    return {};
+  }
+  if (section["blocks"]) return fromBlocks(section);
+  for (const char* key : {"vertices", "edges"}) {
+    if (section[key]) section[key].error("applies only to a mesh of blocks", {"remove it"});
+  }
+  if (section["box"]) return fromBox(section);
+  if (section["patches"]) {
+    section["patches"].error("a mesh from a file brings its own patches", {"remove it"});
+  }
+  return fromFile(section["file"], loaded);
+}
+
+std::vector<Expression> readMap(const Entry& entry) {
+  std::vector<Expression> map;
+  for (const Entry& item : entry.items(3)) {
+    map.push_back(item.expression().value_or(Expression()));
+    if (map.back().dependsOnTime()) item.error("the mesh does not move, so it cannot depend on t");
+  }
+  return map;
+}
+
+void movePoints(const Entry& section, double scale, const std::vector<Expression>& map,
+                std::vector<Vec3>& points) {
+  if (scale == 1 && map.empty()) return;
+  for (Vec3& point : points) {
+    Vec3 moved = scale * point;
+    if (!map.empty()) moved = {map[0](moved, 0), map[1](moved, 0), map[2](moved, 0)};
+    if (!std::isfinite(norm(moved))) {
+      section[map.empty() ? "scale" : "map"].error(
+          fmt::format("takes the point {} to {}", describe(point), describe(moved)),
+          {"every point must stay finite"});
+      return;
+    }
+    point = moved;
+  }
+}
+
+}  // namespace
+
+bool readMeshSection(const Entry& entry, Case& loaded) {
+  Report& report = entry.report();
+  const std::size_t errorsBefore = report.errorCount();
+  const Entry section =
+      entry.withKeys({"box", "vertices", "blocks", "edges", "patches", "file", "scale", "map"});
+  if (!section) return false;
+  const MeshMaker make = readSource(section, loaded);
+  double scale = 1;
+  section.read("scale", scale, Range::Positive);
+  const std::vector<Expression> map = readMap(section["map"]);
+
+  if (report.errorCount() == errorsBefore && report.attempt([&] { loaded.mesh = make(); })) {
+    movePoints(section, scale, map, loaded.mesh.points);
+  }
+  return report.errorCount() == errorsBefore;
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "config/case.hpp"
+#include "config/entry.hpp"
+
+namespace spindrift::config {
+
+/// Reads or generates `loaded.mesh`, then scales and maps it. False if it reported an error.
+bool readMeshSection(const Entry& section, Case& loaded);
+
+}  // namespace spindrift::config

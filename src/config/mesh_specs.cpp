@@ -1,0 +1,138 @@
+#include "config/mesh_specs.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace spindrift::config {
+namespace {
+
+constexpr Index maxIndex = std::numeric_limits<Index>::max();
+
+template <std::size_t N>
+std::array<Index, N> readIndices(const Entry& list, Index min, Index max) {
+  std::array<Index, N> indices{};
+  const std::vector<Entry> items = list.items(N);
+  for (std::size_t i = 0; i < items.size(); ++i)
+    indices[i] = items[i].index(min, max).value_or(min);
+  return indices;
+}
+
+std::array<Index, 3> readCells(const Entry& parent) {
+  return readIndices<3>(parent.required("cells", "[32, 32, 1]"), 1, maxIndex);
+}
+
+std::vector<Entry> someItems(const Entry& list) {
+  std::vector<Entry> items = list.items();
+  if (items.empty() && list.is(Node::Kind::List)) list.error("the list is empty");
+  return items;
+}
+
+std::vector<Vec3> readPoints(const Entry& list) {
+  std::vector<Vec3> points;
+  for (const Entry& item : someItems(list)) points.push_back(item.point().value_or(Vec3{}));
+  return points;
+}
+
+// A ratio, or a list of sections.
+Grading readGrading(const Entry& axis) {
+  if (!axis.is(Node::Kind::List)) {
+    const double ratio = axis.number(Range::Positive).value_or(1);
+    return ratio == 1 ? Grading{} : Grading{{1, 1, ratio}};
+  }
+  Grading grading;
+  for (const Entry& item : someItems(axis)) {
+    const Entry entry = item.withKeys({"length", "cells", "ratio"});
+    GradingSection& section = grading.emplace_back();
+    entry.read("length", section.length, Range::Positive);
+    section.cells = section.length;
+    entry.read("cells", section.cells, Range::Positive);
+    entry.read("ratio", section.ratio, Range::Positive);
+  }
+  return grading;
+}
+
+std::array<Grading, 3> readGradings(const Entry& parent) {
+  std::array<Grading, 3> gradings;
+  const std::vector<Entry> axes = parent.orDefault("grading", "[1, 1, 1]").items(3);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) gradings[axis] = readGrading(axes[axis]);
+  return gradings;
+}
+
+Block readBlock(const Entry& item, Index lastVertex) {
+  const Entry entry = item.withKeys({"vertices", "cells", "grading", "zone"});
+  return {readIndices<8>(entry.required("vertices", "[0, 1, 2, 3, 4, 5, 6, 7]"), 0, lastVertex),
+          readCells(entry), readGradings(entry), entry["zone"].text().value_or(""), item.where()};
+}
+
+CurvedEdge readEdge(const Entry& item, Index lastVertex) {
+  const Entry entry = item.withKeys({"between", "arc", "polyline", "spline"});
+  const auto ends = readIndices<2>(entry.required("between", "[0, 1]"), 0, lastVertex);
+  CurvedEdge edge{ends[0], ends[1], EdgeShape::Arc, {}, item.where()};
+  if (entry && entry.countOf({"arc", "polyline", "spline"}) != 1) {
+    entry.error("an edge needs exactly one of arc, polyline and spline",
+                {"for example {between: [0, 1], arc: [0.5, -0.1, 0]}"});
+  } else if (entry["arc"]) {
+    edge.through = {entry["arc"].point().value_or(Vec3{})};
+  } else {
+    edge.shape = entry["spline"] ? EdgeShape::Spline : EdgeShape::PolyLine;
+    edge.through = readPoints(entry["spline"] ? entry["spline"] : entry["polyline"]);
+  }
+  return edge;
+}
+
+}  // namespace
+
+BoxSpec readBoxSpec(const Entry& mesh) {
+  const Entry entry = mesh["box"].withKeys({"min", "max", "cells", "grading", "periodic"});
+  const Names axes = {"x", "y", "z"};
+  BoxSpec box;
+  box.where = entry.where();
+  const std::optional<Vec3> min = entry.required("min", "[0, 0, 0]").point();
+  const std::optional<Vec3> max = entry.required("max", "[1, 1, 0.1]").point();
+  if (min && max) {
+    box.min = *min;
+    box.max = *max;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.max[axis] > box.min[axis]) continue;
+    entry["max"].error(fmt::format("must exceed min in {}, but {} is not above {}", axes[axis],
+                                   box.max[axis], box.min[axis]),
+                       {"a 2D mesh too has a thickness, of one cell"});
+  }
+  box.cells = readCells(entry);
+  box.grading = readGradings(entry);
+  for (const Entry& item : entry["periodic"].items()) {
+    const std::optional<std::size_t> axis = item.oneOf(axes);
+    if (!axis) continue;
+    if (box.periodic[*axis]) item.error(fmt::format("the axis {} is repeated", axes[*axis]));
+    box.periodic[*axis] = true;
+  }
+
+  const Names sides(boxSideNames.begin(), boxSideNames.end());
+  for (const Entry& member : mesh["patches"].members()) {
+    BoxPatch& patch = box.patches.emplace_back(BoxPatch{member.key(), {}, member.keyWhere()});
+    for (const Entry& item : someItems(member)) {
+      patch.sides.push_back(static_cast<int>(item.oneOf(sides).value_or(0)));
+    }
+  }
+  return box;
+}
+
+MultiBlockSpec readMultiBlockSpec(const Entry& mesh) {
+  MultiBlockSpec spec;
+  spec.where = mesh.where();
+  spec.vertices = readPoints(mesh.required("vertices", "[[0, 0, 0], [1, 0, 0], ...]"));
+  const Index last =
+      spec.vertices.empty() ? maxIndex : static_cast<Index>(spec.vertices.size()) - 1;
+  for (const Entry& item : someItems(mesh["blocks"])) spec.blocks.push_back(readBlock(item, last));
+  for (const Entry& item : mesh["edges"].items()) spec.edges.push_back(readEdge(item, last));
+  for (const Entry& member : mesh["patches"].members()) {
+    BlockPatch& patch = spec.patches.emplace_back(BlockPatch{member.key(), {}, member.keyWhere()});
+    for (const Entry& item : someItems(member))
+      patch.faces.push_back(readIndices<4>(item, 0, last));
+  }
+  return spec;
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,34 @@
+#include "config/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace spindrift::config {
+
+void Report::error(Problem problem) {
+  if (errors_.size() == maxErrors) {
+    std::vector<Problem> errors = sortedErrors();
+    errors.push_back({{}, fmt::format("stopping after {} problems", maxErrors)});
+    throw InputError(std::move(errors));
+  }
+  errors_.push_back(std::move(problem));
+}
+
+void Report::warn(Problem problem) { warnings_.push_back(std::move(problem)); }
+
+void Report::throwErrors() const {
+  if (!errors_.empty()) throw InputError(sortedErrors());
+}
+
+std::vector<Problem> Report::sortedErrors() const {
+  std::vector<Problem> errors = errors_;
+  std::stable_sort(errors.begin(), errors.end(), [](const Problem& a, const Problem& b) {
+    return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
+  });
+  return errors;
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,3 @@
+spindrift_test(config
+  SOURCES case_test.cpp mesh_and_boundaries_test.cpp
+  LINK spindrift::config spindrift::io spindrift::results)
