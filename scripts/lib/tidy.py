@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CONFIG = ROOT / ".clang-tidy"
 TIDY = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", "--extra-arg=-Wno-error"]
+ANALYSER = "--checks=clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer-deadcode.*"
 
 
 @dataclass
@@ -26,9 +27,16 @@ class Unit:
     flags: list[str]
     inputs: list[Path]
 
+    def command(self) -> list[str]:
+        """Following paths through Kokkos and Catch2 takes long and finds nothing of ours."""
+        heavy = any(
+            path.name == "Kokkos_Core.hpp" or "catch2" in path.parts for path in self.inputs
+        )
+        return TIDY if heavy else [*TIDY, ANALYSER]
+
     def fingerprint(self) -> str:
         """The same in any checkout of the same code."""
-        flags = [flag.replace(str(ROOT), "") for flag in self.flags if flag != "-Werror"]
+        flags = [flag.replace(str(ROOT), "") for flag in self.command() + self.flags]
         contents = [digest(path) for path in [CONFIG, *self.inputs]]
         return hashlib.sha256(repr([tidy_version(), flags, contents]).encode()).hexdigest()
 
@@ -46,7 +54,7 @@ def digest(path: Path) -> str:
 def read_unit(entry: dict[str, str]) -> Unit:
     """Asks the compiler what an entry of compile_commands.json includes."""
     command = shlex.split(entry["command"])
-    flags = command[: command.index("-o")]
+    flags = [flag for flag in command[: command.index("-o")] if flag != "-Werror"]
     rule = subprocess.check_output(
         [*flags, "-M", "-MT", "unit", entry["file"]], cwd=entry["directory"], text=True
     )
@@ -58,7 +66,7 @@ def passes(unit: Unit, build: Path, stamps: Path) -> bool:
     stamp = stamps / unit.fingerprint()
     if stamp.exists():
         return True
-    command = [*TIDY, "-p", str(build), str(unit.source)]
+    command = [*unit.command(), "-p", str(build), str(unit.source)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     print(os.path.relpath(unit.source), result.stdout, sep="\n", end="", flush=True)
     if result.returncode != 0:
