@@ -48,22 +48,6 @@ std::vector<std::string> splitAt(std::string_view line, char separator) {
   return cells;
 }
 
-/// Commas separate only where semicolons and tabs do not, since they may be decimal marks.
-Row splitRow(std::string_view line) {
-  const std::string_view bare = trim(line);
-  if (bare.size() > 1 && (bare.front() == '(' || bare.front() == '[') &&
-      bare.back() == (bare.front() == '(' ? ')' : ']')) {
-    line = bare.substr(1, bare.size() - 2);
-  }
-  Row row;
-  for (const char separator : {';', '\t', ',', ' '}) {
-    row = {separator, splitAt(separator == '\t' ? line : trim(line), separator)};
-    if (row.cells.size() > 1) break;
-  }
-  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-  return row;
-}
-
 std::optional<double> toNumber(std::string text) {
   std::replace(text.begin(), text.end(), ',', '.');
   const char* end = text.data() + text.size();
@@ -74,9 +58,36 @@ std::optional<double> toNumber(std::string text) {
   return value;
 }
 
-bool holdsNumber(const Row& row) {
-  return std::any_of(row.cells.begin(), row.cells.end(),
-                     [](const std::string& cell) { return toNumber(cell).has_value(); });
+std::ptrdiff_t countNumbers(const Row& row) {
+  return std::count_if(row.cells.begin(), row.cells.end(),
+                       [](const std::string& cell) { return toNumber(cell).has_value(); });
+}
+
+/// The separator is the one that yields the most numbers, or in a header the first that occurs.
+/// So commas may be decimal marks, and text may hold semicolons.
+Row splitRow(std::string_view line) {
+  const std::string_view bare = trim(line);
+  if (bare.size() > 1 && (bare.front() == '(' || bare.front() == '[') &&
+      bare.back() == (bare.front() == '(' ? ')' : ']')) {
+    line = bare.substr(1, bare.size() - 2);
+  }
+  Row row;
+  for (const char separator : {';', '\t', ',', ' '}) {
+    Row other = {separator, splitAt(separator == '\t' ? line : trim(line), separator)};
+    // Spaces come last of all, since they also pad the other separators and fill text.
+    if (row.cells.size() < 2 || (separator != ' ' && countNumbers(other) > countNumbers(row))) {
+      row = std::move(other);
+    }
+  }
+  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  return row;
+}
+
+/// Spreadsheets write a failed formula as #N/A, #DIV/0! and the like, which starts no comment.
+bool startsWithFailedFormula(std::string_view line) {
+  const std::string_view cell = trim(line.substr(0, line.find_first_of(",;\t")));
+  return cell.size() > 2 && cell[0] == '#' && cell.find(' ') == std::string_view::npos &&
+         (cell == "#N/A" || cell == "#NV" || cell.back() == '!' || cell.back() == '?');
 }
 
 Columns columnsByPlace(const Row& row, const PointFrame& frame, const Location& where) {
@@ -145,10 +156,11 @@ class PointTable {
   std::vector<Vec3> takePoints() { return std::move(points_); }
 
   void read(std::string_view line, const Location& where) {
-    const bool comment = trim(line).substr(0, 1) == "#";
+    const bool failed = startsWithFailedFormula(line);
+    const bool comment = !failed && trim(line).substr(0, 1) == "#";
     const Row row = splitRow(comment ? trim(line, " \t#") : line);
     if (row.cells.empty()) return;
-    if (points_.empty() && !holdsNumber(row)) {  // A title or a header.
+    if (points_.empty() && !failed && countNumbers(row) == 0) {  // A title or a header.
       // In a comment only a bare list of names is a header, as numpy writes it.
       if (comment && row.cells.front().size() > 1) return;
       if (const auto named = columnsByName(row, where)) {

@@ -16,7 +16,7 @@ ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
     if (mesh.patches[i].size > 0) patchNames_[i + 1] = mesh.patches[i].name;
   }
   for (const StoredState& state : earlier) {
-    if (exists(folder_.paraViewState(state.step))) times_[state.step] = state.time;
+    if (exists(folder_.paraViewState(state.step))) list(state.step, state.time);
   }
 }
 
@@ -29,8 +29,12 @@ void ParaViewSeries::write(const State& state) {
   writeGrid(0);
   for (const auto& [grid, name] : patchNames_) writeGrid(grid);
   writeFile(folder_.paraViewState(state.step), blocksXml(state.step));
-  times_[state.step] = state.time;
-  writeFile(folder_.paraViewIndex(), indexXml());
+  list(state.step, state.time);
+  writeFile(folder_.paraViewIndex(), [&](std::ostream& out) {
+    out << vtkHeading("Collection") << "<Collection>\n";
+    for (const auto& [step, entry] : entries_) out << entry;
+    out << "</Collection>\n</VTKFile>\n";
+  });
 }
 
 std::string ParaViewSeries::blocksXml(std::int64_t step) const {
@@ -46,14 +50,9 @@ std::string ParaViewSeries::blocksXml(std::int64_t step) const {
   return xml + "</Block>\n</vtkMultiBlockDataSet>\n</VTKFile>\n";
 }
 
-std::string ParaViewSeries::indexXml() const {
-  const std::string data = folder_.paraViewData().filename().string();
-  std::string xml = vtkHeading("Collection") + "<Collection>\n";
-  for (const auto& [step, time] : times_) {
-    xml += fmt::format("<DataSet timestep=\"{}\" file=\"{}/{}\"/>\n", time, data,
-                       folder_.paraViewState(step).filename().string());
-  }
-  return xml + "</Collection>\n</VTKFile>\n";
+void ParaViewSeries::list(std::int64_t step, double time) {
+  const auto file = folder_.paraViewData().filename() / folder_.paraViewState(step).filename();
+  entries_[step] = fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", time, file.string());
 }
 
 }  // namespace spindrift

@@ -22,12 +22,12 @@ class ParaViewSeries {
 
  private:
   std::string blocksXml(std::int64_t step) const;
-  std::string indexXml() const;
+  void list(std::int64_t step, double time);
 
   ResultsFolder folder_;
   VtkGrids grids_;
   std::map<std::size_t, std::string> patchNames_;  ///< By grid.
-  std::map<std::int64_t, double> times_;           ///< By step.
+  std::map<std::int64_t, std::string> entries_;    ///< The index's lines, by step.
 };
 
 }  // namespace spindrift
