@@ -4,7 +4,9 @@ import importlib.util
 import sys
 
 if __name__ == "__main__":
-    missing = [name for name in ("h5py", "matplotlib", "numpy") if not importlib.util.find_spec(name)]
+    missing = [
+        name for name in ("h5py", "matplotlib", "numpy") if not importlib.util.find_spec(name)
+    ]
     if missing:
         sys.exit(
             f"error: plotting needs {', '.join(missing)}, which {sys.executable} does not have\n"

@@ -58,7 +58,9 @@ def colour_range(image: Reals, trim: float) -> tuple[float, float, str]:
     return low, high, ends
 
 
-def draw_segments(axes: Axes, section: Section, chosen: Integers, width: float, alpha: float) -> None:
+def draw_segments(
+    axes: Axes, section: Section, chosen: Integers, width: float, alpha: float
+) -> None:
     segments = np.stack([section.start[chosen], section.end[chosen]], axis=1)
     axes.add_collection(
         LineCollection(
@@ -94,7 +96,7 @@ def draw_field(
     # Pressure is singular in corners, and would spend the whole scale on a few cells.
     lowest, highest, overflow = colour_range(image[::3, ::3], 0 if is_vector else 1)
     if is_vector:
-        lowest, highest = 0, max(highest, np.nanmax(image, initial=0))
+        lowest, highest = 0, max(highest, float(np.nanmax(image, initial=0)))
 
     low, high = section.bounds
     place = {"extent": (low[0], high[0], low[1], high[1]), "origin": "lower", "aspect": "auto"}
