@@ -1,0 +1,27 @@
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/run/CMakeLists.txt")
+  return()
+endif()
+
+spindrift_layer(cli
+  SOURCES
+    case_files.cpp check_command.cpp command_line.cpp mesh_command.cpp new_command.cpp
+    plot_command.cpp run_command.cpp sample_command.cpp
+  PRIVATE
+    spindrift::config spindrift::io spindrift::post spindrift::results spindrift::run CLI11::CLI11)
+target_compile_definitions(spindrift_cli PRIVATE SPINDRIFT_VERSION="${PROJECT_VERSION}")
+
+# CLI11 takes long to optimise, and it runs once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Every cases/NAME/case.yaml becomes the template NAME inside the program.
+file(GLOB case_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cases/*/case.yaml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${case_files})
+set(rows "")
+foreach(case_file IN LISTS case_files)
+  cmake_path(GET case_file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  file(READ "${case_file}" text)
+  string(APPEND rows "{\"${name}\", R\"yaml(${text})yaml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/case_templates.inc CONTENT "@rows@" @ONLY)
+target_include_directories(spindrift_cli PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

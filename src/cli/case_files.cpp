@@ -1,0 +1,38 @@
+#include "cli/case_files.hpp"
+
+#include <fmt/format.h>
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Whether `path` is `folder` or lies below it, after following links.
+bool isWithin(const fs::path& path, const fs::path& folder) {
+  std::error_code missing;
+  const fs::path outer = fs::weakly_canonical(fs::absolute(folder), missing);
+  for (fs::path part = fs::weakly_canonical(fs::absolute(path), missing); part.has_relative_path();
+       part = part.parent_path()) {
+    if (fs::equivalent(part, outer, missing)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void printWarnings(const Case& loaded) {
+  for (const Problem& warning : loaded.warnings) {
+    fmt::print(stderr, "{}\n", describe(warning, "warning"));
+  }
+}
+
+void protectInputs(const Case& loaded, const fs::path& target, std::string_view option) {
+  for (const fs::path& input : {loaded.file, loaded.meshFile}) {
+    if (input.empty() || !(isWithin(target, input) || isWithin(input, target))) continue;
+    throw InputError({target.string()},
+                     fmt::format("writing here could change the input '{}'", input.string()),
+                     {fmt::format("choose another place with {}", option)});
+  }
+}
+
+}  // namespace spindrift

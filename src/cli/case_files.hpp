@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "config/case.hpp"
+
+namespace spindrift {
+
+void printWarnings(const Case& loaded);
+
+/// Throws InputError if writing `target` would change the case file or its mesh: if it is one of
+/// them by any name, holds one, or lies in the mesh's folder. `option` is the flag that chose it.
+void protectInputs(const Case& loaded, const std::filesystem::path& target,
+                   std::string_view option);
+
+}  // namespace spindrift

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace spindrift {
+
+// Each parses a command line, does what it asks, reports any failure on stderr and returns the exit
+// status: 0 done, 2 bad input or usage, 3 diverged, 1 anything else.
+
+/// The program with every command.
+int spindriftMain(int argc, const char* const* argv);
+
+/// A program that is `spindrift run` under the name of a solver.
+int solverMain(const char* name, const char* description, int argc, const char* const* argv);
+
+}  // namespace spindrift

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "run/run.hpp"
+
+namespace spindrift {
+
+/// Which case, and the `--set` assignments that change it.
+struct CaseOptions {
+  std::filesystem::path path;
+  std::vector<std::string> overrides;
+};
+
+/// An empty `options.output` means results/ beside the case.
+void runCommand(const CaseOptions& input, RunOptions options);
+
+void checkCommand(const CaseOptions& input);
+
+void meshCommand(const CaseOptions& input, const std::filesystem::path& output, bool overwrite);
+
+void newCommand(const std::string& name, const std::filesystem::path& folder);
+
+std::vector<std::string> templateNames();
+
+}  // namespace spindrift

@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include "cli/case_files.hpp"
+#include "cli/commands.hpp"
+#include "io/polymesh.hpp"
+#include "results/mesh_file.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+
+void checkVacant(const fs::path& output, bool wantsFolder, bool overwrite) {
+  if (!fs::exists(output)) return;
+  const Location where{output.string()};
+  if (fs::is_directory(output) != wantsFolder) {
+    throw InputError(where, wantsFolder ? "this is a file, not a folder" : "this is a folder",
+                     {"a name that ends in .h5 means a file, and any other a polyMesh folder"});
+  }
+  if (overwrite || (wantsFolder && fs::is_empty(output))) return;
+  throw InputError(where, wantsFolder ? "this folder is not empty" : "this file exists",
+                   {"add --overwrite to replace the mesh there, or choose another --output"});
+}
+
+}  // namespace
+
+void meshCommand(const CaseOptions& input, const fs::path& output, bool overwrite) {
+  const bool polyMesh = output.extension() != ".h5";
+  const Case loaded = loadCaseMesh(input.path, input.overrides);
+  protectInputs(loaded, output, "--output");
+  checkVacant(output, polyMesh, overwrite);
+  printWarnings(loaded);
+
+  if (polyMesh) {
+    writePolyMesh(loaded.mesh, output);
+  } else {
+    fs::create_directories(fs::absolute(output).parent_path());
+    writeMeshFile(loaded.mesh, loaded.geometry, output);
+  }
+  fmt::print("wrote {} cells and {} patches to {}\n", loaded.mesh.cellCount(),
+             loaded.mesh.patches.size(), output.string());
+}
+
+}  // namespace spindrift

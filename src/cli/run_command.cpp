@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "cli/case_files.hpp"
+#include "cli/commands.hpp"
+#include "results/folder.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Without MPI, each rank would solve the whole case and write over the others' results.
+void refuseSeveralRanks() {
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* const size = std::getenv(variable);
+    if (size == nullptr || std::strtol(size, nullptr, 10) <= 1) continue;
+    throw InputError(
+        {},
+        fmt::format("started as one of several ranks ({}={}), but this release has no MPI",
+                    variable, size),
+        {"start one process, and set OMP_NUM_THREADS to the number of cores"});
+  }
+}
+
+void checkOutputs(const Case& loaded, const RunOptions& options) {
+  const ResultsFolder results(options.output);
+  for (const fs::path& target :
+       {results.caseFile(), results.mesh(), results.history(), results.summary(),
+        results.paraViewIndex(), results.fields(), results.paraViewData()}) {
+    protectInputs(loaded, target, "--output");
+  }
+  if (options.profile.empty()) return;
+  protectInputs(loaded, options.profile, "--profile");
+  // The profile is written last, when a failure would cost the most.
+  const fs::path folder = fs::weakly_canonical(fs::absolute(options.profile)).parent_path();
+  const bool amongResults = folder / "" == fs::weakly_canonical(fs::absolute(options.output)) / "";
+  if (fs::is_directory(options.profile) || !(amongResults || fs::is_directory(folder))) {
+    throw InputError({options.profile.string()},
+                     "--profile needs a file in the results folder, or in a folder that exists");
+  }
+}
+
+}  // namespace
+
+void runCommand(const CaseOptions& input, RunOptions options) {
+  refuseSeveralRanks();
+  Case loaded = loadCase(input.path, input.overrides);
+  if (options.output.empty()) options.output = loaded.file.parent_path() / "results";
+  checkOutputs(loaded, options);
+  printWarnings(loaded);
+  runCase(std::move(loaded), options);
+}
+
+}  // namespace spindrift
