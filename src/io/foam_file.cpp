@@ -7,6 +7,8 @@
 #include <cmath>
 #include <limits>
 
+#include "mesh/large_vector.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -148,7 +150,7 @@ void FoamFile::appendLabels(std::vector<Index>& labels, const LabelRange& range,
     return;
   }
   if (count) checkFits(*count);
-  if (labels.empty()) labels.reserve(plausible(count.value_or(0)));
+  if (labels.empty()) reserveLarge(labels, plausible(count.value_or(0)));
 
   const auto take = [&](std::int64_t label) { labels.push_back(checked(label, range)); };
   if (!binary_ || !count) {
@@ -163,7 +165,7 @@ void FoamFile::appendLabels(std::vector<Index>& labels, const LabelRange& range,
 std::vector<Vec3> FoamFile::readPoints() {
   const std::optional<Index> count = readCount();
   std::vector<Vec3> points;
-  points.reserve(plausible(count.value_or(0)));
+  reserveLarge(points, plausible(count.value_or(0)));
   const auto take = [&](const auto& stored) {
     const Vec3 point = {stored[0], stored[1], stored[2]};
     if (!std::isfinite(point[0] + point[1] + point[2])) {

@@ -8,6 +8,7 @@
 #include "io/polymesh.hpp"
 #include "io/polymesh_boundary.hpp"
 #include "mesh/checks.hpp"
+#include "mesh/large_vector.hpp"
 
 namespace spindrift {
 namespace {
@@ -69,9 +70,9 @@ Faces readFaceList(FoamFile& file, const LabelRange& pointRange) {
   const std::optional<Index> count = file.readCount();
   Faces faces{{0}, {}};
   const auto expected = static_cast<std::size_t>(count.value_or(0));
-  faces.offsets.reserve(file.plausible(expected + 1));
+  reserveLarge(faces.offsets, file.plausible(expected + 1));
   // Pages that stay unused cost nothing, whereas growing would copy the list.
-  faces.points.reserve(file.plausible(5 * expected));
+  reserveLarge(faces.points, file.plausible(5 * expected));
   file.readItems(count, [&] {
     file.appendLabels(faces.points, pointRange);
     if (faces.points.size() > maxIndex) {

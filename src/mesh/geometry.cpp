@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "mesh/large_vector.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -33,8 +35,8 @@ void addFaceGeometry(const std::vector<Vec3>& points, FacePoints face, MeshGeome
 }
 
 std::vector<Vec3> meanFaceCentres(const HostMesh& mesh, const std::vector<Vec3>& faceCentres) {
-  std::vector<Vec3> means(mesh.cellCount());
-  std::vector<Index> counts(mesh.cellCount());
+  std::vector<Vec3> means = largeZeros<Vec3>(mesh.cellCount());
+  std::vector<Index> counts = largeZeros<Index>(mesh.cellCount());
   const auto add = [&](Index cell, Index face) {
     means[cell] += faceCentres[face];
     ++counts[cell];
@@ -53,8 +55,8 @@ void addCellGeometry(const HostMesh& mesh, MeshGeometry& geometry) {
   std::vector<Vec3>& centres = geometry.cellCentres;
   std::vector<double>& volumes = geometry.cellVolumes;
   centres = meanFaceCentres(mesh, geometry.faceCentres);
-  volumes.assign(mesh.cellCount(), 0);
-  std::vector<Vec3> moments(mesh.cellCount());
+  volumes = largeZeros<double>(mesh.cellCount());
+  std::vector<Vec3> moments = largeZeros<Vec3>(mesh.cellCount());
 
   const auto addPyramid = [&](Index cell, Index face, double outward) {
     const Vec3 r = geometry.faceCentres[face] - centres[cell];
@@ -76,8 +78,8 @@ void addCellGeometry(const HostMesh& mesh, MeshGeometry& geometry) {
 
 MeshGeometry computeGeometry(const HostMesh& mesh) {
   MeshGeometry geometry;
-  geometry.faceCentres.reserve(mesh.faceCount());
-  geometry.faceAreas.reserve(mesh.faceCount());
+  reserveLarge(geometry.faceCentres, mesh.faceCount());
+  reserveLarge(geometry.faceAreas, mesh.faceCount());
   for (Index face = 0; face < mesh.faceCount(); ++face) {
     addFaceGeometry(mesh.points, mesh.pointsOf(face), geometry);
   }

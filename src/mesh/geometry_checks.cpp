@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "mesh/checks.hpp"
+#include "mesh/large_vector.hpp"
 #include "mesh/offenders.hpp"
 
 namespace spindrift {
@@ -47,8 +48,8 @@ class GeometryChecker {
   }
 
   void checkCells() {
-    std::vector<Vec3> gaps(mesh_.cellCount());
-    surfaces_.assign(mesh_.cellCount(), 0);
+    std::vector<Vec3> gaps = largeZeros<Vec3>(mesh_.cellCount());
+    surfaces_ = largeZeros<double>(mesh_.cellCount());
     for (Index face = 0; face < mesh_.faceCount(); ++face) {
       const Vec3& S = geometry_.faceAreas[face];
       const double area = norm(S);

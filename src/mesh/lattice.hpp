@@ -7,6 +7,7 @@
 
 #include "core/errors.hpp"
 #include "mesh/host_mesh.hpp"
+#include "mesh/large_vector.hpp"
 
 namespace spindrift {
 
@@ -83,11 +84,11 @@ class LatticeSizes {
   HostMesh startMesh() const {
     const auto faces = static_cast<std::size_t>(faces_);
     HostMesh mesh;
-    mesh.points.reserve(static_cast<std::size_t>(points_));
-    mesh.faceOffsets.reserve(faces + 1);
-    mesh.facePoints.reserve(4 * faces);
-    mesh.owner.reserve(faces);
-    mesh.neighbour.reserve(3 * static_cast<std::size_t>(cells_));
+    reserveLarge(mesh.points, static_cast<std::size_t>(points_));
+    reserveLarge(mesh.faceOffsets, faces + 1);
+    reserveLarge(mesh.facePoints, 4 * faces);
+    reserveLarge(mesh.owner, faces);
+    reserveLarge(mesh.neighbour, 3 * static_cast<std::size_t>(cells_));
     mesh.numberCells(static_cast<Index>(cells_));
     return mesh;
   }

@@ -1,0 +1,3 @@
+spindrift_test(mesh
+  SOURCES checks_test.cpp generator_test.cpp geometry_test.cpp ordering_test.cpp
+  LINK spindrift_mesh_samples)
