@@ -56,19 +56,21 @@ void writeLinearFlow(const HostMesh& mesh, const std::string& folder) {
   writer.finish(summary);
 }
 
+std::map<std::string, HostMesh> meshes() {
+  return {{"shapes", shapes()},
+          {"box", uniformBox({4, 4, 4})},
+          {"polyhedra", shuffled(polyhedralBox({5, 4, 3}))},
+          {"prisms", withEmpty(prismBox(6, 5), 2)}};
+}
+
 }  // namespace
 }  // namespace spindrift::test
 
 int main(int argc, char** argv) {
-  using namespace spindrift::test;
-  const std::map<std::string, spindrift::HostMesh> meshes = {
-      {"shapes", shapes()},
-      {"box", uniformBox({4, 4, 4})},
-      {"polyhedra", shuffled(polyhedralBox({5, 4, 3}))},
-      {"prisms", withEmpty(prismBox(6, 5), 2)}};
+  const auto meshes = spindrift::test::meshes();
   if (argc != 3 || meshes.count(argv[1]) == 0) {
     std::cerr << "usage: write-linear-flow shapes|box|polyhedra|prisms FOLDER\n";
     return 2;
   }
-  writeLinearFlow(meshes.at(argv[1]), argv[2]);
+  spindrift::test::writeLinearFlow(meshes.at(argv[1]), argv[2]);
 }
