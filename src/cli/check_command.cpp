@@ -5,6 +5,7 @@
 
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
+#include "core/box.hpp"
 #include "mesh/checks.hpp"
 
 namespace spindrift {
@@ -15,15 +16,8 @@ void printMesh(const HostMesh& mesh, const MeshGeometry& geometry) {
   fmt::print("mesh      {} cells, {} faces, {} points, {}D\n", mesh.cellCount(), mesh.faceCount(),
              mesh.points.size(), std::count(solved.begin(), solved.end(), true));
 
-  Vec3 min = mesh.points.front();
-  Vec3 max = min;
-  for (const Vec3& point : mesh.points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      min[axis] = std::min(min[axis], point[axis]);
-      max[axis] = std::max(max[axis], point[axis]);
-    }
-  }
-  fmt::print("extent    {} to {} m\n", describe(min), describe(max));
+  const Box box = boundingBox(mesh.points);
+  fmt::print("extent    {} to {} m\n", describe(box.low), describe(box.high));
 
   const MeshQuality quality = measureQuality(mesh, geometry);
   fmt::print("volume    {:.6g} m^3, in cells of {:.3g} to {:.3g}\n", quality.totalVolume,

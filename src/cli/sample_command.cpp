@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "core/box.hpp"
 #include "core/errors.hpp"
 #include "post/cell_search.hpp"
 #include "post/point_text.hpp"

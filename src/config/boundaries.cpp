@@ -34,6 +34,17 @@ std::string polyMeshType(BoundaryKind kind, const Patch& patch) {
   return patch.type == "symmetryPlane" ? patch.type : "symmetry";
 }
 
+// By spelling alone, the nearest kind to OpenFOAM's `type noSlip` would be its opposite.
+std::optional<BoundaryKind> readKind(const Entry& type) {
+  const std::string name = type.is(Node::Kind::Scalar) ? type.text().value_or("") : "";
+  if (name != "noSlip" && name != "fixedValue" && name != "zeroGradient") {
+    return type.choice(boundaryKinds, {"freestream", "wedge"});
+  }
+  type.error(quote(name) + " is one field's condition, but the type is the patch's physical kind",
+             {"for example {type: wall}, {type: inlet, U: [1, 0, 0]} or {type: outlet}"});
+  return std::nullopt;
+}
+
 Names namesOf(const std::vector<Patch>& patches) {
   Names names;
   for (const Patch& patch : patches) names.push_back(patch.name);
@@ -116,8 +127,7 @@ std::vector<Boundary> readBoundaries(const Entry& section) {
   std::vector<Boundary> boundaries;
   for (const Entry& member : section.members()) {
     const Entry entry = member.withKeys({"type", "U", "p", "partner"});
-    const std::optional<BoundaryKind> kind =
-        entry.required("type", "wall").choice(boundaryKinds, {"freestream", "wedge"});
+    const std::optional<BoundaryKind> kind = readKind(entry.required("type", "wall"));
     if (entry["partner"] && kind && kind != BoundaryKind::Periodic) {
       entry["partner"].error("only a periodic patch has a partner", {"remove it"});
     }

@@ -22,6 +22,24 @@ namespace {
 
 using Kind = Node::Kind;
 
+// Tabs and look-alike spaces cause most syntax errors that cannot be seen, so they are spelt out.
+std::string showLine(const std::string& yaml, int index) {
+  std::istringstream stream(yaml);
+  std::string line;
+  for (int i = 0; i <= index && stream.good(); ++i) std::getline(stream, line);
+  if (line.empty()) return "the text ends too early";
+  if (line.back() == '\r') line.pop_back();
+  std::string shown = "the line reads: ";
+  for (const unsigned char c : line.substr(0, 100)) {
+    if (c == '\t' || c == '\r') {
+      shown += c == '\t' ? "<tab>" : "<carriage return>";
+    } else {
+      shown += std::isprint(c) != 0 ? std::string(1, c) : fmt::format("<byte {:02X}>", c);
+    }
+  }
+  return shown;
+}
+
 // Builds the tree from the parser's events, so that a limit stops it before memory is spent.
 class TreeBuilder : public YAML::EventHandler {
  public:
@@ -36,7 +54,8 @@ class TreeBuilder : public YAML::EventHandler {
     } catch (const YAML::Exception& error) {
       throw InputError(
           locate(error.mark), "this is not valid YAML: " + error.msg,
-          {"indent with spaces, close every bracket, and quote formulas with , ? or :"});
+          {showLine(yaml, error.mark.line),
+           "indent with spaces, close every bracket, and quote a formula with , ? or :"});
     }
     return std::move(root_);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/box.hpp"
 #include "mesh/checks.hpp"
 
 namespace spindrift::config {
@@ -65,13 +66,15 @@ struct Given {
   Places places;
 };
 
-bool checkField(const Given& given, double time, const std::array<bool, 3>& solved,
+// False if there is no point in looking at later times.
+bool checkField(const Given& given, double time, bool atStart, const std::array<bool, 3>& solved,
                 Report& report) {
   std::vector<Extreme> extremes;
   double largest = 0;
   for (const Expression& formula : given.formulas) {
     const Extreme& extreme = extremes.emplace_back(findExtreme(formula, given.places, time));
     if (!std::isfinite(extreme.value)) {
+      if (!atStart) return false;  // no step need fall on this time
       report.error({given.where,
                     fmt::format("{}: {} is not finite at {}, t = {:.6g}", given.name,
                                 quote(formula.text()), describe(extreme.position), time),
@@ -209,7 +212,7 @@ void checkValues(const Entry& root, const Case& loaded) {
   for (const Given& given :
        {Given{"initial.U", initial["U"].where(), initialU, cells},
         Given{"initial.p", initial["p"].where(), {loaded.flow.initialP}, cells}}) {
-    checkField(given, loaded.time.start, solved, report);
+    checkField(given, loaded.time.start, true, solved, report);
   }
 
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
@@ -221,7 +224,7 @@ void checkValues(const Entry& root, const Case& loaded) {
                         condition->value, faces};
       const bool wall = condition->type == ConditionType::WallVelocity;
       for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas))) {
-        if (!checkField(given, time, solved, report)) break;
+        if (!checkField(given, time, time == loaded.time.start, solved, report)) break;
         if (wall && !checkAlongWall(given, patch, geometry, time, report)) break;
       }
     }
@@ -238,6 +241,14 @@ void checkPressureReference(const Entry& reference, const Case& loaded) {
   if (settings.cell >= loaded.mesh.cellCount()) {
     reference["cell"].error(fmt::format("the mesh has the cells 0 to {}, so no cell {}",
                                         loaded.mesh.cellCount() - 1, settings.cell));
+  }
+  if (settings.point) {
+    const Box box = boundingBox(loaded.mesh.points);
+    const Vec3 margin = 1e-6 * (box.high - box.low);
+    if (!Box{box.low - margin, box.high + margin}.contains(*settings.point)) {
+      reference["point"].error(fmt::format("lies outside the mesh, which reaches from {} to {}",
+                                           describe(box.low), describe(box.high)));
+    }
   }
   if (const std::vector<const Patch*> fixing = patchesFixingP(loaded); !fixing.empty()) {
     reference.report().warn(reference.problem(

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <numeric>
 
+#include "core/box.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -97,26 +99,6 @@ Box paddedBox(const HostMesh& mesh, const CellFaces& cellFaces, Index cell) {
 }
 
 }  // namespace
-
-void Box::include(const Vec3& point) {
-  for (int i = 0; i < 3; ++i) {
-    low[i] = std::min(low[i], point[i]);
-    high[i] = std::max(high[i], point[i]);
-  }
-}
-
-bool Box::contains(const Vec3& point) const {
-  for (int i = 0; i < 3; ++i) {
-    if (point[i] < low[i] || point[i] > high[i]) return false;
-  }
-  return true;
-}
-
-Box boundingBox(const std::vector<Vec3>& points) {
-  Box box;
-  for (const Vec3& point : points) box.include(point);
-  return box;
-}
 
 void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const CellFaces& cellFaces,
                  const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report) {

@@ -32,14 +32,4 @@ struct Hit {
 void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const CellFaces& cellFaces,
                  const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report);
 
-struct Box {
-  Vec3 low = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3 high = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-  void include(const Vec3& point);
-  bool contains(const Vec3& point) const;
-};
-
-Box boundingBox(const std::vector<Vec3>& points);
-
 }  // namespace spindrift

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/box.hpp"
 #include "mesh/periodic.hpp"
 #include "post/cell_search.hpp"
 

@@ -147,6 +147,7 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"solver.time.max_courant=1", "solver.time.max_step=0.001"}, "at least the first step"},
       {{"solver.pressure_reference.cell=16"}, "cells 0 to 15"},
       {{"solver.pressure_reference={cell: 1, point: [0, 0, 0]}"}, "not both"},
+      {{"solver.pressure_reference.point=[0.5, 2, 0]"}, "outside the mesh"},
       {{"schemes.time=Euler"}, "did you mean 'euler'?"},
       {{"schemes.laplacian=limited 2"}, "from 0 (uncorrected) to 1"},
       {{"schemes.gradient=leastSquares"}, "choices: gauss"},
@@ -166,6 +167,7 @@ TEST_CASE_METHOD(CaseFolder, "what is not one sound YAML document is refused") {
   checkRefused("- 1\n- 2\n", {}, "not a case");
   checkRefused(cavity + "---\n" + cavity, {}, "case.yaml:17:1: error: a second YAML document");
   checkRefused(cavity + "output: {every: 1\n", {}, "not valid YAML");
+  checkRefused(replaced(cavity, "  nu", "\tnu"), {}, "<tab>nu: 1/1000");
   checkRefused(cavity + "output: !include other.yaml\n", {}, "tag '!include'");
   checkRefused(cavity + "output: &a [*a]\n", {}, "finished value");
   checkRefused(cavity + "[1]: 2\n", {}, "expected a key");

@@ -213,6 +213,7 @@ TEST_CASE_METHOD(CaseFolder, "conditions that make no flow problem are refused o
       {{"boundaries.in=null"}, "no condition for the patch 'in'"},
       {{"boundaries.in=inlet"}, "expected a map"},
       {{"boundaries.in.type=freestream"}, "not in this release"},
+      {{"boundaries.walls.type=noSlip"}, "for example {type: wall}"},
       {{"boundaries.in.U=null"}, "an inlet needs U or p"},
       {{"boundaries.in.U=zeroGradient"}, "an inlet must fix U or p"},
       {{"boundaries.in.U=3"}, "a list of 3"},
@@ -231,6 +232,7 @@ TEST_CASE_METHOD(CaseFolder, "conditions that make no flow problem are refused o
   for (const auto& [overrides, words] : mistakes) checkRefused(channel, overrides, words);
   checkRefused(cavity, {"boundaries.lid.U.2=t"}, "the z component");
   checkRefused(cavity, {"initial.U=[0, 0, x]"}, "the z component");
+  CHECK(problems(cavity, {"boundaries.lid.U.0=1/(40 - t)"}).empty());
 }
 
 TEST_CASE_METHOD(CaseFolder, "inflow needs a way out") {
