@@ -33,7 +33,7 @@ fs::path requireFile(const fs::path& folder, const std::string& name) {
 }
 
 fs::path findMeshFolder(const fs::path& given) {
-  const fs::path folder = given.has_filename() ? given : given.parent_path();
+  fs::path folder = given.has_filename() ? given : given.parent_path();
   for (const char* suffix : {"", ".orig", "/constant/polyMesh", "/constant/polyMesh.orig"}) {
     if (findFile(folder.string() + suffix, "faces")) return folder.string() + suffix;
   }

@@ -9,8 +9,8 @@
 #include "mesh_files.hpp"
 #include "support/temporary_folder.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
+namespace spindrift::test {
+
 namespace fs = std::filesystem;
 
 namespace {
@@ -291,3 +291,5 @@ TEST_CASE("Damaged files give an InputError or a mesh that is safe to use") {
   CHECK(refused > trials / 2);
   CHECK(refused < trials);
 }
+
+}  // namespace spindrift::test

@@ -3,8 +3,8 @@
 #include "mesh_samples/samples.hpp"
 #include "support/temporary_folder.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
+namespace spindrift::test {
+
 namespace fs = std::filesystem;
 
 TEST_CASE("A written mesh reads back to the last bit") {
@@ -68,3 +68,5 @@ TEST_CASE("Writing replaces an earlier mesh whole, and nothing else") {
   checkSameMesh(readPolyMesh(folder), earlier);
   CHECK(std::distance(fs::directory_iterator(scratch.path()), {}) == 1);
 }
+
+}  // namespace spindrift::test

@@ -5,9 +5,7 @@
 #include "mesh_samples/expectations.hpp"
 #include "mesh_samples/samples.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
-
+namespace spindrift::test {
 namespace {
 
 // One cell of height 1 on a quadrilateral that runs anticlockwise in the plane z = 0.
@@ -150,3 +148,5 @@ TEST_CASE("Separate parts are separate regions unless periodic patches join them
   CHECK(labelRegions(apart, geometry) == std::vector<Index>{0, 0, 1, 1, 1});
   CHECK(labelRegions(withPeriodic(apart, 0), geometry) == std::vector<Index>(5, 0));
 }
+
+}  // namespace spindrift::test

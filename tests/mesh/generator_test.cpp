@@ -9,9 +9,7 @@
 #include "mesh/ordering.hpp"
 #include "mesh_samples/expectations.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
-
+namespace spindrift::test {
 namespace {
 
 template <class Spec>
@@ -249,3 +247,5 @@ TEST_CASE("Blocks that do not fit together are refused") {
       },
       {"curved twice"});
 }
+
+}  // namespace spindrift::test

@@ -6,9 +6,7 @@
 #include "mesh_samples/expectations.hpp"
 #include "mesh_samples/samples.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
-
+namespace spindrift::test {
 namespace {
 
 HostMesh singleCell(std::vector<Vec3> points, const std::vector<std::vector<Index>>& faces) {
@@ -142,3 +140,5 @@ TEST_CASE("Periodic patches that do not match are refused") {
     checkMentions(refusal(), {"have 6 and 4 faces"});
   }
 }
+
+}  // namespace spindrift::test

@@ -8,9 +8,7 @@
 #include "mesh_samples/expectations.hpp"
 #include "mesh_samples/samples.hpp"
 
-using namespace spindrift;
-using namespace spindrift::test;
-
+namespace spindrift::test {
 namespace {
 
 std::vector<Index> identityOf(const HostMesh& mesh) {
@@ -74,3 +72,5 @@ TEST_CASE("Disconnected parts and lone cells are all placed") {
   REQUIRE(std::is_permutation(order.begin(), order.end(), identityOf(mesh).begin()));
   CHECK(bandwidth(renumbered(mesh, order)) == 1);
 }
+
+}  // namespace spindrift::test
