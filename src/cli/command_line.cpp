@@ -43,7 +43,7 @@ CLI::Option* addValue(CLI::App& command, const std::string& name, const char* ty
 template <class Number, class Target>
 CLI::Option* addNumber(CLI::App& command, const std::string& name, Target& value,
                        const std::string& help) {
-  constexpr bool isCount = std::is_integral_v<Number>;
+  static constexpr bool isCount = std::is_integral_v<Number>;
   const auto store = [name, &value](const std::string& text) {
     Number number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);

@@ -8,6 +8,6 @@
 namespace spindrift::config {
 
 /// Reads or generates `loaded.mesh`, then scales and maps it. False if it reported an error.
-bool readMeshSection(const Entry& section, Case& loaded);
+bool readMeshSection(const Entry& entry, Case& loaded);
 
 }  // namespace spindrift::config
