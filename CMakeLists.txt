@@ -9,16 +9,11 @@ include(Compilers)
 include(Layers)
 
 add_subdirectory(src)
-spindrift_add_subdirectories(apps)
+add_subdirectory(apps)
 
 # `--target programs` builds apps/ and leaves out the tests.
-add_custom_target(programs)
-if(EXISTS "${PROJECT_SOURCE_DIR}/apps/CMakeLists.txt")
-  get_directory_property(programs DIRECTORY apps BUILDSYSTEM_TARGETS)
-  if(programs)
-    add_dependencies(programs ${programs})
-  endif()
-endif()
+get_directory_property(programs DIRECTORY apps BUILDSYSTEM_TARGETS)
+add_custom_target(programs DEPENDS ${programs})
 
 if(SPINDRIFT_TESTS)
   enable_testing()

@@ -20,7 +20,7 @@ die() {
 
 # Prints the comment at the top of the script and exits with the given status.
 usage() {
-  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" >&$(($1 == 0 ? 1 : 2))
+  sed -n '/^# shellcheck/q; 2,$s/^# \{0,1\}//p' "$0" >&$(($1 == 0 ? 1 : 2))
   exit "$1"
 }
 [[ ${1:-} != -h && ${1:-} != --help ]] || usage 0
