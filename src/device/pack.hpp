@@ -1,0 +1,188 @@
+#pragma once
+
+// Kernels are written once, on packs: the values of N neighbouring rows. On a CPU a pack is a
+// vector register; on a GPU N is 1 and a pack is a plain number. Arithmetic, comparisons and ?:
+// mean the same for both.
+
+#include <utility>
+
+#include "core/vec.hpp"
+#include "device/kokkos.hpp"
+
+namespace spindrift {
+
+namespace detail {
+
+template <class T, int N>
+struct PackOf {
+  // NOLINTBEGIN(modernize-use-using): an alias would drop the attributes.
+  typedef T Type __attribute__((vector_size(N * sizeof(T))));
+  typedef T InMemory __attribute__((vector_size(N * sizeof(T)), aligned(sizeof(T))));
+  // NOLINTEND(modernize-use-using)
+};
+
+template <class T>
+struct PackOf<T, 1> {
+  using Type = T;
+  using InMemory = T;
+};
+
+}  // namespace detail
+
+template <class T, int N>
+using Pack = typename detail::PackOf<T, N>::Type;
+
+/// N consecutive indices.
+template <int N>
+struct Lanes {
+  Index first;
+};
+
+/// N arbitrary indices: those in `list`, or consecutive from `first` if there is no list.
+template <int N>
+struct Gather {
+  Index first;
+  const Index* list;
+};
+
+using Rows = Lanes<doubleLanes>;
+using Real = Pack<double, doubleLanes>;
+using FloatRows = Lanes<floatLanes>;
+using Float = Pack<float, floatLanes>;
+
+namespace detail {
+
+template <int N, class T>
+SPINDRIFT_INLINE Pack<T, N> read(const T* address) {
+  return *reinterpret_cast<const typename PackOf<T, N>::InMemory*>(address);
+}
+
+template <int N, class T>
+SPINDRIFT_INLINE void write(T* address, const Pack<T, N>& value) {
+  *reinterpret_cast<typename PackOf<T, N>::InMemory*>(address) = value;
+}
+
+template <class T, int... Lane>
+SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const Array<T>& array, const Index* list,
+                                                 std::integer_sequence<int, Lane...>) {
+  return Pack<T, sizeof...(Lane)>{array(list[Lane])...};
+}
+
+template <int C, int... Lane>
+SPINDRIFT_INLINE Pack<double, sizeof...(Lane)> gather(const Block<C>& block, int c,
+                                                      const Index* list,
+                                                      std::integer_sequence<int, Lane...>) {
+  return Pack<double, sizeof...(Lane)>{block(list[Lane], c)...};
+}
+
+template <int... Lane>
+SPINDRIFT_INLINE Pack<Index, sizeof...(Lane)> countFrom(Index first,
+                                                        std::integer_sequence<int, Lane...>) {
+  return first + Pack<Index, sizeof...(Lane)>{Lane...};
+}
+
+}  // namespace detail
+
+template <class T, int N>
+SPINDRIFT_INLINE Pack<T, N> load(const Array<T>& array, Lanes<N> at) {
+  return detail::read<N>(&array(at.first));
+}
+
+template <class T, int N>
+SPINDRIFT_INLINE Pack<T, N> load(const Array<T>& array, Gather<N> at) {
+  if (at.list == nullptr) return load(array, Lanes<N>{at.first});
+  return detail::gather(array, at.list, std::make_integer_sequence<int, N>{});
+}
+
+template <int C, int N>
+SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Lanes<N> at) {
+  Vec<Pack<double, N>, C> value;
+  for (int c = 0; c < C; ++c) value[c] = detail::read<N>(&block(at.first, c));
+  return value;
+}
+
+template <int C, int N>
+SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Gather<N> at) {
+  if (at.list == nullptr) return load<C>(block, Lanes<N>{at.first});
+  Vec<Pack<double, N>, C> value;
+  for (int c = 0; c < C; ++c) {
+    value[c] = detail::gather<C>(block, c, at.list, std::make_integer_sequence<int, N>{});
+  }
+  return value;
+}
+
+template <class T, int N>
+SPINDRIFT_INLINE void store(const Array<T>& array, Lanes<N> at, const Pack<T, N>& value) {
+  detail::write<N>(&array(at.first), value);
+}
+
+template <int C, int N>
+SPINDRIFT_INLINE void store(const Block<C>& block, Lanes<N> at,
+                            const Vec<Pack<double, N>, C>& value) {
+  for (int c = 0; c < C; ++c) detail::write<N>(&block(at.first, c), value[c]);
+}
+
+/// Each lane converted to T.
+template <class T, int N, class From>
+SPINDRIFT_INLINE Pack<T, N> convert(const From& value) {
+  if constexpr (N == 1) {
+    return static_cast<T>(value);
+  } else {
+    Pack<T, N> result{};
+    for (int lane = 0; lane < N; ++lane) result[lane] = static_cast<T>(value[lane]);
+    return result;
+  }
+}
+
+/// The indices as numbers, so that comparing them gives a mask that can choose between doubles.
+template <int N>
+SPINDRIFT_INLINE Pack<double, N> numbers(Lanes<N> at) {
+  return convert<double, N>(detail::countFrom(at.first, std::make_integer_sequence<int, N>{}));
+}
+
+template <int N>
+SPINDRIFT_INLINE Pack<double, N> numbers(Gather<N> at) {
+  if (at.list == nullptr) return numbers(Lanes<N>{at.first});
+  return convert<double, N>(detail::read<N>(at.list));
+}
+
+/// 1 in the lanes whose index is below `limit`, and 0 in the others.
+template <template <int> class Indices, int N>
+SPINDRIFT_INLINE Pack<double, N> below(Indices<N> at, Index limit) {
+  const Pack<double, N> zero{};
+  return numbers(at) < static_cast<double>(limit) ? zero + 1.0 : zero;
+}
+
+template <class P>
+SPINDRIFT_INLINE P larger(const P& a, const P& b) {
+  return a > b ? a : b;
+}
+
+template <class P>
+SPINDRIFT_INLINE P smaller(const P& a, const P& b) {
+  return a < b ? a : b;
+}
+
+template <class P>
+SPINDRIFT_INLINE P magnitude(const P& a) {
+  return larger(a, -a);
+}
+
+SPINDRIFT_INLINE double laneOf(double value, int /*lane*/) { return value; }
+
+template <class P>
+SPINDRIFT_INLINE double laneOf(const P& value, int lane) {
+  return value[lane];
+}
+
+template <class P>
+SPINDRIFT_INLINE P squareRoot(P value) {
+  if constexpr (std::is_arithmetic_v<P>) {
+    value = ::sqrt(value);
+  } else {
+    for (int lane = 0; lane < doubleLanes; ++lane) value[lane] = ::sqrt(value[lane]);
+  }
+  return value;
+}
+
+}  // namespace spindrift

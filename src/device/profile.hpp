@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace spindrift {
+
+/// Names a scope for Kokkos Tools and for KernelProfiler.
+class ProfileRegion {
+ public:
+  explicit ProfileRegion(const char* label);
+  ProfileRegion(const ProfileRegion&) = delete;
+  ProfileRegion& operator=(const ProfileRegion&) = delete;
+  ~ProfileRegion();
+};
+
+struct Profile {
+  struct Entry {
+    std::int64_t calls = 0;
+    double seconds = 0;
+  };
+  std::map<std::string, Entry> kernels;
+  std::map<std::string, Entry> regions;
+  std::int64_t launches = 0;
+  std::int64_t synchronisations = 0;
+};
+
+/// Adds every kernel and region of its lifetime to a profile. It waits for each kernel, so it slows
+/// a GPU down. Only one may exist at a time.
+class KernelProfiler {
+ public:
+  explicit KernelProfiler(Profile& profile);
+  KernelProfiler(const KernelProfiler&) = delete;
+  KernelProfiler& operator=(const KernelProfiler&) = delete;
+  ~KernelProfiler();
+};
+
+/// The best rate of a = b + s c over arrays far larger than any cache, at 24 bytes an element.
+double measureTriadBandwidth();
+
+}  // namespace spindrift
