@@ -1,0 +1,10 @@
+#pragma once
+
+#include "linalg/pattern.hpp"
+
+namespace spindrift {
+
+/// The rows of each colour, such that no two rows of a colour are coupled. Repeats exactly.
+HostGraph colourRows(const Pattern& pattern);
+
+}  // namespace spindrift

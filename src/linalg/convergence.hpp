@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "linalg/solver.hpp"
+
+namespace spindrift {
+
+/// The 1-norm of a residual, and the scale that it is measured on.
+template <int C>
+struct ResidualSize {
+  Vec<double, C> norm;
+  Vec<double, C> scale;
+};
+
+/// Follows a solve's residuals and says when to stop. Each component stops on its own.
+template <int C>
+class Convergence {
+ public:
+  Convergence(const ResidualSize<C>& initial, const Tolerance& tolerance)
+      : size_(initial), maxIterations_(tolerance.maxIterations) {
+    for (int c = 0; c < C; ++c) {
+      report_.initialResidual[c] = report_.finalResidual[c] = initial.norm[c] / initial.scale[c];
+      target_[c] = std::max(
+          {tolerance.absolute, tolerance.relative * report_.initialResidual[c], unreachable});
+    }
+  }
+
+  /// Ends an iteration.
+  void record(const Vec<double, C>& norm) {
+    for (int c = 0; c < C; ++c) {
+      if (!active(c)) continue;
+      size_.norm[c] = norm[c];
+      report_.finalResidual[c] = norm[c] / size_.scale[c];
+      ++report_.iterations[c];
+    }
+  }
+
+  bool active(int c) const { return !(report_.finalResidual[c] <= target_[c]); }
+  double norm(int c = 0) const { return size_.norm[c]; }
+
+  bool done() const {
+    bool converged = true;
+    for (int c = 0; c < C; ++c) {
+      if (diverged(c) || (active(c) && report_.iterations[c] >= maxIterations_)) return true;
+      converged = converged && !active(c);
+    }
+    return converged;
+  }
+
+  SolveReport<C> report() const {
+    SolveReport<C> report = report_;
+    for (int c = 0; c < C; ++c) {
+      if (active(c)) report.outcome = SolveOutcome::OutOfIterations;
+    }
+    for (int c = 0; c < C; ++c) {
+      if (diverged(c)) report.outcome = SolveOutcome::Diverged;
+    }
+    return report;
+  }
+
+ private:
+  // Below this, iterating only stirs rounding errors.
+  static constexpr double unreachable = 1e-16;
+  // A scaled residual starts at 1 or less. Stopping here leaves x finite, to be examined.
+  static constexpr double hopeless = 1e12;
+
+  bool diverged(int c) const { return !(report_.finalResidual[c] < hopeless); }
+
+  ResidualSize<C> size_;
+  int maxIterations_;
+  Vec<double, C> target_{};
+  SolveReport<C> report_;
+};
+
+/// a / b, or 0 where a Krylov method has nothing left to divide by.
+SPINDRIFT_INLINE double ratioOrZero(double a, double b) { return b != 0 ? a / b : 0; }
+
+}  // namespace spindrift

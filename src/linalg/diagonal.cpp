@@ -1,0 +1,27 @@
+#include "linalg/methods.hpp"
+
+namespace spindrift {
+namespace {
+
+class Diagonal final : public Preconditioner {
+ public:
+  explicit Diagonal(const Matrix<1>& matrix) : diagonal_(component(matrix.view().diagonal)) {}
+
+  void apply(const Array<double>& r, const Array<double>& z, double /*typicalSize*/) override {
+    const Array<double> diagonal = diagonal_;
+    forEachPack(
+        "linalg::diagonal", static_cast<Index>(diagonal.size()),
+        SPINDRIFT_KERNEL(Rows rows) { store(z, rows, load(r, rows) / load(diagonal, rows)); });
+  }
+
+ private:
+  Array<double> diagonal_;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> makeDiagonal(const Matrix<1>& matrix) {
+  return std::make_unique<Diagonal>(matrix);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,156 @@
+#include "linalg/multigrid_level.hpp"
+
+namespace spindrift {
+namespace {
+
+// Stands in for the diagonal of padding rows. Real ones are scaled to about 1.
+constexpr float tinyDiagonal = 1e-25F;
+
+template <class P>
+struct RowProduct {
+  P product;
+  P diagonal;  // |s| + sum |a|: the diagonal of an M-matrix, and for any matrix D^-1 A <= 2.
+};
+
+SPINDRIFT_INLINE RowProduct<Float> multiplyRows(const LevelMatrix& A, FloatRows rows,
+                                                const Array<float>& x) {
+  const Float own = load(x, rows);
+  const Float rowSum = load(A.rowSum, rows);
+  RowProduct<Float> result{rowSum * own, magnitude(rowSum) + tinyDiagonal};
+  for (const FloatRows slot : A.slices.slots(rows)) {
+    const Float a = load(A.offDiagonal, slot);
+    result.product += a * (load(x, A.columns[slot]) - own);
+    result.diagonal += magnitude(a);
+  }
+  return result;
+}
+
+}  // namespace
+
+MultigridLevel::MultigridLevel(const Pattern& levelPattern)
+    : pattern(levelPattern),
+      matrix{pattern.slices(), pattern.columns(),
+             allocate<Array<float>>("linalg::amg::offDiagonal", pattern.slotCount()),
+             allocate<Array<float>>("linalg::amg::rowSum", pattern.paddedRows())},
+      inverseDiagonal(allocate<Array<float>>("linalg::amg::inverseDiagonal", pattern.paddedRows())),
+      b(allocate<Array<float>>("linalg::amg::b", pattern.paddedRows())),
+      x(allocate<Array<float>>("linalg::amg::x", pattern.vectorSize())),
+      spare(allocate<Array<float>>("linalg::amg::spare", pattern.vectorSize())) {}
+
+void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level) {
+  const MatrixView<1> from = A.view();
+  const LevelMatrix to = level.matrix;
+  const Array<float> inverseDiagonal = level.inverseDiagonal;
+  const double rowSumScale = A.singular() ? 0 : scale;
+  forEachPack(
+      "linalg::amg::fineValues", level.pattern.paddedRows(), SPINDRIFT_KERNEL(Rows rows) {
+        Real rowSum = load(from.diagonal, rows)[0];
+        Real diagonal = Real{} + static_cast<double>(tinyDiagonal);
+        for (const Rows slot : from.slices.slots(rows)) {
+          const Real a = load(from.offDiagonal, slot);
+          store(to.offDiagonal, slot, convert<float, doubleLanes>(scale * a));
+          rowSum += a;
+          diagonal += scale * magnitude(a);
+        }
+        rowSum *= rowSumScale;
+        store(to.rowSum, rows, convert<float, doubleLanes>(rowSum));
+        store(inverseDiagonal, rows,
+              convert<float, doubleLanes>(1.0 / (diagonal + magnitude(rowSum))));
+      });
+}
+
+void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
+                const MultigridLevel& coarse) {
+  const Array<float> offDiagonal = fine.matrix.offDiagonal;
+  const Array<float> rowSum = fine.matrix.rowSum;
+  const LevelMatrix to = coarse.matrix;
+  const Array<float> inverseDiagonal = coarse.inverseDiagonal;
+  forEach(
+      "linalg::amg::coarseValues", coarse.pattern.rows(), SPINDRIFT_KERNEL(Index row) {
+        to.rowSum(row) = transfer.rowsOfAggregate.sum(row, rowSum);
+        float diagonal = magnitude(to.rowSum(row)) + tinyDiagonal;
+        for (const Lanes<1> slot : to.slices.slots(Lanes<1>{row})) {
+          const float a = transfer.slotsOfCoarseSlot.sum(slot.first, offDiagonal);
+          to.offDiagonal(slot.first) = a;
+          diagonal += magnitude(a);
+        }
+        inverseDiagonal(row) = 1 / diagonal;
+      });
+}
+
+void takeValues(const MultigridLevel& level, const DenseInverse& dense) {
+  const LevelMatrix A = level.matrix;
+  const Array<double> entries = dense.entries();
+  const Index n = level.pattern.rows();
+  forEach(
+      "linalg::amg::denseValues", n, SPINDRIFT_KERNEL(Index row) {
+        for (Index column = 0; column < n; ++column) entries(row * n + column) = 0;
+        entries(row * n + row) = A.rowSum(row);
+        for (const Lanes<1> slot : A.slices.slots(Lanes<1>{row})) {
+          const double a = A.offDiagonal(slot.first);
+          if (a == 0) continue;
+          entries(row * n + A.columns(slot.first)) += a;
+          entries(row * n + row) -= a;
+        }
+      });
+}
+
+void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level) {
+  const Array<float> b = level.b, x = level.x, inverseDiagonal = level.inverseDiagonal;
+  forEachPack(
+      "linalg::amg::start", level.pattern.paddedRows(), SPINDRIFT_KERNEL(Rows rows) {
+        const auto source = convert<float, doubleLanes>(scale * load(r, rows));
+        store(b, rows, source);
+        store(x, rows, weight * load(inverseDiagonal, rows) * source);
+      });
+}
+
+void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,
+                const LevelTransfer& transfer, float weight, const MultigridLevel& coarse) {
+  const LevelMatrix A = fine.matrix;
+  const Array<float> b = fine.b;
+  fine.pattern.halo().exchange(x);
+  forEachPack<floatLanes>(
+      "linalg::amg::residual", fine.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
+        store(residual, rows, load(b, rows) - multiplyRows(A, rows, x).product);
+      });
+
+  const IndexLists members = transfer.rowsOfAggregate;
+  const Array<float> coarseB = coarse.b, coarseX = coarse.x;
+  const Array<float> inverseDiagonal = coarse.inverseDiagonal;
+  forEach(
+      "linalg::amg::restrict", coarse.pattern.rows(), SPINDRIFT_KERNEL(Index row) {
+        const float source = members.sum(row, residual);
+        coarseB(row) = source;
+        coarseX(row) = weight * inverseDiagonal(row) * source;
+      });
+}
+
+template <class T>
+void sweepJacobi(const MultigridLevel& level, const Array<float>& x, float weight,
+                 const Array<T>& next, T scale) {
+  const LevelMatrix A = level.matrix;
+  const Array<float> b = level.b;
+  level.pattern.halo().exchange(x);
+  forEachPack<floatLanes>(
+      "linalg::amg::sweep", level.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
+        const RowProduct<Float> row = multiplyRows(A, rows, x);
+        const Float value = load(x, rows) + weight * (load(b, rows) - row.product) / row.diagonal;
+        store(next, rows, scale * convert<T, floatLanes>(value));
+      });
+}
+
+template void sweepJacobi(const MultigridLevel&, const Array<float>&, float, const Array<float>&,
+                          float);
+template void sweepJacobi(const MultigridLevel&, const Array<float>&, float, const Array<double>&,
+                          double);
+
+void addCorrection(const MultigridLevel& fine, const LevelTransfer& transfer,
+                   const Array<float>& correction, float weight, const Array<float>& x) {
+  const Array<Index> aggregateOfRow = transfer.aggregateOfRow;
+  forEach(
+      "linalg::amg::prolong", fine.pattern.rows(),
+      SPINDRIFT_KERNEL(Index row) { x(row) += weight * correction(aggregateOfRow(row)); });
+}
+
+}  // namespace spindrift

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "linalg/aggregation.hpp"
+#include "linalg/dense_inverse.hpp"
+#include "linalg/matrix.hpp"
+
+namespace spindrift {
+
+/// One level's matrix, in single precision and in difference form:
+///   (A x)_i = s_i x_i + sum_j a_ij (x_j - x_i),  s_i the row sum.
+/// A Laplacian's row sums are then exactly zero, and no coarse value comes from cancellation.
+struct LevelMatrix {
+  Slices slices;
+  PackedIndices columns;
+  Array<float> offDiagonal;
+  Array<float> rowSum;
+};
+
+struct MultigridLevel {
+  explicit MultigridLevel(const Pattern& levelPattern);
+
+  Pattern pattern;
+  LevelMatrix matrix;
+  Array<float> inverseDiagonal;
+  Array<float> b;
+  Array<float> x;
+  Array<float> spare;
+};
+
+/// Lists of indices on the device, in compressed rows.
+struct IndexLists {
+  Array<Index> offsets;
+  Array<Index> items;
+
+  SPINDRIFT_INLINE float sum(Index list, const Array<float>& values) const {
+    float total = 0;
+    for (Index i = offsets(list); i < offsets(list + 1); ++i) total += values(items(i));
+    return total;
+  }
+};
+
+/// Piecewise-constant transfer between a level and the next coarser one.
+struct LevelTransfer {
+  Array<Index> aggregateOfRow;
+  IndexLists rowsOfAggregate;
+  IndexLists slotsOfCoarseSlot;
+};
+
+/// The level's values become scale * A.
+void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level);
+
+/// The Galerkin product P^T A P, which for plain aggregates is a sum over stored lists.
+void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
+                const MultigridLevel& coarse);
+
+void takeValues(const MultigridLevel& level, const DenseInverse& dense);
+
+/// b = scale * r, and x = weight * D^-1 b: a first Jacobi sweep, from zero.
+void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level);
+
+/// The same for the coarse level, from the restriction of the fine level's residual for `x`.
+void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,
+                const LevelTransfer& transfer, float weight, const MultigridLevel& coarse);
+
+/// next = scale * (x + weight * D^-1 (b - A x))
+template <class T>
+void sweepJacobi(const MultigridLevel& level, const Array<float>& x, float weight,
+                 const Array<T>& next, T scale = 1);
+
+/// x += weight * P correction
+void addCorrection(const MultigridLevel& fine, const LevelTransfer& transfer,
+                   const Array<float>& correction, float weight, const Array<float>& x);
+
+}  // namespace spindrift

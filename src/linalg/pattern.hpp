@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "comm/halo.hpp"
+#include "device/packed_indices.hpp"
+#include "device/slices.hpp"
+
+namespace spindrift {
+
+/// Where the off-diagonal entries of a sparse matrix are. A row may name a column more than once.
+///
+/// Vectors hold the rows, padded with zeros to whole slices, and then the ghosts.
+class Pattern {
+ public:
+  Pattern() = default;
+
+  /// `columns` is by slot, with PackedIndices::any in unused slots, whose values must stay zero.
+  Pattern(Index rows, const std::vector<Index>& sliceStarts, const std::vector<Index>& columns,
+          Halo halo = {}, Communicator communicator = {});
+
+  Index rows() const { return rows_; }
+  Index paddedRows() const { return roundUpToSlice(rows_); }
+  Index vectorSize() const { return roundUpToSlice(paddedRows() + halo_.size()); }
+  Index slotCount() const { return static_cast<Index>(used_.size()); }
+  GlobalIndex globalRows() const { return globalRows_; }
+
+  const Slices& slices() const { return slices_; }
+  const PackedIndices& columns() const { return columns_; }
+  const Halo& halo() const { return halo_; }
+  const Communicator& communicator() const { return communicator_; }
+
+  struct HostEntries {
+    HostGraph graph;           ///< A ghost column is replaced by the row that it mirrors.
+    std::vector<Index> slots;  ///< By entry.
+  };
+  HostEntries hostEntries() const;
+
+ private:
+  Index rows_ = 0;
+  GlobalIndex globalRows_ = 0;
+  Slices slices_;
+  PackedIndices columns_;
+  std::vector<bool> used_;
+  Halo halo_;
+  Communicator communicator_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,81 @@
+#include "linalg/residual.hpp"
+
+namespace spindrift {
+
+template <int C>
+Residual<C>::Residual(const Matrix<C>& matrix)
+    : matrix_(matrix), totals_("linalg::residualTotals", matrix.pattern().communicator()) {}
+
+template <int C>
+ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const Block<C>& r) {
+  const Pattern& pattern = matrix_.pattern();
+  const MatrixView<C> A = matrix_.view();
+  const Index rowCount = pattern.rows();
+  const double perRow = 1 / static_cast<double>(pattern.globalRows());
+  const double shiftPerRow = matrix_.singular() ? perRow : 0;
+  const Array<double> sums = totals_.onDevice();
+
+  pattern.halo().exchange(x);
+  totals_.template reduce<2 * C>(
+      "linalg::means", 0, pattern.paddedRows(),
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2 * C> & out) {
+        const auto xs = load(x, rows);
+        const auto bs = load(b, rows);
+        for (int c = 0; c < C; ++c) {
+          out[c] = xs[c];
+          out[C + c] = bs[c];
+        }
+      });
+  totals_.template reduce<2 * C>(
+      "linalg::residual", 2 * C, pattern.paddedRows(),
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2 * C> & out) {
+        Vec<Real, C> mean;
+        for (int c = 0; c < C; ++c) mean[c] = Real{} + sums(c) * perRow;
+
+        const auto diagonal = load(A.diagonal, rows);
+        Vec<Real, C> Ax = scaled(load(x, rows), diagonal);
+        Real offDiagonalSum{};
+        for (const Rows slot : A.slices.slots(rows)) {
+          const Real a = load(A.offDiagonal, slot);
+          Ax += a * load(x, A.columns[slot]);
+          offDiagonalSum += a;
+        }
+
+        const Real isRow = below(rows, rowCount);
+        const auto source = load(b, rows);
+        Vec<Real, C> residual;
+        for (int c = 0; c < C; ++c) {
+          const Real balanced = source[c] - sums(C + c) * shiftPerRow;
+          const Real Am = (diagonal[c] + offDiagonalSum) * mean[c];
+          residual[c] = isRow * (balanced - Ax[c]);
+          out[c] = magnitude(residual[c]);
+          out[C + c] = isRow * (magnitude(Ax[c] - Am) + magnitude(balanced - Am));
+        }
+        store(r, rows, residual);
+      });
+
+  const auto totals = totals_.read();
+  ResidualSize<C> size{};
+  for (int c = 0; c < C; ++c) {
+    shift_[c] = totals[C + c] * shiftPerRow;
+    size.norm[c] = totals[2 * C + c];
+    size.scale[c] = totals[3 * C + c] + 1e-20;
+  }
+  return size;
+}
+
+template class Residual<1>;
+template class Residual<3>;
+
+double meanDiagonal(const Matrix<1>& matrix, const Totals<1>& trace) {
+  const Block<1> diagonal = matrix.view().diagonal;
+  const Index rowCount = matrix.pattern().rows();
+  trace.reduce<1>(
+      "linalg::trace", 0, matrix.pattern().paddedRows(),
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 1> & out) {
+        out = below(rows, rowCount) * load(diagonal, rows);
+      });
+  return trace.read()[0] / static_cast<double>(matrix.pattern().globalRows());
+}
+
+}  // namespace spindrift

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "device/scratch.hpp"
+#include "linalg/matrix.hpp"
+#include "settings/linear.hpp"
+
+namespace spindrift {
+
+enum class SolveOutcome { Converged, OutOfIterations, Diverged };
+
+/// Residuals are scaled as OpenFOAM scales them.
+template <int C>
+struct SolveReport {
+  Vec<double, C> initialResidual{};
+  Vec<double, C> finalResidual{};
+  Vec<int, C> iterations{};
+  SolveOutcome outcome = SolveOutcome::Converged;
+};
+
+/// Solves systems with one matrix, whose values may change between solves.
+template <int C>
+class LinearSolver {
+ public:
+  LinearSolver() = default;
+  LinearSolver(const LinearSolver&) = delete;
+  LinearSolver& operator=(const LinearSolver&) = delete;
+  virtual ~LinearSolver() = default;
+
+  /// Takes in the matrix's current values. Call it before the first solve and after each change.
+  virtual void refresh() {}
+
+  /// Improves x, which has room for the ghosts but need not have them up to date, before or after.
+  /// For a singular matrix, the mean of b is ignored and the level of x is arbitrary.
+  virtual SolveReport<C> solve(const Block<C>& b, const Block<C>& x,
+                               const Tolerance& tolerance) = 0;
+};
+
+/// The matrix and the pool must outlive the solver.
+template <int C>
+std::unique_ptr<LinearSolver<C>> makeSolver(const LinearSettings& settings, const Matrix<C>& matrix,
+                                            ScratchPool& scratch);
+
+}  // namespace spindrift
