@@ -1,0 +1,3 @@
+spindrift_layer(field DEVICE
+  SOURCES conditions.cpp input_order.cpp
+  PUBLIC spindrift::grid spindrift::settings)

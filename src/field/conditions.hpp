@@ -1,0 +1,82 @@
+#pragma once
+
+#include <vector>
+
+#include "grid/grid.hpp"
+#include "settings/conditions.hpp"
+
+namespace spindrift {
+
+/// Every condition in one form, so that all patches are one kernel:
+///   x_b = F value + (I - F) (x_P + distance gradient),  F = f_n n n + f_t (I - n n).
+/// A scalar has only f_n.
+template <int C>
+struct ConditionView {
+  using Value = Vec<double, C>;
+
+  BoundaryFaces faces;
+  Block<C> value;
+  Block<C> gradient;
+  Array<double> normalFraction;
+  Array<double> tangentialFraction;
+
+  SPINDRIFT_INLINE Value faceValue(Index b, const Value& cellValue) const {
+    const Lanes<1> at{b};
+    const Value free = cellValue + faces.distance(b) * load(gradient, at);
+    const Value fixed = load(value, at);
+    const double fraction = C == 3 ? tangentialFraction(b) : normalFraction(b);
+    Value result = fraction * fixed + (1 - fraction) * free;
+    if constexpr (C == 3) {
+      const Vec3 n = load(faces.normal, at);
+      result += ((normalFraction(b) - fraction) * dot(n, fixed - free)) * n;
+    }
+    return result;
+  }
+
+  /// The part of each component of x_b that follows the same component of x_P implicitly. Taking
+  /// |n_c| for n_c^2, as OpenFOAM does, damps the coupling between components that is left over.
+  SPINDRIFT_INLINE Value implicitShare(Index b) const {
+    Value share{};
+    for (int c = 0; c < C; ++c) {
+      const double alongNormal = C == 3 ? magnitude(faces.normal(b, c)) : 1;
+      share[c] = 1 - alongNormal * normalFraction(b) - (1 - alongNormal) * tangentialFraction(b);
+    }
+    return share;
+  }
+};
+
+/// A field's boundary conditions. Their formulas are evaluated on the device.
+template <int C>
+class Conditions {
+ public:
+  /// One condition for each of the mesh's patches. The grid must outlive this object.
+  Conditions(const Grid& grid, const std::vector<Condition>& byPatch, double time);
+
+  /// Evaluates the formulas again if they depend on time.
+  void setTime(double time) const;
+
+  /// Sets the boundary values and ghosts from the cells.
+  void apply(const Block<C>& values) const;
+
+  const ConditionView<C>& view() const { return view_; }
+  bool dependOnTime() const { return dependOnTime_; }
+
+  /// Whether some face, or every face, fixes the value (of a vector: its normal part).
+  bool fixSomewhere() const { return fixedFaces_ > 0; }
+  bool fixEverywhere() const { return freeFaces_ == 0; }
+
+  void evaluate(double time) const;
+
+ private:
+  const Grid& grid_;
+  ConditionView<C> view_;
+  Array<Index> patchOfFace_;
+  Array<ConditionType> typeOfPatch_;
+  Array<Instruction> programs_;
+  Array<Index> programStarts_;  // By patch and component.
+  bool dependOnTime_ = false;
+  GlobalIndex fixedFaces_ = 0;
+  GlobalIndex freeFaces_ = 0;
+};
+
+}  // namespace spindrift

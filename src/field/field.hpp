@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "device/memory.hpp"
+#include "field/conditions.hpp"
+
+namespace spindrift {
+
+/// C components in each cell, ghost and boundary face, with the conditions that tie them together.
+template <int C>
+struct Field {
+  Field(const std::string& fieldName, const Grid& grid, const std::vector<Condition>& byPatch,
+        double time)
+      : name(fieldName),
+        values(allocate<Block<C>>("field::" + fieldName, grid.sizes.values)),
+        conditions(grid, byPatch, time) {}
+
+  /// Call it whenever the cells' values have changed.
+  void updateBoundary() const { conditions.apply(values); }
+
+  std::string name;
+  Block<C> values;
+  Conditions<C> conditions;
+};
+
+/// Completes values that have no conditions of their own: boundary faces take their cell's.
+template <int C>
+void extrapolate(const Grid& grid, const Block<C>& values) {
+  const Array<Index> cell = grid.boundary.cell;
+  const Index firstValue = grid.boundary.firstValue;
+  forEach(
+      "field::extrapolate", grid.boundary.count, SPINDRIFT_KERNEL(Index b) {
+        store(values, Lanes<1>{firstValue + b}, load(values, Lanes<1>{cell(b)}));
+      });
+  grid.halo.exchange(values);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,32 @@
+#pragma once
+
+// Moves fields between the device and the input mesh's order, with components side by side.
+
+#include <vector>
+
+#include "expression/expression.hpp"
+#include "grid/grid.hpp"
+
+namespace spindrift {
+
+struct InputOrderValues {
+  std::vector<double> cells;
+  std::vector<double> boundary;  ///< By boundary face. An empty face has its cell's value.
+};
+
+template <int C>
+InputOrderValues toInputOrder(const Grid& grid, const Block<C>& values);
+
+/// Both set the cells only.
+template <int C>
+void fromInputOrder(const Grid& grid, const std::vector<double>& cells, const Block<C>& values);
+template <int C>
+void fromFormulas(const Grid& grid, const Expression* formulas, double time,
+                  const Block<C>& values);
+
+/// Fluxes are out of the input's owner, and zero through empty faces.
+std::vector<double> fluxToInputOrder(const Grid& grid, const Array<double>& flux);
+void fluxFromInputOrder(const Grid& grid, const std::vector<double>& faces,
+                        const Array<double>& flux);
+
+}  // namespace spindrift

@@ -1,0 +1,146 @@
+#pragma once
+
+// The terms of a transport equation, integrated over a cell. Each is a small struct of views that
+// says what a cell and a face add to a row; assemble() runs any sum of them as one kernel.
+
+#include <type_traits>
+
+#include "grid/grid.hpp"
+
+namespace spindrift::fv {
+
+/// N rows of  diagonal x_P + sum over faces of (neighbour x_N) = source.
+template <int N, int C>
+struct Row {
+  Pack<double, N> diagonal{};
+  Pack<double, N> neighbour{};  ///< Of the face in hand.
+  Vec<Pack<double, N>, C> source{};
+};
+
+/// A term adds `sign` times itself to the left-hand side.
+struct Term {
+  template <int N, int C>
+  SPINDRIFT_INLINE void addCell(Lanes<N> /*cells*/, double /*sign*/, Row<N, C>& /*row*/) const {}
+  template <int N, int C>
+  SPINDRIFT_INLINE void addFace(const Side<N>& /*side*/, double /*sign*/,
+                                Row<N, C>& /*row*/) const {}
+};
+
+template <class Left, class Right, int RightSign>
+struct Combination : Term {
+  Left left;
+  Right right;
+
+  template <int N, int C>
+  SPINDRIFT_INLINE void addCell(Lanes<N> cells, double sign, Row<N, C>& row) const {
+    left.addCell(cells, sign, row);
+    right.addCell(cells, RightSign * sign, row);
+  }
+  template <int N, int C>
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
+    left.addFace(side, sign, row);
+    right.addFace(side, RightSign * sign, row);
+  }
+};
+
+template <class Left, class Right>
+using IfTerms = std::enable_if_t<std::is_base_of_v<Term, Left> && std::is_base_of_v<Term, Right>>;
+
+template <class Left, class Right, class = IfTerms<Left, Right>>
+Combination<Left, Right, 1> operator+(const Left& left, const Right& right) {
+  return {{}, left, right};
+}
+
+template <class Left, class Right, class = IfTerms<Left, Right>>
+Combination<Left, Right, -1> operator-(const Left& left, const Right& right) {
+  return {{}, left, right};
+}
+
+template <int C>
+struct TimeDerivative : Term {
+  Array<double> volume;
+  double newRate;
+  double pastRate;
+  Block<C> past;
+
+  template <int N>
+  SPINDRIFT_INLINE void addCell(Lanes<N> cells, double sign, Row<N, C>& row) const {
+    const Pack<double, N> V = sign * load(volume, cells);
+    row.diagonal += newRate * V;
+    row.source += (pastRate * V) * load(past, cells);
+  }
+};
+
+/// V (newRate x - pastRate past). A time scheme is nothing but these numbers and that field.
+template <int C>
+TimeDerivative<C> ddt(const Grid& grid, double newRate, double pastRate, const Block<C>& past) {
+  return {{}, grid.volume, newRate, pastRate, past};
+}
+
+struct Convection : Term {
+  Array<double> flux;
+  Array<double> weights;
+
+  template <int N, int C>
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
+    const Pack<double, N> outflow = sign * side.outward * load(flux, side.face);
+    const Pack<double, N> fromNeighbour = outflow * side.neighbourShare(weights);
+    row.diagonal += outflow - fromNeighbour;
+    row.neighbour += fromNeighbour;
+  }
+};
+
+/// The sum of flux x_f, with x_f interpolated by a convection scheme's weights.
+inline Convection div(const Array<double>& flux, const Array<double>& weights) {
+  return {{}, flux, weights};
+}
+
+struct NetOutflow : Term {
+  Array<double> flux;
+
+  template <int N>
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, 1>& row) const {
+    row.source[0] -= sign * side.outward * load(flux, side.face);
+  }
+};
+
+/// The sum of a known flux.
+inline NetOutflow div(const Array<double>& flux) { return {{}, flux}; }
+
+/// One number, or one for each face.
+struct Diffusivity {
+  double uniform = 0;
+  Array<double> byFace = {};
+
+  template <class Faces>
+  SPINDRIFT_INLINE auto operator()(Faces faces) const -> decltype(load(byFace, faces)) {
+    return byFace.data() != nullptr ? load(byFace, faces)
+                                    : decltype(load(byFace, faces)){} + uniform;
+  }
+};
+
+template <int C>
+struct Laplacian : Term {
+  Diffusivity gamma;
+  Array<double> conductance;
+  Block<C> correction;
+
+  template <int N>
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
+    const Pack<double, N> diffusivity = sign * gamma(side.face);
+    const Pack<double, N> coefficient = diffusivity * load(conductance, side.face);
+    row.diagonal -= coefficient;
+    row.neighbour += coefficient;
+    if (correction.extent(0) > 0) {
+      row.source -= (diffusivity * side.outward) * load(correction, side.face);
+    }
+  }
+};
+
+/// The sum of gamma S . grad x. `correction` is the explicit part of S . grad x, or empty.
+template <int C>
+Laplacian<C> laplacian(const Grid& grid, const Diffusivity& gamma, const Block<C>& correction) {
+  return {{}, gamma, grid.conductance, correction};
+}
+
+}  // namespace spindrift::fv

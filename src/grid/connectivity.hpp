@@ -1,0 +1,82 @@
+#pragma once
+
+// How kernels get from cells to faces and back. These are small handles, copied into each kernel.
+
+#include "device/packed_indices.hpp"
+#include "device/slices.hpp"
+
+namespace spindrift {
+
+/// One face of each of N cells, seen from those cells. On a boundary the neighbour is the face's
+/// own value, so kernels need no case for it.
+template <int N>
+struct Side {
+  using Number = Pack<double, N>;
+
+  Lanes<N> cell;
+  Gather<N> face;
+  Gather<N> neighbour;
+  Number outward;  ///< 1 where the face's area vector leaves the cell, -1 where it enters.
+
+  /// The neighbour's share of a face value, given the owners' shares.
+  SPINDRIFT_INLINE Number neighbourShare(const Array<double>& weights) const {
+    const Number weight = load(weights, face);
+    return outward > 0.0 ? 1.0 - weight : weight;
+  }
+};
+
+/// A cell's face slots are its matrix row.
+struct CellFaces {
+  Slices slices;
+  PackedIndices faces;
+  PackedIndices neighbours;
+
+  template <int N>
+  SPINDRIFT_INLINE SlotRange<N> slots(Lanes<N> cells) const {
+    return slices.slots(cells);
+  }
+
+  template <int N>
+  SPINDRIFT_INLINE Side<N> side(Lanes<N> cells, Lanes<N> slot) const {
+    const Gather<N> neighbour = neighbours[slot];
+    const Pack<double, N> one = Pack<double, N>{} + 1.0;
+    return {cells, faces[slot], neighbour, numbers(neighbour) > numbers(cells) ? one : -one};
+  }
+};
+
+struct FaceCells {
+  PackedIndices owners;
+  PackedIndices neighbours;
+
+  /// weight * x_owner + (1 - weight) * x_neighbour
+  template <int C>
+  SPINDRIFT_INLINE Vec<Real, C> interpolate(Rows faces, const Block<C>& x, Real weight) const {
+    return weight * load(x, owners[faces]) + (1.0 - weight) * load(x, neighbours[faces]);
+  }
+
+  /// x_neighbour - x_owner
+  template <int C>
+  SPINDRIFT_INLINE Vec<Real, C> jump(Rows faces, const Block<C>& x) const {
+    return load(x, neighbours[faces]) - load(x, owners[faces]);
+  }
+};
+
+/// The faces of all physical patches, in one list.
+struct BoundaryFaces {
+  Index count = 0;
+  Index firstFace = 0;
+  Index firstValue = 0;
+  Array<Index> cell;
+  Block<3> normal;
+  Array<double> distance;  ///< From the cell's centre, along the normal.
+};
+
+/// The cells that touch the boundary, each with its boundary faces and their slots.
+struct BoundaryCells {
+  Index count = 0;
+  Array<Index> offsets;
+  Array<Index> faces;
+  Array<Index> slots;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,146 @@
+#include "grid/grid.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "device/memory.hpp"
+#include "grid/face_metrics.hpp"
+
+namespace spindrift {
+namespace {
+
+// Faces this close to orthogonal, in radians, are orthogonal but for rounding.
+constexpr double negligibleAngle = 1e-9;
+
+template <class ValueAt>
+Array<double> computeArray(const char* label, Index count, const ValueAt& valueAt) {
+  const auto array = allocate<Array<double>>(label, count);
+  fillFromHost(Block<1>(array.data(), count), [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
+  return array;
+}
+
+template <class ValueAt>
+Block<3> computeVectors(const char* label, Index count, const ValueAt& valueAt) {
+  const auto block = allocate<Block<3>>(label, count);
+  fillFromHost(block, valueAt);
+  return block;
+}
+
+void setConnectivity(Grid& grid, Numbering& numbering) {
+  const Index cells = grid.sizes.paddedCells;
+  grid.halo = Halo(cells, numbering.ghostSources);
+  grid.faceCells = {{"grid::owners", numbering.owner, cells},
+                    {"grid::neighbours", numbering.neighbour, cells}};
+  grid.cellFaces.faces = {"grid::slotFaces", numbering.slotFace, 0};
+  grid.cellFaces.neighbours = {"grid::slotNeighbours", numbering.slotNeighbour, cells};
+
+  // Assembly eliminates boundary values, so their slots are unused in a matrix.
+  for (const Index slot : numbering.boundarySlot) {
+    numbering.slotNeighbour[slot] = PackedIndices::any;
+  }
+  grid.pattern = Pattern(grid.sizes.cells, numbering.sliceStarts, numbering.slotNeighbour,
+                         grid.halo, grid.communicator);
+  grid.cellFaces.slices = grid.pattern.slices();
+}
+
+void setBoundary(Grid& grid, const Numbering& numbering, const MeshGeometry& geometry,
+                 const FaceMetrics& metrics) {
+  const Index count = grid.sizes.boundaryFaces;
+  const Index first = grid.sizes.firstBoundaryFace;
+  const std::vector<Index> cells(&numbering.owner[first], &numbering.owner[first + count]);
+  const auto metric = [&](Index b) { return metrics(numbering.inputFace[first + b]); };
+  grid.boundary = {count,
+                   first,
+                   grid.sizes.firstBoundaryValue,
+                   toDevice("grid::boundaryCell", cells),
+                   computeVectors("grid::boundaryNormal", count,
+                                  [&](Index b) { return metric(b).area / norm(metric(b).area); }),
+                   computeArray("grid::boundaryDistance", count, [&](Index b) {
+                     return norm(metric(b).area) / metric(b).conductance;
+                   })};
+  grid.boundaryCentre = computeVectors("grid::boundaryCentre", count, [&](Index b) {
+    return geometry.faceCentres[numbering.inputFace[first + b].face()];
+  });
+
+  HostGraph byCell = groupByKey(cells, grid.sizes.cells);
+  byCell.offsets.erase(std::unique(byCell.offsets.begin(), byCell.offsets.end()),
+                       byCell.offsets.end());
+  std::vector<Index> slots;
+  slots.reserve(count);
+  for (const Index b : byCell.columns) slots.push_back(numbering.boundarySlot[b]);
+  grid.boundaryCells = {byCell.rows(), toDevice("grid::boundaryOffsets", byCell.offsets),
+                        toDevice("grid::boundaryFaces", byCell.columns),
+                        toDevice("grid::boundarySlots", slots)};
+}
+
+void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const FaceMetrics& metrics,
+                    LaplacianScheme scheme) {
+  const Index count = grid.sizes.faces;
+  const auto metric = [&](Index face) { return metrics(faces[face]); };
+  grid.area = computeVectors("grid::area", count, [&](Index f) { return metric(f).area; });
+  grid.weight = computeArray("grid::weight", count, [&](Index f) { return metric(f).weight; });
+  grid.conductance =
+      computeArray("grid::conductance", count, [&](Index f) { return metric(f).conductance; });
+
+  if (scheme != LaplacianScheme::Corrected && scheme != LaplacianScheme::Limited) return;
+  const bool askew = std::any_of(faces.begin(), faces.end(), [&](OrientedFace face) {
+    const FaceMetric m = metrics(face);
+    return norm(m.correction) > negligibleAngle * norm(m.area);
+  });
+  if (grid.communicator.sum(askew ? 1 : 0) == 0) return;
+  grid.correction =
+      computeVectors("grid::correction", count, [&](Index f) { return metric(f).correction; });
+}
+
+std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
+                                                       const Numbering& numbering,
+                                                       const FaceMetrics& metrics) {
+  std::vector<GridOrigin::FaceValue> values;
+  values.reserve(mesh.boundaryFaceCount());
+  Index nextValue = numbering.sizes.firstBoundaryValue;
+  for (const Patch& patch : mesh.patches) {
+    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+      const Index own = numbering.placeOfCell[mesh.owner[face]];
+      if (patch.role() == PatchRole::Physical) {
+        values.push_back({own, nextValue++, 0});
+      } else if (patch.role() == PatchRole::Periodic) {
+        values.push_back(
+            {own, numbering.placeOfCell[metrics.cellBehind(face)], metrics({face, false}).weight});
+      } else {
+        values.push_back({own, own, 1});
+      }
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry,
+           const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme) {
+  Numbering numbering = numberMesh(mesh, periodicPairs);
+  const FaceMetrics metrics(mesh, geometry, periodicPairs, scheme);
+  sizes = numbering.sizes;
+  solved = metrics.solved();
+  setConnectivity(*this, numbering);
+  setBoundary(*this, numbering, geometry, metrics);
+  origin.boundaryValues = traceBoundaryValues(mesh, numbering, metrics);
+  origin.inputCell = std::move(numbering.inputCell);
+  origin.inputFace = std::move(numbering.inputFace);
+  origin.patches = mesh.patches;
+  origin.inputFaceCount = mesh.faceCount();
+  numbering = {};
+
+  setFaceMetrics(*this, origin.inputFace, metrics, scheme);
+  volume = computeArray("grid::volume", sizes.paddedCells, [&](Index cell) {
+    return cell < sizes.cells ? geometry.cellVolumes[origin.inputCell[cell]] : 1;
+  });
+  totalVolume = communicator.sum(
+      std::accumulate(geometry.cellVolumes.begin(), geometry.cellVolumes.end(), 0.0));
+  origin.cellCentres.reserve(sizes.cells);
+  for (const Index cell : origin.inputCell)
+    origin.cellCentres.push_back(geometry.cellCentres[cell]);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "grid/connectivity.hpp"
+#include "grid/numbering.hpp"
+#include "linalg/pattern.hpp"
+#include "settings/schemes.hpp"
+
+namespace spindrift {
+
+/// What the host keeps to translate between the grid and the user's mesh.
+struct GridOrigin {
+  /// A face's value is weight * values[own] + (1 - weight) * values[other].
+  struct FaceValue {
+    Index own;
+    Index other;
+    double weight;
+  };
+
+  std::vector<Index> inputCell;           ///< By cell.
+  std::vector<Vec3> cellCentres;          ///< By cell.
+  std::vector<OrientedFace> inputFace;    ///< By face.
+  std::vector<FaceValue> boundaryValues;  ///< By the input's boundary face, of every role.
+  std::vector<Patch> patches;
+  Index inputFaceCount = 0;
+};
+
+/// A mesh as kernels see it: renumbered, sliced and on the device. See FaceMetric for the symbols.
+struct Grid {
+  Grid(const HostMesh& mesh, const MeshGeometry& geometry,
+       const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme);
+  Grid(const Grid&) = delete;
+  Grid& operator=(const Grid&) = delete;
+  ~Grid() = default;
+
+  /// False if the scheme has no explicit part, or if that is lost in rounding on this mesh.
+  bool needsCorrection() const { return correction.size() > 0; }
+
+  GridSizes sizes;
+  std::array<bool, 3> solved{};  ///< False along empty directions.
+  double totalVolume = 0;
+  Communicator communicator;
+  Halo halo;
+  Pattern pattern;
+
+  CellFaces cellFaces;
+  FaceCells faceCells;
+  BoundaryFaces boundary;
+  BoundaryCells boundaryCells;
+
+  Array<double> volume;  ///< 1 in padding.
+  Block<3> area;
+  Array<double> weight;
+  Array<double> conductance;
+  Block<3> correction;
+  Block<3> boundaryCentre;
+
+  GridOrigin origin;
+};
+
+}  // namespace spindrift
