@@ -1,0 +1,88 @@
+#include "flow/closed_domain.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace spindrift {
+namespace {
+
+enum FluxTotal { NetFlux, FreeOutflow, FreeArea, GrossFlux };
+
+Index findReferenceCell(const GridOrigin& origin, const PressureReference& reference) {
+  const std::vector<Vec3>& centres = origin.cellCentres;
+  if (!reference.point) {
+    const auto& cells = origin.inputCell;
+    return static_cast<Index>(std::find(cells.begin(), cells.end(), reference.cell) -
+                              cells.begin());
+  }
+  const auto nearer = [&](const Vec3& a, const Vec3& b) {
+    return norm(a - *reference.point) < norm(b - *reference.point);
+  };
+  return static_cast<Index>(std::min_element(centres.begin(), centres.end(), nearer) -
+                            centres.begin());
+}
+
+}  // namespace
+
+ClosedDomain::ClosedDomain(const Grid& grid, const PressureReference& reference)
+    : grid_(grid),
+      referenceCell_(findReferenceCell(grid.origin, reference)),
+      referenceValue_(reference.value),
+      totals_("flow::closedDomainTotals", grid.communicator) {}
+
+void ClosedDomain::balanceFlux(const FlowState& state, double time) const {
+  const Conditions<3>& conditions = state.U.conditions;
+  // Steady conditions were found to balance when the case was loaded.
+  if (conditions.fixEverywhere() && !conditions.dependOnTime()) return;
+
+  const Array<double> fixed = conditions.view().normalFraction, phi = state.phi;
+  const Block<3> area = grid_.area, U = state.U.values;
+  const Index firstFace = grid_.boundary.firstFace, firstValue = grid_.boundary.firstValue;
+  totals_.reduce<4, 0, 1>(
+      "flow::boundaryFlux", 0, grid_.boundary.count,
+      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 4> & out) {
+        const double flux = phi(firstFace + b.first);
+        const double size = norm(load(area, Lanes<1>{firstFace + b.first}));
+        const double free = 1 - fixed(b.first);
+        out = {flux, free * larger(flux, 0.0), free * size,
+               size * norm(load(U, Lanes<1>{firstValue + b.first}))};
+      });
+
+  if (conditions.fixEverywhere()) {
+    const auto totals = totals_.read();
+    if (!(std::abs(totals[NetFlux]) > 1e-8 * totals[GrossFlux])) return;
+    throw InputError({},
+                     fmt::format("at time {:.6g} the boundary velocities give a net inflow of "
+                                 "{:.6g} m^3/s, which has no way out",
+                                 time, -totals[NetFlux]),
+                     {"add an outlet, or make the given velocities balance at all times"});
+  }
+
+  // Where too little leaves to be scaled, as in a start from rest, the rest is spread evenly.
+  const Array<double> totals = totals_.onDevice();
+  forEach(
+      "flow::balanceFlux", grid_.boundary.count, SPINDRIFT_KERNEL(Index b) {
+        const Index face = firstFace + b;
+        const double share = totals(FreeOutflow) > 0.01 * magnitude(totals(NetFlux))
+                                 ? larger(phi(face), 0.0) / totals(FreeOutflow)
+                                 : norm(load(area, Lanes<1>{face})) / totals(FreeArea);
+        phi(face) -= (1 - fixed(b)) * share * totals(NetFlux);
+      });
+}
+
+void ClosedDomain::setPressureLevel(const Field<1>& p) const {
+  const Array<double> values = component(p.values), excess = totals_.onDevice();
+  const Index cell = referenceCell_, cellCount = grid_.sizes.cells;
+  const double wanted = referenceValue_;
+  totals_.reduce<1, 0, 1>(
+      "flow::referencePressure", 0, cell < cellCount ? 1 : 0,
+      SPINDRIFT_KERNEL(Lanes<1> /*only*/, Vec<double, 1> & out) { out = {values(cell) - wanted}; });
+  forEachPack(
+      "flow::shiftPressure", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        store(values, cells, load(values, cells) - excess(0) * below(cells, cellCount));
+      });
+  p.updateBoundary();
+}
+
+}  // namespace spindrift

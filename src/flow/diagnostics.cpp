@@ -1,0 +1,122 @@
+#include "flow/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "fv/explicit.hpp"
+
+namespace spindrift {
+namespace {
+
+enum HealthTotal { Imbalance, CourantRate, SpeedSquared, DrivingSpeedSquared };
+
+constexpr double runawayRatio = 1e6;
+
+struct Extreme {
+  Index index = 0;
+  double size = -1;
+};
+
+// The largest of the first `count` values, or the first that is not finite.
+template <int C>
+Extreme findExtreme(const Block<C>& values, Index count) {
+  const std::vector<double> host = toHost(values);
+  Extreme extreme;
+  for (Index i = 0; i < count; ++i) {
+    double size = 0;
+    for (int c = 0; c < C; ++c) size = std::hypot(size, host[c * values.extent(0) + i]);
+    if (!std::isfinite(size)) return {i, size};
+    if (size > extreme.size) extreme = {i, size};
+  }
+  return extreme;
+}
+
+template <int C>
+std::optional<std::string> describeBrokenCondition(const Grid& grid, const Field<C>& field) {
+  for (const Block<C>& given : {field.conditions.view().value, field.conditions.view().gradient}) {
+    const Extreme extreme = findExtreme(given, grid.boundary.count);
+    if (std::isfinite(extreme.size)) continue;
+    const std::vector<double> centres = toHost(grid.boundaryCentre);
+    const auto coordinate = [&](std::size_t c) {
+      return centres[c * grid.boundary.count + extreme.index];
+    };
+    const Index face = grid.origin.inputFace[grid.boundary.firstFace + extreme.index].face();
+    for (const Patch& patch : grid.origin.patches) {
+      if (face >= patch.start + patch.size) continue;
+      return fmt::format("{} is not finite on patch '{}' at {}\n  its formula has no value there",
+                         field.name, patch.name,
+                         describe(Vec3{coordinate(0), coordinate(1), coordinate(2)}));
+    }
+  }
+  return std::nullopt;
+}
+
+template <int C>
+std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field<C>& field,
+                           const std::string& symptom) {
+  if (const auto broken = describeBrokenCondition(grid, state.U)) return *broken;
+  if (const auto broken = describeBrokenCondition(grid, state.p)) return *broken;
+  const Extreme extreme = findExtreme(field.values, grid.sizes.cells);
+  return fmt::format(
+      "{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  try a smaller solver.time.step, "
+      "solver.time.max_courant, upwind convection, or a better mesh there",
+      field.name, symptom, extreme.size, grid.origin.inputCell[extreme.index],
+      describe(grid.origin.cellCentres[extreme.index]));
+}
+
+}  // namespace
+
+FlowWatch::FlowWatch(const Grid& grid, const FlowState& state)
+    : grid_(grid), state_(state), totals_("flow::health", grid.communicator) {}
+
+void FlowWatch::measure() const {
+  const CellFaces faces = grid_.cellFaces;
+  const Block<3> U = state_.U.values;
+  const Array<double> phi = state_.phi, volume = grid_.volume;
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  totals_.reduce<1, 2>(
+      "flow::health", Imbalance, grid_.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells, Vec<Real, 3> & out) {
+        const fv::SurfaceSums sums = fv::surfaceIntegral(faces, cells, phi);
+        const auto velocity = load(U, cells);
+        // smaller() turns a NaN into infinity, which a maximum cannot overlook.
+        out = {magnitude(sums.net), 0.5 * sums.gross / load(volume, cells),
+               smaller(dot(velocity, velocity), Real{} + infinity)};
+      });
+
+  const Block<3> givenU = state_.U.conditions.view().value;
+  const Block<1> givenP = state_.p.conditions.view().value;
+  totals_.reduce<0, 1, 1>(
+      "flow::drivingSpeed", DrivingSpeedSquared, grid_.boundary.count,
+      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 1> & out) {
+        out = {dot(load(givenU, b), load(givenU, b)) + 2 * magnitude(givenP(b.first, 0))};
+      });
+}
+
+FlowHealth FlowWatch::check() {
+  measure();
+  const auto totals = totals_.read();
+  if (drivingSpeedSquared_ < 0) drivingSpeedSquared_ = totals[SpeedSquared];
+  drivingSpeedSquared_ = std::max(drivingSpeedSquared_, totals[DrivingSpeedSquared]);
+  // A flow driven by none of these, but by a starting pressure or a gradient, sets its own scale.
+  if (drivingSpeedSquared_ == 0) drivingSpeedSquared_ = totals[SpeedSquared];
+
+  if (!std::isfinite(totals[SpeedSquared] + totals[Imbalance]) ||
+      totals[SpeedSquared] > runawayRatio * runawayRatio * drivingSpeedSquared_) {
+    fail(state_.U, "grew without bound");
+  }
+  return {totals[CourantRate], totals[Imbalance] / grid_.totalVolume};
+}
+
+void FlowWatch::fail(const Field<3>& field, const std::string& symptom) const {
+  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom));
+}
+
+void FlowWatch::fail(const Field<1>& field, const std::string& symptom) const {
+  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom));
+}
+
+}  // namespace spindrift

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "flow/flow_state.hpp"
+#include "fv/time_scheme.hpp"
+
+namespace spindrift {
+
+/// The past's part in the time derivative of delta = phi - S . U_f, by which a face's flux departs
+/// from its cells' velocity:
+///   gamma (current delta_n - previous delta_{n-1}).
+/// Without it, Rhie-Chow's coupling fades with the step. gamma is 1 if consistent and
+/// 1 - min(|delta_n| / |phi_n|, 1) if limited.
+void fluxMemory(const Grid& grid, const FlowState& state, const fv::TimeWeights& weights,
+                FluxCorrection correction, const Array<double>& result);
+
+/// For a state that keeps the previous level: sets past = current U_n - previous U_{n-1} and makes
+/// level n the previous one. With `extrapolate`, U and phi move on to an estimate of level n + 1,
+/// so that the terms which lag behind them keep the scheme's order.
+void shiftTimeLevels(const Grid& grid, const FlowState& state, const fv::TimeWeights& weights,
+                     bool extrapolate, const Block<3>& past);
+
+}  // namespace spindrift

@@ -1,0 +1,81 @@
+#include "run/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "core/errors.hpp"
+
+namespace spindrift {
+namespace {
+
+constexpr double redrawSeconds = 0.1;
+
+std::string describeDuration(double seconds) {
+  const long long whole = std::llround(std::min(seconds, 1e9));
+  if (whole < 60) return fmt::format("{}s", whole);
+  if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
+  return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+}
+
+std::string describeStep(const HistoryRow& row) {
+  std::string line = fmt::format("step {}  t {:.6g}  Co {:.2f}", row.step, row.time, row.courant);
+  for (const char* field : {"U", "p"}) {
+    if (row.residuals.count(field) == 0) continue;
+    line +=
+        fmt::format("  {} {:.2e} ({})", field, row.residuals.at(field), row.iterations.at(field));
+  }
+  return line;
+}
+
+std::size_t terminalWidth() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Progress::Progress(double from, double end, std::optional<std::int64_t> steps)
+    : from_(from), end_(end), steps_(steps), terminal_(isatty(STDOUT_FILENO) == 1) {}
+
+Progress::~Progress() { erase(); }
+
+void Progress::show(const HistoryRow& row) {
+  ++shown_;
+  if (!terminal_) return say(describeStep(row));
+  if (drawn_ && sinceDrawn_.seconds() < redrawSeconds) return;
+
+  double done = (row.time - from_) / (end_ - from_);
+  if (steps_) done = std::max(done, static_cast<double>(shown_) / static_cast<double>(*steps_));
+  const std::string line =
+      fmt::format("{:3.0f}%  {} left  {}", 100 * done,
+                  describeDuration(running_.seconds() * (1 - done) / done), describeStep(row));
+  fmt::print("\r{}\x1b[K", line.substr(0, terminalWidth() - 1));
+  std::fflush(stdout);
+  drawn_ = true;
+  sinceDrawn_ = {};
+}
+
+void Progress::say(const std::string& line) {
+  erase();
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+void Progress::warn(const std::string& message) {
+  erase();
+  fmt::print(stderr, "{}\n", describe(Problem{{}, message}, "warning"));
+}
+
+void Progress::erase() {
+  if (!drawn_) return;
+  std::fputs("\r\x1b[K", stdout);
+  std::fflush(stdout);
+  drawn_ = false;
+}
+
+}  // namespace spindrift

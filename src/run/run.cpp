@@ -1,0 +1,197 @@
+#include "run/run.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <set>
+#include <utility>
+
+#include "device/session.hpp"
+#include "flow/piso.hpp"
+#include "run/checkpoint.hpp"
+#include "run/profile_report.hpp"
+#include "run/progress.hpp"
+
+namespace spindrift {
+namespace {
+
+std::int64_t peakMemoryBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+// A step that was cut short has no number for what it did not reach.
+HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
+                      const Schedule::Moment& now, bool complete) {
+  const double unknown = std::numeric_limits<double>::quiet_NaN();
+  HistoryRow row{now.step,
+                 now.time,
+                 complete ? report.health.courantRate * now.timeStep : unknown,
+                 complete ? report.health.continuityRate * now.timeStep : unknown,
+                 {{"p", report.p.solves > 0 ? report.p.firstResidual[0] : unknown}},
+                 {{"p", report.p.iterations[0]}}};
+  if (!settings.momentumPredictor) return row;
+  for (int c = 0; c < 3; ++c) {
+    if (!grid.solved[c]) continue;
+    const std::string name = std::string("U") + "xyz"[c];
+    row.residuals[name] = report.U.firstResidual[c];
+    row.iterations[name] = report.U.iterations[c];
+    row.residuals["U"] = larger(row.residuals["U"], report.U.firstResidual[c]);
+    row.iterations["U"] = larger(row.iterations["U"], report.U.iterations[c]);
+  }
+  return row;
+}
+
+class TimeLoop {
+ public:
+  TimeLoop(const Case& loaded, const RunOptions& options, const Grid& grid, FlowState& flow,
+           const Schedule::Moment& from, ResultsWriter& results)
+      : case_(loaded),
+        options_(options),
+        grid_(grid),
+        flow_(flow),
+        results_(results),
+        piso_(grid, loaded.flow, flow),
+        schedule_(loaded.time, loaded.output.every, from),
+        progress_(from.time, loaded.time.end, options.steps) {
+    summary_.cells = grid.pattern.globalRows();
+    summary_.ranks = grid.communicator.size();
+    summary_.threads = hostThreadCount();
+    summary_.backend = backendName();
+  }
+
+  void run() {
+    progress_.say(fmt::format("{}: {} cells, {} on {} with {} thread{}", case_.file.string(),
+                              summary_.cells, nameOf(algorithms, case_.flow.algorithm),
+                              summary_.backend, summary_.threads,
+                              summary_.threads == 1 ? "" : "s"));
+    if (options_.mode != OpenMode::Restart) writeState();
+    summary_.setupSeconds = Stopwatch{options_.started}.seconds();
+    summary_.outputSeconds = 0;
+    try {
+      while (!finished()) {
+        step();
+        if (schedule_.writeDue() || finished()) writeState();
+      }
+    } catch (const DivergenceError& error) {
+      finish(RunStatus::Diverged);
+      throw DivergenceError(fmt::format("diverged in step {}, at time {:.6g}: {}",
+                                        schedule_.now().step, schedule_.now().time, error.what()));
+    } catch (const InputError&) {
+      finish(RunStatus::Stopped);
+      throw;
+    }
+    finish(RunStatus::Completed);
+    progress_.say(fmt::format("{} step{} to time {:.6g} in {:.3g} s; results are in {}",
+                              stepsTaken_, stepsTaken_ == 1 ? "" : "s", summary_.time,
+                              summary_.totalSeconds, options_.output.string()));
+    if (!options_.profile.empty()) {
+      writeProfile(profile_, std::max<std::int64_t>(stepsTaken_ - 1, 0), measureTriadBandwidth(),
+                   options_.profile);
+    }
+  }
+
+ private:
+  bool finished() const {
+    return schedule_.finished() || (options_.steps && stepsTaken_ >= *options_.steps);
+  }
+
+  void step() {
+    const Stopwatch watch;
+    if (!schedule_.advance(piso_.report().health.courantRate)) {
+      piso_.fail("drove the Courant-limited step down to nothing");
+    }
+    try {
+      std::optional<KernelProfiler> profiler;
+      if (!options_.profile.empty() && stepsTaken_ > 0) profiler.emplace(profile_);
+      piso_.advance(schedule_.now().time, schedule_.now().timeStep);
+    } catch (const DivergenceError&) {
+      record(false);
+      throw;
+    }
+    const double seconds = watch.seconds();
+    summary_.solveSeconds += seconds;
+    if (stepsTaken_++ == 0) firstStepSeconds_ = seconds;
+    record(true);
+    warnOnce("U", piso_.report().U.missedResidual);
+    warnOnce("p", piso_.report().p.missedResidual);
+  }
+
+  void record(bool complete) {
+    const Stopwatch watch;
+    const HistoryRow row = historyRow(grid_, case_.flow, piso_.report(), schedule_.now(), complete);
+    results_.append(row);
+    progress_.show(row);
+    summary_.residuals = row.residuals;
+    summary_.outputSeconds += watch.seconds();
+  }
+
+  void warnOnce(const std::string& field, std::optional<double> missedResidual) {
+    if (!missedResidual || !warned_.insert(field).second) return;
+    progress_.warn(fmt::format(
+        "in step {0} the solver for {1} stopped at linear.{1}.max_iterations with a residual of "
+        "{2:.3g}; history.h5 shows whether later steps do too",
+        schedule_.now().step, field, *missedResidual));
+  }
+
+  void writeState() {
+    const Stopwatch watch;
+    results_.write(saveFlow(grid_, flow_, schedule_.now()));
+    summary_.outputSeconds += watch.seconds();
+  }
+
+  void finish(RunStatus status) {
+    summary_.status = status;
+    summary_.steps = schedule_.now().step;
+    summary_.time = schedule_.now().time;
+    summary_.secondsPerStep = stepsTaken_ > 1 ? (summary_.solveSeconds - firstStepSeconds_) /
+                                                    static_cast<double>(stepsTaken_ - 1)
+                                              : firstStepSeconds_;
+    summary_.peakMemoryBytes = grid_.communicator.sum(peakMemoryBytes());
+    summary_.totalSeconds = Stopwatch{options_.started}.seconds();
+    results_.finish(summary_);
+  }
+
+  const Case& case_;
+  const RunOptions& options_;
+  const Grid& grid_;
+  const FlowState& flow_;
+  ResultsWriter& results_;
+  Piso piso_;
+  Schedule schedule_;
+  Progress progress_;
+  Summary summary_;
+  Profile profile_;
+  std::int64_t stepsTaken_ = 0;
+  double firstStepSeconds_ = 0;
+  std::set<std::string> warned_;
+};
+
+}  // namespace
+
+void runCase(Case loaded, const RunOptions& options) {
+  ResultsWriter results(options.output, options.mode);
+  const DeviceSession session;
+  const Grid grid(loaded.mesh, loaded.geometry, loaded.periodicPairs,
+                  loaded.flow.schemes.laplacian);
+  std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
+  // The host mesh makes room for the solver's arrays.
+  loaded.mesh = {};
+  loaded.geometry = {};
+
+  FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start);
+  Schedule::Moment from{0, loaded.time.start, 0};
+  if (stored) {
+    restoreFlow(grid, *stored, options.output, flow);
+    from = {stored->step, stored->time, stored->timeStep};
+    stored.reset();
+  }
+  TimeLoop(loaded, options, grid, flow, from, results).run();
+}
+
+std::string describeBuild() {
+  return fmt::format("back end: {}\nKokkos: {}\nMPI: none\n", backendName(), kokkosVersion());
+}
+
+}  // namespace spindrift
