@@ -1,7 +1,3 @@
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/run/CMakeLists.txt")
-  return()
-endif()
-
 function(spindrift_app name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE spindrift::cli)

@@ -1,7 +1,3 @@
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/run/CMakeLists.txt")
-  return()
-endif()
-
 spindrift_layer(cli
   SOURCES
     case_files.cpp check_command.cpp command_line.cpp mesh_command.cpp new_command.cpp

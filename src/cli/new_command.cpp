@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <initializer_list>
 #include <string_view>
 #include <system_error>
 
@@ -14,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::initializer_list<Choice<std::string_view>> templates = {
+constexpr Choice<std::string_view> templates[] = {
 #include "case_templates.inc"
 };
 
