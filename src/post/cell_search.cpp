@@ -86,7 +86,7 @@ double reachTowards(const HostMesh& mesh, Index face, const Vec3& centre, const 
   return HUGE_VAL;
 }
 
-Box paddedBox(const HostMesh& mesh, const CellFaces& cellFaces, Index cell) {
+Box paddedBox(const HostMesh& mesh, const FacesByCell& cellFaces, Index cell) {
   Box box;
   for (auto slot = cellFaces.offsets[cell]; slot < cellFaces.offsets[cell + 1]; ++slot) {
     const Index face = cellFaces.faces[slot];
@@ -100,7 +100,7 @@ Box paddedBox(const HostMesh& mesh, const CellFaces& cellFaces, Index cell) {
 
 }  // namespace
 
-void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const CellFaces& cellFaces,
+void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const FacesByCell& cellFaces,
                  const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report) {
   const PointTree tree(points);
   std::vector<std::size_t> candidates;

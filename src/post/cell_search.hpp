@@ -29,7 +29,7 @@ struct Hit {
 ///
 /// A cell is the tetrahedra between its centre and its faces' fans of triangles, so cells with
 /// warped faces leave no gaps.
-void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const CellFaces& cellFaces,
+void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const FacesByCell& cellFaces,
                  const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report);
 
 }  // namespace spindrift

@@ -68,7 +68,7 @@ class Reconstruction {
     }
   }
 
-  const CellFaces& cellFaces() const { return cellFaces_; }
+  const FacesByCell& cellFaces() const { return cellFaces_; }
   const std::array<bool, 3>& solved() const { return solved_; }
 
   bool carriesCondition(Index face) const {
@@ -151,7 +151,7 @@ class Reconstruction {
   const HostMesh& mesh_;
   const MeshGeometry& geometry_;
   const StoredField& field_;
-  CellFaces cellFaces_;
+  FacesByCell cellFaces_;
   std::array<bool, 3> solved_;
   std::vector<const Patch*> patches_;                   ///< By boundary face.
   std::unordered_multimap<Index, Index> facesAtPoint_;  ///< Those that carry conditions.

@@ -77,7 +77,7 @@ VtkShape recogniseNative(const std::vector<Index>& stream, std::vector<Index>& p
 
 }  // namespace
 
-CellFaces::CellFaces(const HostMesh& mesh)
+FacesByCell::FacesByCell(const HostMesh& mesh)
     : offsets(mesh.cellCount() + 1), faces(mesh.owner.size() + mesh.neighbour.size()) {
   for (const Index cell : mesh.owner) ++offsets[cell];
   for (const Index cell : mesh.neighbour) ++offsets[cell];

@@ -8,8 +8,8 @@
 namespace spindrift {
 
 /// The faces of each cell: those of cell c are faces[offsets[c] ... offsets[c + 1]).
-struct CellFaces {
-  explicit CellFaces(const HostMesh& mesh);
+struct FacesByCell {
+  explicit FacesByCell(const HostMesh& mesh);
 
   std::vector<std::int64_t> offsets;
   std::vector<Index> faces;
@@ -40,7 +40,7 @@ class CellShapes {
 
  private:
   const HostMesh& mesh_;
-  CellFaces cellFaces_;
+  FacesByCell cellFaces_;
   std::vector<Index> stream_;
 };
 
