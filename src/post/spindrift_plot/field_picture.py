@@ -74,6 +74,7 @@ def draw_streamlines(axes: Axes, section: Section, layout: Layout, velocity: Rea
     u, v = (paint_smoothly(section, grid, velocity[:, axis]) for axis in section.plane.spanned)
     if not np.any(np.hypot(u, v) > 1e-9 * np.nanmax(np.abs(velocity), initial=0)):
         return
+    u[:, [0, -1]] = u[[0, -1], :] = np.nan  # No line starts on the frame and runs along it.
     axes.streamplot(
         grid.x,
         grid.y,
@@ -94,14 +95,16 @@ def draw_field(
     is_vector = values.shape[1] > 1
     image = raster.paint(np.linalg.norm(values, axis=1) if is_vector else values[:, 0])
     # Pressure is singular in corners, and would spend the whole scale on a few cells.
-    lowest, highest, overflow = colour_range(image[::3, ::3], 0 if is_vector else 1)
+    lowest, highest, overflow = colour_range(image[::3, ::3], 0 if is_vector else 0.25)
     if is_vector:
         lowest, highest = 0, max(highest, float(np.nanmax(image, initial=0)))
 
     low, high = section.bounds
     place = {"extent": (low[0], high[0], low[1], high[1]), "origin": "lower", "aspect": "auto"}
     colours = "viridis" if is_vector else "coolwarm"
-    shown = axes.imshow(image, cmap=colours, vmin=lowest, vmax=highest, **place)
+    shown = axes.imshow(
+        image, cmap=colours, vmin=lowest, vmax=highest, interpolation_stage="rgba", **place
+    )
     if len(section.interior) <= MOST_EDGES_DRAWN:
         draw_segments(axes, section, section.interior, 0.3, 0.25)
     if values.shape[1] == 3:
