@@ -10,6 +10,7 @@
 #include <cmath>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/plot_command.hpp"
@@ -126,11 +127,14 @@ void defineSample(CLI::App& command) {
   const auto options = addResults<SampleOptions>(command);
   addValue(command, "--field", "NAME", options->field, "The field, such as U or p")->required();
   addValue(command, "--points", "FILE.csv", options->points, "Sample at these points");
-  command.add_option("--line", options->line, "Sample from A to B, each written x,y,z")
-      ->type_name("POINT")
-      ->expected(2)
-      ->allow_extra_args(false);
-  addNumber<int>(command, "--count", options->count, "The number of points on the line");
+  // As one value of two parts, both are taken even if they look like options.
+  using Ends = std::pair<std::string, std::string>;
+  const auto storeLine = [=](const Ends& ends) { options->line = {ends.first, ends.second}; };
+  CLI::Option* line =
+      command.add_option_function<Ends>("--line", storeLine, "Sample from A to B, each as x,y,z");
+  line->type_name("A B");
+  addNumber<int>(command, "--count", options->count, "The number of points on the line")
+      ->needs(line);
   addValue(command, "--patch", "NAME", options->patch, "Sample on the faces of this patch");
   addValue(command, "--output", "FILE.csv", options->output, "Where the table goes [stdout]");
   command.callback([=] { sampleCommand(*options); });

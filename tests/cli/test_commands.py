@@ -91,6 +91,7 @@ def test_version_and_help_go_to_stdout(program):
         (["mesh", CASE], "--output is required"),
         (["new", "cavty", "fresh"], "did you mean 'cavity'?"),
         (["sample", CASE, "--field", "U", "--line", "0,0,0"], "--line"),
+        (["sample", CASE, "--field", "U", "--patch", "lid", "--count", "3"], "requires --line"),
         (["plot", CASE, "--time", "nan"], "finite number"),
     ],
 )
@@ -170,7 +171,7 @@ def test_mesh_overwrites_only_when_told_and_never_its_input(case, name):
 
 def test_run_stops_restarts_and_overwrites_only_when_told(case):
     spindrift("run", case / "case.yaml", "--steps", "3")
-    assert summary(case / "results")["status"] == "stopped"
+    assert summary(case / "results")["steps"] == 3
     assert "--overwrite" in refusal("run", CASE)
     assert summary(case / "results")["time"] == pytest.approx(0.15)
     spindrift("run", CASE, "--restart")
