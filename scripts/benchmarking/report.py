@@ -21,7 +21,7 @@ class Figure:
 
     def cells(self) -> list[str]:
         bars = [(">=", self.at_least), ("<=", self.at_most)]
-        bar = " ".join(f"{sign} {limit:g}" for sign, limit in bars if limit is not None)
+        bar = " ".join(f"{sign} {limit:.4g}" for sign, limit in bars if limit is not None)
         verdict = "MISSED" if self.missed else "met" if bar else ""
         return [self.name, show(self.value), bar, verdict]
 

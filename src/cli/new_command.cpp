@@ -46,7 +46,7 @@ void newCommand(const std::string& name, const fs::path& folder) {
   const auto* const found = std::find_if(std::begin(templates), std::end(templates),
                                          [&name](const auto& entry) { return entry.name == name; });
   if (found == std::end(templates)) {
-    Problem problem{{}, fmt::format("there is no template '{}'", name)};
+    Problem problem{Location{}, fmt::format("there is no template '{}'", name)};
     throw InputError({problem.choices(name, "templates", templateNames())});
   }
   if (fs::exists(folder) && !fs::is_directory(folder)) {

@@ -54,7 +54,7 @@ Table onPatch(const Solution& solution, const SampleOptions& options) {
     }
     names.push_back(patch.name);
   }
-  Problem problem = {{options.results.string()},
+  Problem problem = {Location{options.results.string()},
                      fmt::format("the mesh has no patch '{}'", options.patch)};
   throw InputError({problem.choices(options.patch, "patches", names)});
 }
@@ -76,7 +76,7 @@ Table atPoints(const Solution& solution, const SampleOptions& options) {
   Samples samples = sampleField(solution, points);
   if (!samples.outside.empty()) {
     Problem problem = {
-        {options.points.string()},
+        Location{options.points.string()},
         fmt::format("points outside the mesh: {} of {}, the first at {}", samples.outside.size(),
                     points.size(), describe(points[samples.outside.front()])),
         {fmt::format("the mesh lies between {} and {}", describe(box.low), describe(box.high))}};

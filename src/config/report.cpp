@@ -11,7 +11,7 @@ namespace spindrift::config {
 void Report::error(Problem problem) {
   if (errors_.size() == maxErrors) {
     std::vector<Problem> errors = sortedErrors();
-    errors.push_back({{}, fmt::format("stopping after {} problems", maxErrors)});
+    errors.push_back({Location{}, fmt::format("stopping after {} problems", maxErrors)});
     throw InputError(std::move(errors));
   }
   errors_.push_back(std::move(problem));

@@ -36,7 +36,8 @@ Extreme findExtreme(const Block<C>& values, Index count) {
 
 template <int C>
 std::optional<std::string> describeBrokenCondition(const Grid& grid, const Field<C>& field) {
-  for (const Block<C>& given : {field.conditions.view().value, field.conditions.view().gradient}) {
+  const Block<C> formulas[] = {field.conditions.view().value, field.conditions.view().gradient};
+  for (const Block<C>& given : formulas) {
     const Extreme extreme = findExtreme(given, grid.boundary.count);
     if (std::isfinite(extreme.size)) continue;
     const std::vector<double> centres = toHost(grid.boundaryCentre);

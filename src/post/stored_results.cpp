@@ -42,7 +42,8 @@ Solution readSolution(const std::filesystem::path& results, const std::string& f
   const Hdf5File file(chooseState(folder, time).file, "state");
   const std::vector<std::string> names = file.datasets("/");
   if (std::find(names.begin(), names.end(), field) == names.end()) {
-    Problem problem = {{results.string()}, fmt::format("the results have no field '{}'", field)};
+    Problem problem = {Location{results.string()},
+                       fmt::format("the results have no field '{}'", field)};
     throw InputError({problem.choices(field, "fields", names)});
   }
   Solution solution;
