@@ -1,1 +1,1 @@
-spindrift_layer(core SOURCES errors.cpp PUBLIC fmt::fmt)
+spindrift_layer(core SOURCES errors.cpp large_vector.cpp PUBLIC fmt::fmt)

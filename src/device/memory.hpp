@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "device/launch.hpp"
 
 namespace spindrift {
@@ -22,7 +23,13 @@ namespace detail {
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::LayoutLeft, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
-void preferHugePages(void* address, std::size_t bytes);
+// A kernel streams through a dozen arrays at once, which small pages turn into TLB misses.
+template <class View>
+View allocateUntouched(const std::string& label, std::size_t count) {
+  const View view(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), count);
+  if (runsOnHost) preferHugePages(view.data(), view.size() * sizeof(typename View::value_type));
+  return view;
+}
 
 template <class T>
 void fillWithZeros(T* data, Index count) {
@@ -35,8 +42,7 @@ void fillWithZeros(T* data, Index count) {
 /// A zeroed Array or Block. The threads that will use a page touch it first.
 template <class View>
 View allocate(const std::string& label, Index count) {
-  const View view(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), count);
-  detail::preferHugePages(view.data(), view.size() * sizeof(typename View::value_type));
+  const auto view = detail::allocateUntouched<View>(label, count);
   for (std::size_t first = 0; first < view.size(); first += count) {
     detail::fillWithZeros(view.data() + first, count);
   }
@@ -54,7 +60,7 @@ void copyToHost(const View& view, typename View::non_const_value_type* values) {
 
 template <class View>
 std::vector<typename View::non_const_value_type> toHost(const View& view) {
-  std::vector<typename View::non_const_value_type> values(view.size());
+  auto values = largeZeros<typename View::non_const_value_type>(view.size());
   copyToHost(view, values.data());
   return values;
 }
@@ -72,6 +78,11 @@ Array<T> toDevice(const std::string& label, const std::vector<T>& values) {
   const auto array = allocate<Array<T>>(label, static_cast<Index>(values.size()));
   copyToDevice(values, array);
   return array;
+}
+
+template <class View>
+void copyOnDevice(const View& from, const View& to) {
+  Kokkos::deep_copy(ExecSpace(), to, from);
 }
 
 /// Fills a block from valueAt(i), a Vec<double, C> computed on the host.

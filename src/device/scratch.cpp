@@ -13,11 +13,9 @@ ScratchPool::Buffer& ScratchPool::freeBuffer(GlobalIndex doubles) {
   // An unused lease must not hold a large buffer, or the next request allocates another.
   if (best != nullptr && (doubles > 0 || best->memory.size() == 0)) return *best;
 
-  // Left untouched: the first kernel that writes it places its pages.
-  const Array<double> memory(Kokkos::view_alloc("device::scratch", Kokkos::WithoutInitializing),
-                             doubles);
-  detail::preferHugePages(memory.data(), memory.size() * sizeof(double));
-  return buffers_.emplace_back(Buffer{memory});
+  // The first kernel that writes it places its pages.
+  return buffers_.emplace_back(
+      Buffer{detail::allocateUntouched<Array<double>>("device::scratch", doubles)});
 }
 
 }  // namespace spindrift

@@ -20,6 +20,7 @@ struct FlowState {
   Block<3> previousU;  ///< One step earlier, if the scheme needs it.
   Array<double> previousPhi;
   double previousStep = 0;  ///< 0 until the previous level is set.
+  bool untouched = true;    ///< No step has led here.
 };
 
 }  // namespace spindrift

@@ -21,6 +21,22 @@ Piso::Piso(const Grid& grid, const FlowSettings& settings, FlowState& state)
 }
 
 void Piso::advance(double time, double step) {
+  if (state_.untouched && consistent()) projectStart(time - step, step);
+  state_.untouched = false;
+  takeStep(time, step);
+}
+
+// Formulas leave the fluxes slightly out of balance. Within a real step, the jump that balances
+// them would cost the time scheme an order, so a step of next to no length takes it first.
+void Piso::projectStart(double time, double step) {
+  const auto p = scratch_.block<1>(grid_.sizes.values);
+  copyOnDevice(state_.p.values, *p);
+  takeStep(time, 1e-6 * step);
+  copyOnDevice(*p, state_.p.values);
+  state_.previousStep = 0;
+}
+
+void Piso::takeStep(double time, double step) {
   const ProfileRegion region("flow::step");
   report_ = {};
   const fv::TimeWeights weights =
@@ -45,8 +61,7 @@ void Piso::assembleMomentum(double time, const fv::TimeWeights& weights) {
   const Field<3>& U = state_.U;
   const auto past = scratch_.block<3>(state_.keepsPrevious() ? grid_.sizes.values : 0);
   if (state_.keepsPrevious()) {
-    shiftTimeLevels(grid_, state_, weights, schemes.fluxCorrection == FluxCorrection::Consistent,
-                    *past);
+    shiftTimeLevels(grid_, state_, weights, consistent(), *past);
   }
   U.conditions.setTime(time);
   U.updateBoundary();
@@ -80,8 +95,7 @@ void Piso::correct(int corrector, double time, const Array<double>& memory) {
   const auto rAUf = scratch_.array(grid_.sizes.faces);
   const MomentumSplit split{*HbyA, *rAU};
   splitMomentum(grid_, momentum_, state_.U, split);
-  predictFlux(grid_, state_, split, memory,
-              settings_.schemes.fluxCorrection == FluxCorrection::Consistent, *rAUf);
+  predictFlux(grid_, state_, split, memory, consistent(), *rAUf);
   if (closed_) closed_->balanceFlux(state_, time);
 
   for (int pass = 0; pass <= settings_.nonOrthogonalCorrectors; ++pass) {

@@ -43,6 +43,9 @@ class Piso {
   [[noreturn]] void fail(const std::string& symptom) const { watch_.fail(state_.U, symptom); }
 
  private:
+  bool consistent() const { return settings_.schemes.fluxCorrection == FluxCorrection::Consistent; }
+  void projectStart(double time, double step);
+  void takeStep(double time, double step);
   void assembleMomentum(double time, const fv::TimeWeights& weights);
   void predictVelocity();
   void correct(int corrector, double time, const Array<double>& memory);

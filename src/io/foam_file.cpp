@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "mesh/large_vector.hpp"
+#include "core/large_vector.hpp"
 
 namespace spindrift {
 namespace {

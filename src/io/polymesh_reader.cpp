@@ -4,11 +4,11 @@
 #include <limits>
 #include <utility>
 
+#include "core/large_vector.hpp"
 #include "io/foam_file.hpp"
 #include "io/polymesh.hpp"
 #include "io/polymesh_boundary.hpp"
 #include "mesh/checks.hpp"
-#include "mesh/large_vector.hpp"
 
 namespace spindrift {
 namespace {

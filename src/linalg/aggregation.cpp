@@ -1,6 +1,7 @@
 #include "linalg/aggregation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace spindrift {
@@ -15,93 +16,137 @@ constexpr float weakShare = 0.25F;
 // then get regular aggregates, whose coarse matrices keep their runs of columns.
 constexpr float equalShare = 0.7F;
 
+// How much of an aggregate's inner resistance its couplings take on. With 1, a chain of resistors
+// would coarsen exactly, but staggered aggregates would be softened too much.
+constexpr float seriesShare = 0.7F;
+
+struct Link {
+  Index row = unassigned;
+  float strength = 0;
+};
+
 struct Candidates {
-  Index strongest = unassigned;
-  Index partner = unassigned;  // Not yet in an aggregate.
+  Link strongest;
+  Link partner;  // Not yet in an aggregate.
 };
 
 Candidates findCandidates(const WeightedGraph& fine, Index row,
                           const std::vector<Index>& aggregates) {
   const HostGraph& graph = fine.graph;
   Candidates found;
-  float strongest = 0;
   float strongestFree = 0;
   for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1]; ++entry) {
-    const Index column = graph.columns[entry];
-    if (column == row) continue;
-    if (fine.strengths[entry] > strongest) {
-      strongest = fine.strengths[entry];
-      found.strongest = column;
-    }
-    if (aggregates[column] == unassigned) {
-      strongestFree = std::max(strongestFree, fine.strengths[entry]);
-    }
+    const Link link{graph.columns[entry], fine.strengths[entry]};
+    if (link.row == row) continue;
+    if (link.strength > found.strongest.strength) found.strongest = link;
+    if (aggregates[link.row] == unassigned) strongestFree = std::max(strongestFree, link.strength);
   }
-  const float enough = std::max(weakShare * strongest, equalShare * strongestFree);
-  for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1]; ++entry) {
-    const Index column = graph.columns[entry];
-    if (column == row || aggregates[column] != unassigned || fine.strengths[entry] < enough) {
-      continue;
-    }
-    if (found.partner == unassigned || column < found.partner) found.partner = column;
+  const float enough = std::max(weakShare * found.strongest.strength, equalShare * strongestFree);
+  for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1] && enough > 0; ++entry) {
+    const Link link{graph.columns[entry], fine.strengths[entry]};
+    if (link.row == row || aggregates[link.row] != unassigned || link.strength < enough) continue;
+    if (found.partner.row == unassigned || link.row < found.partner.row) found.partner = link;
   }
   return found;
 }
 
+struct Matching {
+  Index count = 0;
+  std::vector<Index> aggregates;  // By row.
+  std::vector<float> positions;   // By row: the signed resistance from its aggregate's middle.
+};
+
 // A row with no free partner joins its strongest neighbour. Rows coupled to nothing pair with each
 // other, which does no harm and keeps the levels shrinking.
-std::vector<Index> matchPairs(const WeightedGraph& fine, Index& count) {
-  std::vector<Index> aggregates(fine.graph.rows(), unassigned);
+Matching matchPairs(const WeightedGraph& fine) {
+  const Index rows = fine.graph.rows();
+  Matching matching{0, std::vector<Index>(rows, unassigned), std::vector<float>(rows, 0)};
+  auto& [count, aggregates, positions] = matching;
   Index waiting = unassigned;
-  count = 0;
-  for (Index row = 0; row < fine.graph.rows(); ++row) {
+  for (Index row = 0; row < rows; ++row) {
     if (aggregates[row] != unassigned) continue;
-    const Candidates found = findCandidates(fine, row, aggregates);
-    if (found.partner != unassigned) {
-      aggregates[row] = aggregates[found.partner] = count++;
-    } else if (found.strongest != unassigned) {
-      aggregates[row] = aggregates[found.strongest];
+    const auto [strongest, partner] = findCandidates(fine, row, aggregates);
+    if (partner.row != unassigned) {
+      aggregates[row] = aggregates[partner.row] = count++;
+      positions[partner.row] = 0.5F / partner.strength;
+      positions[row] = -positions[partner.row];
+    } else if (strongest.row != unassigned) {
+      aggregates[row] = aggregates[strongest.row];
+      const float host = positions[strongest.row];
+      positions[row] = host + std::copysign(1 / strongest.strength, host);
     } else if (waiting != unassigned) {
       aggregates[row] = std::exchange(waiting, unassigned);
     } else {
       aggregates[row] = waiting = count++;
     }
   }
-  return aggregates;
+  return matching;
 }
 
-Coarsening pairOnce(const WeightedGraph& fine) {
-  Coarsening result;
-  Index count = 0;
-  result.aggregateOfRow = matchPairs(fine, count);
-  result.coarseEntryOfEntry.assign(fine.graph.columns.size(), -1);
+void centrePositions(const HostGraph& members, std::vector<float>& positions) {
+  for (Index aggregate = 0; aggregate < members.rows(); ++aggregate) {
+    const Index* first = members.columns.data() + members.offsets[aggregate];
+    const Index* last = members.columns.data() + members.offsets[aggregate + 1];
+    float sum = 0;
+    std::for_each(first, last, [&](Index row) { sum += positions[row]; });
+    const float mean = sum / static_cast<float>(last - first);
+    std::for_each(first, last, [&](Index row) { positions[row] -= mean; });
+  }
+}
 
+// The fine couplings between two aggregates.
+struct Bundle {
+  float strength = 0;
+  float ownMoment = 0;  // The sum of strength times position, at each end.
+  float otherMoment = 0;
+
+  // A bundle that joins aggregates end to end is in series with half of each, which at most halves
+  // its strength. One that joins them side by side has no moment, and keeps its strength.
+  float inSeries() const {
+    const float inner = 2 * std::min(std::abs(ownMoment), std::abs(otherMoment));
+    return strength / (1 + seriesShare * std::min(inner, 1.0F));
+  }
+};
+
+Coarsening pairOnce(const WeightedGraph& fine) {
+  auto [count, aggregates, positions] = matchPairs(fine);
+  const HostGraph members = groupByKey(aggregates, count);
+  centrePositions(members, positions);
+
+  Coarsening result;
+  result.coarseEntryOfEntry.assign(fine.graph.columns.size(), -1);
   HostGraph& coarse = result.coarse.graph;
-  std::vector<float>& strengths = result.coarse.strengths;
   coarse.offsets.reserve(count + 1);
   coarse.columns.reserve(fine.graph.columns.size());
-  strengths.reserve(fine.graph.columns.size());
-  const HostGraph members = groupByKey(result.aggregateOfRow, count);
+  result.coarse.strengths.reserve(fine.graph.columns.size());
   std::vector<Index> lastEntryOfColumn(count, -1);
+  std::vector<Bundle> bundles;
   for (Index aggregate = 0; aggregate < count; ++aggregate) {
+    const Index firstEntry = coarse.offsets.back();
     for (Index member = members.offsets[aggregate]; member < members.offsets[aggregate + 1];
          ++member) {
       const Index row = members.columns[member];
       for (Index entry = fine.graph.offsets[row]; entry < fine.graph.offsets[row + 1]; ++entry) {
-        const Index column = result.aggregateOfRow[fine.graph.columns[entry]];
-        if (column == aggregate) continue;
-        Index& coarseEntry = lastEntryOfColumn[column];
-        if (coarseEntry < coarse.offsets[aggregate]) {
+        const Index neighbour = fine.graph.columns[entry];
+        if (aggregates[neighbour] == aggregate) continue;
+        Index& coarseEntry = lastEntryOfColumn[aggregates[neighbour]];
+        if (coarseEntry < firstEntry) {
           coarseEntry = static_cast<Index>(coarse.columns.size());
-          coarse.columns.push_back(column);
-          strengths.push_back(0);
+          coarse.columns.push_back(aggregates[neighbour]);
+          bundles.emplace_back();
         }
-        strengths[coarseEntry] += fine.strengths[entry];
+        Bundle& bundle = bundles[coarseEntry - firstEntry];
+        bundle.strength += fine.strengths[entry];
+        bundle.ownMoment += fine.strengths[entry] * positions[row];
+        bundle.otherMoment += fine.strengths[entry] * positions[neighbour];
         result.coarseEntryOfEntry[entry] = coarseEntry;
       }
     }
+    for (const Bundle& bundle : bundles) result.coarse.strengths.push_back(bundle.inSeries());
+    bundles.clear();
     coarse.offsets.push_back(static_cast<Index>(coarse.columns.size()));
   }
+  result.aggregateOfRow = std::move(aggregates);
   return result;
 }
 
@@ -116,6 +161,16 @@ Coarsening coarsenPairwise(const WeightedGraph& fine, int passes) {
       if (entry >= 0) entry = next.coarseEntryOfEntry[entry];
     }
     result.coarse = std::move(next.coarse);
+  }
+
+  result.softening.assign(result.coarse.strengths.size(), 0);
+  for (std::size_t entry = 0; entry < fine.strengths.size(); ++entry) {
+    const Index coarseEntry = result.coarseEntryOfEntry[entry];
+    if (coarseEntry >= 0) result.softening[coarseEntry] += fine.strengths[entry];
+  }
+  for (std::size_t entry = 0; entry < result.softening.size(); ++entry) {
+    const float galerkin = result.softening[entry];
+    result.softening[entry] = galerkin > 0 ? result.coarse.strengths[entry] / galerkin : 1;
   }
   return result;
 }

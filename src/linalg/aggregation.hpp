@@ -16,10 +16,15 @@ struct Coarsening {
   std::vector<Index> aggregateOfRow;
   std::vector<Index> coarseEntryOfEntry;  ///< -1 for an entry within an aggregate.
   WeightedGraph coarse;
+  std::vector<float> softening;  ///< By coarse entry: its strength over the sum of its fine ones.
 };
 
 /// Pairs rows along strong couplings, then pairs the pairs, `passes` times in all (after Notay
 /// 2010). Each pass at least halves the rows, down to one. Ties go by index, so the result repeats.
+///
+/// Summing fine couplings, as the Galerkin product does, treats each aggregate as a perfect
+/// conductor and makes the coarse matrix too stiff, but only along the aggregates. So each coarse
+/// coupling is softened by the resistance that lies in series with it.
 Coarsening coarsenPairwise(const WeightedGraph& fine, int passes);
 
 }  // namespace spindrift

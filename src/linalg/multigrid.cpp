@@ -1,8 +1,6 @@
 // Algebraic multigrid on plain pairwise aggregates, in single precision: one V-cycle with degree-2
 // Chebyshev smoothing. Aggregates and patterns are kept between solves; only values are refreshed.
 
-#include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include "linalg/chebyshev.hpp"
@@ -14,15 +12,12 @@
 namespace spindrift {
 namespace {
 
-double knob(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
-
 constexpr Index coarsestRows = 32;
-const int pairingPasses = knob("PASSES", 2);
-const ChebyshevWeights smoother(knob("LOW", 0.4), 2);
+constexpr int pairingPasses = 2;
+constexpr ChebyshevWeights smoother(0.4, 2);
 
-// Piecewise-constant interpolation overstates a smooth error's energy, so the coarse correction
-// comes out too small (Braess 1995).
-const float overCorrection = knob("OVER", 1.5);
+// Makes up for the stiffness that softening leaves in a coarse matrix (compare Braess 1995).
+constexpr float overCorrection = 1.1F;
 
 IndexLists uploadLists(const HostGraph& lists) {
   return {toDevice("linalg::amg::lists", lists.offsets),
@@ -109,11 +104,13 @@ class Multigrid final : public Preconditioner {
     const SlotAssignment assignment = assignSlots(graph);
     const auto slotCount = static_cast<Index>(assignment.entries.size());
     std::vector<Index> columns(slotCount, PackedIndices::any);
+    std::vector<float> softening(slotCount);
     coarse.slots.resize(graph.columns.size());
     for (Index slot = 0; slot < slotCount; ++slot) {
       const Index entry = assignment.entries[slot];
       if (entry < 0) continue;
       columns[slot] = graph.columns[entry];
+      softening[slot] = coarsening.softening[entry];
       coarse.slots[entry] = slot;
     }
 
@@ -124,11 +121,9 @@ class Multigrid final : public Preconditioner {
     }
     transfers_.push_back({toDevice("linalg::amg::aggregates", coarsening.aggregateOfRow),
                           uploadLists(groupByKey(coarsening.aggregateOfRow, graph.rows())),
-                          uploadLists(groupByKey(coarseSlotOfSlot, slotCount))});
+                          uploadLists(groupByKey(coarseSlotOfSlot, slotCount)),
+                          toDevice("linalg::amg::softening", softening)});
     levels_.emplace_back(Pattern(graph.rows(), assignment.starts, columns));
-    if (getenv("LEVELS"))
-      printf("level rows %d slots/row %g runs %g\n", graph.rows(), 1.0 * slotCount / graph.rows(),
-             levels_.back().pattern.columns().runShare());
     return coarse;
   }
 

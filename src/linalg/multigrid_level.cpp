@@ -70,7 +70,8 @@ void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
         to.rowSum(row) = transfer.rowsOfAggregate.sum(row, rowSum);
         float diagonal = magnitude(to.rowSum(row)) + tinyDiagonal;
         for (const Lanes<1> slot : to.slices.slots(Lanes<1>{row})) {
-          const float a = transfer.slotsOfCoarseSlot.sum(slot.first, offDiagonal);
+          const float a = transfer.softening(slot.first) *
+                          transfer.slotsOfCoarseSlot.sum(slot.first, offDiagonal);
           to.offDiagonal(slot.first) = a;
           diagonal += magnitude(a);
         }

@@ -44,12 +44,13 @@ struct LevelTransfer {
   Array<Index> aggregateOfRow;
   IndexLists rowsOfAggregate;
   IndexLists slotsOfCoarseSlot;
+  Array<float> softening;  ///< By coarse slot.
 };
 
 /// The level's values become scale * A.
 void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level);
 
-/// The Galerkin product P^T A P, which for plain aggregates is a sum over stored lists.
+/// The Galerkin product P^T A P, softened. For plain aggregates it is a sum over stored lists.
 void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
                 const MultigridLevel& coarse);
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "mesh/large_vector.hpp"
+#include "core/large_vector.hpp"
 
 namespace spindrift {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/large_vector.hpp"
 #include "mesh/checks.hpp"
-#include "mesh/large_vector.hpp"
 #include "mesh/offenders.hpp"
 
 namespace spindrift {

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "core/errors.hpp"
+#include "core/large_vector.hpp"
 #include "mesh/host_mesh.hpp"
-#include "mesh/large_vector.hpp"
 
 namespace spindrift {
 

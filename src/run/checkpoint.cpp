@@ -75,6 +75,7 @@ void restoreFlow(const Grid& grid, const State& state, const std::filesystem::pa
     flow.U.conditions.apply(flow.previousU);
     flow.previousStep = state.timeStep;
   }
+  flow.untouched = state.step == 0;
   flow.U.conditions.setTime(state.time);
   flow.p.conditions.setTime(state.time);
   flow.U.updateBoundary();

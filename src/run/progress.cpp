@@ -8,8 +8,6 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/errors.hpp"
-
 namespace spindrift {
 namespace {
 
@@ -68,7 +66,7 @@ void Progress::say(const std::string& line) {
 
 void Progress::warn(const std::string& message) {
   erase();
-  fmt::print(stderr, "{}\n", describe(Problem{{}, message}, "warning"));
+  fmt::print(stderr, "warning: {}\n", message);
 }
 
 void Progress::erase() {

@@ -82,7 +82,7 @@ class TimeLoop {
       finish(RunStatus::Stopped);
       throw;
     }
-    finish(RunStatus::Completed);
+    finish(schedule_.finished() ? RunStatus::Completed : RunStatus::Stopped);
     progress_.say(fmt::format("{} step{} to time {:.6g} in {:.3g} s; results are in {}",
                               stepsTaken_, stepsTaken_ == 1 ? "" : "s", summary_.time,
                               summary_.totalSeconds, options_.output.string()));
@@ -191,7 +191,7 @@ void runCase(Case loaded, const RunOptions& options) {
 }
 
 std::string describeBuild() {
-  return fmt::format("back end: {}\nKokkos: {}\nMPI: none\n", backendName(), kokkosVersion());
+  return fmt::format("back end: {}\nKokkos: {}\nMPI: none", backendName(), kokkosVersion());
 }
 
 }  // namespace spindrift

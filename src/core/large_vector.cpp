@@ -1,4 +1,4 @@
-#include "mesh/large_vector.hpp"
+#include "core/large_vector.hpp"
 
 #include <sys/mman.h>
 

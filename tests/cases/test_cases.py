@@ -1,0 +1,49 @@
+"""Short versions of the cases in cases/, against their published or exact solutions."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+CASES = Path(__file__).parents[2] / "cases"
+
+
+def check_cavity(run):
+    command = [sys.executable, CASES / "cavity/check.py", run.folder, "--spindrift", run.program]
+    return subprocess.run(command, check=False).returncode
+
+
+def test_the_cavity_meets_botella_and_peyret_once_it_is_steady(run_case):
+    short = ["cavity", "mesh.box.cells=[72, 72, 1]", "solver.time={end: 45, step: 0.02}"]
+    assert check_cavity(run_case(*short, "--steps 300")) == 1
+    assert check_cavity(run_case(*short, "--restart")) == 0
+
+
+def test_the_taylor_green_vortex_converges_at_second_order(solver):
+    script = CASES / "taylor_green/convergence.py"
+    subprocess.run([sys.executable, script, "--spindrift", solver, "--levels", "3"], check=True)
+
+
+def test_the_channel_develops_poiseuilles_flow(run_case):
+    run = run_case("channel")
+    _, y, _, u, _, _ = run.sample("U", "5,0,0", "5,0.5,0", 11).T
+    assert np.abs(u - 6 * y * (1 - y)).max() < 0.005
+    upstream, downstream = run.sample("p", "4,0.2,0", "5,0.2,0", 2)[:, 3]
+    assert upstream - downstream == pytest.approx(12 * 0.05, rel=0.005)
+
+
+def test_the_pressure_drop_across_the_cylinder_is_the_published_one(run_case):
+    run = run_case("cylinder", "solver.time={end: 4, step: 0.01}")
+    front, back = run.sample("p", "0.15,0.2,0", "0.25,0.2,0", 2)[:, 3]
+    # Nabh (1998), for case 2D-1 of Schaefer and Turek (1996).
+    assert front - back == pytest.approx(0.11752, rel=0.02)
+
+
+def test_the_cubic_cavity_is_mirror_symmetric_and_conserves_mass(run_case):
+    run = run_case("cavity3d", "mesh.box.cells=[20, 20, 20]", "linear.p.tolerance=1e-11")
+    velocity = run.field("U").reshape(20, 20, 20, 3)
+    assert np.abs(velocity[..., 2]).max() > 0.01
+    assert np.abs(velocity - velocity[::-1] * [1, 1, -1]).max() < 1e-3
+    assert run.history("continuity").max() < 1e-12

@@ -1,0 +1,1 @@
+spindrift_test(device DEVICE SOURCES device_test.cpp LINK spindrift::comm)

@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "comm/halo.hpp"
+#include "comm/reduction.hpp"
+#include "device/packed_indices.hpp"
+#include "device/scratch.hpp"
+#include "device/slices.hpp"
+#include "support/catch.hpp"
+
+namespace spindrift::test {
+namespace {
+
+std::vector<double> countingValues(Index count) {
+  std::vector<double> values(count);
+  std::iota(values.begin(), values.end(), 0.0);
+  return values;
+}
+
+std::vector<double> fetchThrough(const PackedIndices& indices, Index count, Index limit) {
+  const Array<double> source = toDevice("test::source", countingValues(limit));
+  const auto fetched = allocate<Array<double>>("test::fetched", count);
+  forEachPack(
+      "test::fetch", count,
+      SPINDRIFT_KERNEL(Rows at) { store(fetched, at, load(source, indices[at])); });
+  return toHost(fetched);
+}
+
+Vec<double, 4> sumAndPeak(const Array<double>& values) {
+  const Totals<4> totals("test::totals", {});
+  totals.reduce<2, 1>(
+      "test::reduce", 1, static_cast<Index>(values.size()),
+      SPINDRIFT_KERNEL(Rows at, Vec<Real, 3> & out) {
+        out = {load(values, at), below(at, 5), load(values, at)};
+      });
+  return totals.read();
+}
+
+}  // namespace
+
+TEST_CASE("Packed indices fetch what the plain ones name, and stay in range elsewhere") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U));
+  constexpr Index limit = 20 * sliceWidth;
+  std::vector<Index> indices;
+  for (int group = 0; group < 200; ++group) {
+    const bool run = random() % 2 == 0;
+    const Index start = static_cast<Index>(random() % (limit + sliceWidth)) - sliceWidth;
+    for (int lane = 0; lane < sliceWidth; ++lane) {
+      const Index index = run ? start + lane : static_cast<Index>(random() % limit);
+      const bool unused = index < 0 || index >= limit || random() % 4 == 0;
+      indices.push_back(unused ? PackedIndices::any : index);
+    }
+  }
+  const PackedIndices packed("test::indices", indices, limit);
+  const std::vector<Index> unpacked = packed.unpacked();
+  const std::vector<double> fetched =
+      fetchThrough(packed, static_cast<Index>(indices.size()), limit);
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    REQUIRE(fetched[i] == unpacked[i]);
+    REQUIRE((indices[i] == PackedIndices::any ? unpacked[i] >= 0 && unpacked[i] < limit
+                                              : unpacked[i] == indices[i]));
+  }
+  CHECK(packed.runShare() > 0.3);
+}
+
+TEST_CASE("Every entry of a graph gets one slot in its own row") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U));
+  constexpr Index rows = 101;
+  HostGraph graph;
+  for (Index row = 0; row < rows; ++row) {
+    for (auto left = random() % 7; left > 0; --left) {
+      graph.columns.push_back(row + static_cast<Index>(random() % (row < 70 ? 3 : 60)));
+    }
+    graph.offsets.push_back(static_cast<Index>(graph.columns.size()));
+  }
+  const SlotAssignment assignment = assignSlots(graph);
+  std::vector<int> uses(graph.columns.size());
+  visitSlots(assignment.starts, rows, [&](Index row, Index slot) {
+    const Index entry = assignment.entries[slot];
+    if (entry < 0) return;
+    REQUIRE((entry >= graph.offsets[row] && entry < graph.offsets[row + 1]));
+    ++uses[entry];
+  });
+  CHECK(uses == std::vector<int>(uses.size(), 1));
+}
+
+TEST_CASE("A stencil's columns become runs even where rows lack some of them") {
+  constexpr Index side = 75;
+  HostGraph graph;
+  for (Index row = 0; row < side * side; ++row) {
+    if (row % side < side - 1) graph.columns.push_back(row + 1);
+    if (row >= side) graph.columns.push_back(row - side);
+    if (row % side > 0) graph.columns.push_back(row - 1);
+    if (row + side < side * side) graph.columns.push_back(row + side);
+    graph.offsets.push_back(static_cast<Index>(graph.columns.size()));
+  }
+  std::vector<Index> columns = assignSlots(graph).entries;
+  for (Index& entry : columns) entry = entry < 0 ? PackedIndices::any : graph.columns[entry];
+  CHECK(PackedIndices("test::columns", columns, side * side).runShare() > 0.99);
+}
+
+TEST_CASE("Totals hold sums and then peaks, and leave the others alone") {
+  constexpr Index count = 64 * sliceWidth;
+  const auto totals = sumAndPeak(toDevice("test::values", countingValues(count)));
+  CHECK(totals[0] == 0);
+  CHECK(totals[1] == count * (count - 1.0) / 2);
+  CHECK(totals[2] == 5);
+  CHECK(totals[3] == count - 1);
+}
+
+TEST_CASE("An exchange copies each ghost from its source") {
+  const Array<double> values = toDevice("test::values", countingValues(7));
+  Halo(4, {2, 0, 2}).exchange(values);
+  CHECK(toHost(values) == std::vector<double>{0, 1, 2, 3, 2, 0, 2});
+}
+
+TEST_CASE("Scratch is never lent twice at once, and the smallest that fits is reused") {
+  ScratchPool pool;
+  const double* small = nullptr;
+  const double* large = nullptr;
+  {
+    const auto block = pool.block<3>(100);
+    const auto array = pool.array(100);
+    large = (*block).data();
+    small = (*array).data();
+    CHECK(small != large);
+  }
+  const auto first = pool.array(80);
+  const auto second = pool.array(80);
+  CHECK((*first).data() == small);
+  CHECK((*second).data() == large);
+}
+
+}  // namespace spindrift::test

@@ -1,0 +1,129 @@
+// On a CPU, host and device memory coincide, so these tests watch for what only a GPU would punish.
+
+#include <functional>
+
+#include "device/profile.hpp"
+#include "flow/simulation.hpp"
+#include "support/catch.hpp"
+
+namespace spindrift::test {
+namespace {
+
+struct Traffic {
+  std::vector<std::string> allocations;
+  std::vector<std::string> fieldCopies;
+};
+
+Traffic seen;
+
+void noteAllocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label, const void* /*data*/,
+                    std::uint64_t /*bytes*/) {
+  seen.allocations.emplace_back(label);
+}
+
+// The solvers read back a few dozen totals at most.
+void noteCopy(Kokkos_Profiling_SpaceHandle /*toSpace*/, const char* /*toLabel*/, const void* /*to*/,
+              Kokkos_Profiling_SpaceHandle /*fromSpace*/, const char* fromLabel,
+              const void* /*from*/, std::uint64_t bytes) {
+  if (bytes > 32 * sizeof(double)) seen.fieldCopies.emplace_back(fromLabel);
+}
+
+Traffic trafficOf(const std::function<void()>& work) {
+  namespace tools = Kokkos::Tools::Experimental;
+  seen = {};
+  tools::set_allocate_data_callback(noteAllocation);
+  tools::set_begin_deep_copy_callback(noteCopy);
+  work();
+  tools::set_allocate_data_callback(nullptr);
+  tools::set_begin_deep_copy_callback(nullptr);
+  return seen;
+}
+
+// Uses every kernel that a step can have.
+Setup demandingSetup() {
+  Setup setup = cavity(withPeriodic(mappedBox({10, 10, 10}), 2));
+  setup.conditions.U[XMin] = fixedValue({"y*(1 + t)", "0", "0"});
+  setup.conditions.U[XMax] = {};
+  setup.conditions.U[YMin] = {ConditionType::Slip};
+  setup.settings.nonOrthogonalCorrectors = 1;
+  setup.settings.schemes = {TimeScheme::Backward, ConvectionScheme::Upwind,
+                            LaplacianScheme::Limited, 0.5, FluxCorrection::Consistent};
+  return setup;
+}
+
+Profile profileOfStep(const Setup& setup) {
+  Simulation flow(setup);
+  flow.run(1, 0.01);
+  Profile profile;
+  {
+    const KernelProfiler profiler(profile);
+    flow.run(1, 0.01);
+  }
+  return profile;
+}
+
+}  // namespace
+
+TEST_CASE("A warmed-up step allocates nothing and copies no field") {
+  Setup setup = demandingSetup();
+  SECTION("plain") { setup = cavity(uniformBox({10, 10, 10})); }
+  SECTION("demanding") {}
+  SECTION("on Kokkos Kernels") {
+    setup.settings.linearP.kernels = LinearKernels::KokkosKernels;
+    setup.settings.linearP.preconditioner = Preconditioning::SmoothedAmg;
+    setup.settings.linearU.method = LinearMethod::GaussSeidel;
+  }
+  Simulation flow(setup);
+  flow.run(2, 0.01);
+  const Traffic traffic = trafficOf([&] { flow.run(3, 0.01); });
+  CHECK(traffic.allocations == std::vector<std::string>{});
+  CHECK(traffic.fieldCopies == std::vector<std::string>{});
+}
+
+TEST_CASE("That check sees an allocation or a copy added to a step") {
+  Simulation flow(demandingSetup());
+  flow.run(2, 0.01);
+  const Traffic allocating = trafficOf([&] {
+    flow.run(1, 0.01);
+    allocate<Array<double>>("test::intruder", 1);
+  });
+  CHECK(allocating.allocations == std::vector<std::string>{"test::intruder"});
+  CHECK(trafficOf([&] { toHost(flow.run(1, 0.01).state.p.values); }).fieldCopies.size() == 1);
+}
+
+TEST_CASE("Every kernel is named after its layer") {
+  const Profile profile = profileOfStep(demandingSetup());
+  CHECK(profile.kernels.size() > 30);
+  for (const auto& [label, entry] : profile.kernels) {
+    const std::vector<std::string> layers = {"comm", "field", "flow", "fv", "linalg"};
+    CAPTURE(label);
+    CHECK(std::count(layers.begin(), layers.end(), label.substr(0, label.find("::"))) == 1);
+  }
+}
+
+TEST_CASE("Hundreds of patches launch as many kernels as six") {
+  const Setup few = cavity(uniformBox({6, 6, 6}));
+  HostMesh mesh = few.mesh;
+  mesh.patches.clear();
+  std::vector<Condition> velocities;
+  for (std::size_t side = 0; side < 6; ++side) {
+    for (Index i = 0; i < few.mesh.patches[side].size; ++i) {
+      const Index face = few.mesh.patches[side].start + i;
+      mesh.patches.push_back({"face" + std::to_string(face), "wall", {}, {}, face, 1});
+      velocities.push_back(few.conditions.U[side]);
+    }
+  }
+  Setup many(mesh);
+  many.conditions.U = velocities;
+  CHECK(profileOfStep(many).launches == profileOfStep(few).launches);
+}
+
+TEST_CASE("The host waits once for each iteration, and a few times more for each solve") {
+  const Profile profile = profileOfStep(cavity(uniformBox({10, 10, 10})));
+  const std::int64_t iterations = profile.kernels.at("linalg::cg::update").calls +
+                                  profile.kernels.at("linalg::bicgstab::update").calls;
+  CHECK(profile.synchronisations > iterations);
+  CHECK(profile.synchronisations <= iterations + 5);
+}
+
+}  // namespace spindrift::test

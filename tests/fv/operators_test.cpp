@@ -1,0 +1,187 @@
+#include "fv/assemble.hpp"
+#include "fv/convection.hpp"
+#include "fv/domain.hpp"
+#include "fv/explicit.hpp"
+#include "fv/normal_correction.hpp"
+#include "fv/time_scheme.hpp"
+#include "linalg/solver.hpp"
+#include "support/catch.hpp"
+
+namespace spindrift::test {
+namespace {
+
+HostMesh sheared(HostMesh mesh, double slope) {
+  for (Vec3& point : mesh.points) point[0] += slope * point[1];
+  return mesh;
+}
+
+// Distorted inside but orthogonal at its boundary, where no scheme corrects for the angle.
+HostMesh square(Index cells) {
+  HostMesh mesh = withEmpty(uniformBox({cells, cells, 1}), 2);
+  for (Vec3& point : mesh.points) {
+    const double shift = 0.1 * std::pow(std::sin(M_PI * point[0]) * std::sin(M_PI * point[1]), 2);
+    point += {shift, shift, 0};
+  }
+  return mesh;
+}
+
+// div(U x) = div(gamma grad x), with x given on the boundary.
+struct SteadyTransport {
+  std::string exact;
+  std::vector<std::string> velocity = {"0", "0", "0"};
+  std::string gamma = "1";
+  Schemes schemes = {};
+
+  double error(const HostMesh& mesh) const {
+    const Domain domain(mesh, schemes.laplacian);
+    const Grid& grid = domain.grid;
+    const Field<1> x = domain.field<1>({"0"}, std::vector(6, fixedValue({exact})));
+    const auto phi = allocate<Array<double>>("test::phi", grid.sizes.faces);
+    const auto gammaF = allocate<Array<double>>("test::gamma", grid.sizes.faces);
+    fv::flux(grid, domain.field<3>(velocity).values, phi);
+    fv::interpolate(grid, domain.field<1>({gamma}).values, gammaF);
+
+    ScratchPool scratch;
+    const fv::Equation<1> equation("test::equation", grid);
+    const auto solver =
+        makeSolver({LinearMethod::BiCgStab, {}, {}, {}, {}}, equation.matrix, scratch);
+    const fv::ConvectionWeights weights(grid, schemes.convection, phi, scratch);
+    for (int pass = 0; pass < 15; ++pass) {
+      const fv::NormalCorrection<1> correction(grid, schemes, x.values, scratch);
+      fv::assemble(grid, equation, x,
+                   fv::div(phi, *weights) - fv::laplacian(grid, {0, gammaF}, *correction));
+      solver->refresh();
+      solver->solve(equation.source, x.values, {1e-12});
+      x.updateBoundary();
+    }
+    return domain.error(x.values, exact);
+  }
+
+  double order() const { return std::log2(error(square(24)) / error(square(48))); }
+};
+
+// The textbook loop over faces for  V (2 x - 3 past) + div(phi x) - laplacian(nu, x), with x = 0 on
+// the boundary.
+std::vector<double> transportByFaces(const Domain& domain, const std::vector<double>& x,
+                                     const std::vector<double>& phi, double nu) {
+  const HostMesh& mesh = domain.mesh;
+  const MeshGeometry& geometry = domain.geometry;
+  std::vector<double> result;
+  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
+    result.push_back(geometry.cellVolumes[cell] * (2 * x[cell] - 3 * x[cell]));
+  }
+  for (Index face = 0; face < mesh.faceCount(); ++face) {
+    const Index owner = mesh.owner[face];
+    const Vec3 S = geometry.faceAreas[face];
+    const double inner = dot(S, geometry.faceCentres[face] - geometry.cellCentres[owner]);
+    if (face >= mesh.interiorFaceCount()) {
+      result[owner] += nu * dot(S, S) / inner * x[owner];
+      continue;
+    }
+    const Index other = mesh.neighbour[face];
+    const double gap = dot(S, geometry.cellCentres[other] - geometry.cellCentres[owner]);
+    const double jump = x[other] - x[owner];
+    const double outflow =
+        phi[face] * (x[owner] + inner / gap * jump) - nu * dot(S, S) / gap * jump;
+    result[owner] += outflow;
+    result[other] -= outflow;
+  }
+  return result;
+}
+
+std::vector<double> imbalanceOf(const Grid& grid, const fv::Equation<1>& equation,
+                                const Block<1>& x) {
+  const auto result = allocate<Block<1>>("test::imbalance", grid.sizes.values);
+  const MatrixView<1> A = equation.matrix.view();
+  const Block<1> b = equation.source;
+  forEachPack(
+      "test::imbalance", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows rows) { store(result, rows, A.product(rows, x) - load(b, rows)); });
+  return toInputOrder(grid, result).cells;
+}
+
+}  // namespace
+
+TEST_CASE("Fused assembly agrees with a plain loop over the faces of shuffled polyhedra") {
+  const unsigned seed = GENERATE(1U, 2U, 3U);
+  const Domain domain(shuffled(polyhedralBox({9, 8, 7}, seed), seed), LaplacianScheme::Uncorrected);
+  const Grid& grid = domain.grid;
+  const Field<1> x = domain.field<1>({"sin(9*x + 5*y*z)"}, std::vector(6, fixedValue({"0"})));
+  const auto phi = allocate<Array<double>>("test::phi", grid.sizes.faces);
+  fv::flux(grid, domain.field<3>({"y", "cos(7*x)", "x - z"}).values, phi);
+
+  const fv::Equation<1> equation("test::equation", grid);
+  fv::assemble(grid, equation, x,
+               fv::ddt(grid, 2, 3, x.values) + fv::div(phi, grid.weight) -
+                   fv::laplacian(grid, {0.1}, Block<1>()));
+  const std::vector<double> expected = transportByFaces(domain, toInputOrder(grid, x.values).cells,
+                                                        fluxToInputOrder(grid, phi), 0.1);
+  CHECK(largestDifference(imbalanceOf(grid, equation, x.values), expected) < 1e-14);
+}
+
+TEST_CASE("The gradient of a linear field is exact on sheared cells") {
+  const Domain domain(sheared(uniformBox({5, 6, 7}), 0.7));
+  const auto gradient = allocate<Block<9>>("test::gradient", domain.grid.sizes.values);
+  fv::gradient<3>(
+      domain.grid,
+      domain.field<3>({"x + 2*y + 3*z", "4*x + 5*y + 6*z", "7*x + 8*y + 9*z + 100"}).values,
+      gradient);
+  for (int i = 0; i < 9; ++i) CHECK(domain.error(gradient, std::to_string(i + 1), i) < 1e-12);
+}
+
+TEST_CASE("The gradient is second order on a mapped mesh, across periodic faces") {
+  const auto errorOn = [](Index cells) {
+    const Domain domain(withPeriodic(withPeriodic(square(cells), 0), 1));
+    const auto gradient = allocate<Block<3>>("test::gradient", domain.grid.sizes.values);
+    fv::gradient<1>(domain.grid, domain.field<1>({"sin(2*pi*(x + y) + 1)"}).values, gradient);
+    return domain.error(gradient, "2*pi*cos(2*pi*(x + y) + 1)");
+  };
+  CHECK(std::log2(errorOn(24) / errorOn(48)) > 1.9);
+}
+
+TEST_CASE("Only the corrected Laplacian converges on a non-orthogonal mesh") {
+  SteadyTransport harmonic{"exp(2*x)*sin(2*y)"};
+  CHECK(harmonic.order() > 1.8);
+  harmonic.schemes.laplacian = GENERATE(LaplacianScheme::Uncorrected, LaplacianScheme::Orthogonal);
+  CHECK(harmonic.order() < 0.5);
+}
+
+TEST_CASE("The limited Laplacian lies between the uncorrected and the corrected one") {
+  const auto errorWith = [](LaplacianScheme scheme, double psi) {
+    SteadyTransport harmonic{"exp(2*x)*sin(2*y)"};
+    harmonic.schemes.laplacian = scheme;
+    harmonic.schemes.laplacianLimit = psi;
+    return harmonic.error(square(16));
+  };
+  const double corrected = errorWith(LaplacianScheme::Corrected, 0.5);
+  const double uncorrected = errorWith(LaplacianScheme::Uncorrected, 0.5);
+  CHECK(errorWith(LaplacianScheme::Limited, 0) == Approx(uncorrected));
+  CHECK(errorWith(LaplacianScheme::Limited, 1) == Approx(corrected));
+  CHECK(errorWith(LaplacianScheme::Limited, 0.1) > 1.1 * corrected);
+  CHECK(errorWith(LaplacianScheme::Limited, 0.1) < 0.9 * uncorrected);
+}
+
+TEST_CASE("The Laplacian is second order with a diffusivity that varies") {
+  CHECK(SteadyTransport{"log(1 + x + y)", {"0", "0", "0"}, "1 + x + y"}.order() > 1.8);
+}
+
+TEST_CASE("Linear convection is second order and upwind first") {
+  SteadyTransport layer{"exp(3*x - 2*y)", {"3", "-2", "0"}};
+  CHECK(layer.order() > 1.8);
+  layer.schemes.convection = ConvectionScheme::Upwind;
+  CHECK(layer.order() == Approx(1).margin(0.3));
+}
+
+TEST_CASE("Time schemes differentiate polynomials of their order exactly, on unequal steps") {
+  const double step = GENERATE(0.1, 0.37);
+  const auto rate = [&](const fv::TimeWeights& w, double (*f)(double)) {
+    return w.next * f(1) - w.current * f(1 - step) + w.previous * f(0.8 - step);
+  };
+  const auto line = [](double t) { return 3 * t + 1; };
+  const auto parabola = [](double t) { return t * t + 3 * t + 1; };
+  CHECK(rate(fv::timeWeights(TimeScheme::Backward, step, 0.2), parabola) == Approx(5));
+  CHECK(rate(fv::timeWeights(TimeScheme::Backward, step, 0), line) == Approx(3));
+  CHECK(rate(fv::timeWeights(TimeScheme::Euler, step, 0.2), parabola) == Approx(5 - step));
+}
+
+}  // namespace spindrift::test

@@ -1,0 +1,126 @@
+"""Whole runs: restarts, repeats, divergence, and what a run prints."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+SMALL_CAVITY = ["cavity", "mesh.box.cells=[24, 24, 1]"]
+TIGHT = ["linear.p.tolerance=1e-13", "linear.p.relative=0", "linear.U.tolerance=1e-13"]
+MAPPED = 'mesh.map=["x + 0.3*sin(x)*sin(y)", "y + 0.3*sin(x)*sin(y)", z]'
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ["cavity3d", "mesh.box.cells=[9, 8, 7]", "solver.time.end=0.012"],
+        ["taylor_green", "mesh.box.cells=[17, 15, 1]", MAPPED, "solver.time.end=0.24"],
+        ["channel", "mesh.box.cells=[20, 7, 1]", "schemes.time=backward", "solver.time.end=0.3"],
+    ],
+    ids=["euler", "backward, periodic", "backward, adaptive, inlet varies"],
+)
+def test_a_restarted_run_is_the_unbroken_run(run_case, case):
+    unbroken = run_case(*case, *TIGHT, into="unbroken")
+    assert run_case(*case, *TIGHT, "--steps 1").summary["status"] == "stopped"
+    assert run_case(*case, *TIGHT, "--steps 4", "--restart").summary["steps"] == 5
+    resumed = run_case(*case, *TIGHT, "--restart")
+
+    assert resumed.summary["status"] == "completed"
+    assert resumed.history("step").tolist() == list(range(1, unbroken.summary["steps"] + 1))
+    assert resumed.history("time") == pytest.approx(unbroken.history("time"), rel=1e-10)
+    for name in ("U", "p"):
+        scale = np.abs(unbroken.field(name)).max()
+        assert np.abs(resumed.field(name) - unbroken.field(name)).max() < 1e-9 * scale
+
+
+def test_restarting_a_finished_run_changes_no_result(run_case):
+    case = [*SMALL_CAVITY, "solver.time.end=0.04"]
+    before = run_case(*case).summary
+    after = run_case(*case, "--restart")
+    assert after.history("step").tolist() == [1, 2, 3, 4, 5]
+    for key in ("status", "steps", "time", "residuals"):
+        assert after.summary[key] == before[key]
+
+
+def test_a_run_repeats_bit_for_bit(run_case):
+    first, second = (run_case("cylinder", "--steps 5", into=name) for name in "ab")
+    assert np.array_equal(first.field("U"), second.field("U"))
+    assert np.array_equal(first.history("residuals/p"), second.history("residuals/p"))
+
+
+def test_states_are_written_at_the_start_at_intervals_and_at_the_end(run_case):
+    run = run_case(*SMALL_CAVITY, "solver.time={end: 0.11, step: 0.01}", "output.every=0.05")
+    assert [int(file.stem) for file in run.states] == [0, 5, 10, 11]
+    assert set(run.summary["residuals"]) == {"U", "Ux", "Uy", "p"}
+    assert run.history("residuals/p")[0] == pytest.approx(1)
+
+
+def test_the_step_follows_the_courant_limit(run_case):
+    run = run_case(*SMALL_CAVITY, "solver.time={end: 3, step: 1e-3, max_courant: 0.3}")
+    assert run.history("courant")[-20:] == pytest.approx(0.3, rel=0.05)
+    assert run.summary["time"] == 3
+
+
+def test_a_diverging_run_names_field_step_and_place_and_keeps_what_it_had(run_case):
+    run = run_case(
+        *SMALL_CAVITY,
+        "fluid.nu=1e-6",
+        "solver.time={end: 1000, step: 1}",
+        "solver.correctors=1",
+        "solver.momentum_predictor=false",
+        "output.every=1",
+        status=3,
+    )
+    found = re.search(r"step (\d+).*: [Up] .*\n.* in cell (\d+) at \((\S+), (\S+),", run.stderr)
+    assert found, run.stderr
+    step, cell = int(found[1]), int(found[2])
+    assert run.read("mesh.h5", "centres")[cell, :2] == pytest.approx(
+        [float(found[3]), float(found[4])], rel=1e-5
+    )
+    assert (run.summary["status"], run.summary["steps"]) == ("diverged", step)
+    assert run.history("step").tolist() == list(range(1, step + 1))
+    assert [int(file.stem) for file in run.states] == list(range(step))
+    assert np.isfinite(run.field("U")).all()
+
+
+def test_a_boundary_formula_that_runs_out_is_named(run_case):
+    run = run_case(*SMALL_CAVITY, 'boundaries.lid.U=["sqrt(0.02 - t)", 0, 0]', status=3)
+    assert "step 3" in run.stderr
+    assert "U is not finite on patch 'lid'" in run.stderr
+
+
+def test_a_solver_that_runs_out_of_iterations_warns_once(run_case):
+    run = run_case(*SMALL_CAVITY, "linear.p.max_iterations=1", "--steps 3")
+    assert run.stderr.count("linear.p.max_iterations") == 1
+
+
+def test_a_log_gets_a_plain_line_for_each_step(run_case):
+    output = run_case(*SMALL_CAVITY, "--steps 3").stdout
+    assert re.findall(r"^step (\d+)", output, re.MULTILINE) == ["1", "2", "3"]
+    assert "\x1b" not in output
+
+
+def test_a_terminal_gets_one_line_with_the_time_left(solver, tmp_path):
+    reader, terminal = pty.openpty()
+    case = Path(__file__).parents[2] / "cases" / "channel"
+    command = [solver, "run", case, "--steps", "4", "--output", tmp_path / "results"]
+    subprocess.run(command, stdout=terminal, check=True)
+    shown = b""
+    while b"results are in" not in shown:
+        shown += os.read(reader, 4096)
+    assert re.search(rb"\r 25%  \d+s left  step 1 ", shown)
+    assert b"\nstep" not in shown
+
+
+def test_the_profile_accounts_for_the_step(run_case, tmp_path):
+    run = run_case(*SMALL_CAVITY, "--steps 4", f"--profile {tmp_path}/profile.json")
+    profile = json.loads((tmp_path / "profile.json").read_text())
+    assert profile["steps"] == 3
+    assert profile["kernels"]["linalg::cg::update"]["calls"] == run.history("iterations/p")[1:].sum()
+    launches = sum(kernel["calls"] for kernel in profile["kernels"].values())
+    assert profile["launches_per_step"] == pytest.approx(launches / 3)
