@@ -18,7 +18,7 @@ CASE = Path(__file__).with_name("case.yaml")
 NU = 0.1
 END = 1.0
 BAR = 1.8
-MESHES = {
+MESHES: dict[str, list[str]] = {
     "straight": [],
     "mapped": [
         'mesh.map=["x + 0.3*sin(x)*sin(y)", "y + 0.3*sin(x)*sin(y)", z]',
@@ -68,7 +68,9 @@ def report(title: str, errors: list[float]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spindrift", default="spindrift", help="the program to run")
-    parser.add_argument("--levels", type=int, default=4, choices=range(2, 7), help="errors a series")
+    parser.add_argument(
+        "--levels", type=int, default=4, choices=range(2, 7), help="errors a series"
+    )
     arguments = parser.parse_args()
     factors = [2**level for level in range(arguments.levels + 1)]
 
@@ -77,8 +79,12 @@ def main() -> int:
         runs = [solve(arguments.spindrift, 16 * f, 20 * f, mesh) for f in factors[:-1]]
         passed.append(report(f"space, {name}, from 16 cells", [run.error() for run in runs]))
         for flow, start in (("in place", []), ("carried", CARRIED)):
-            runs = [solve(arguments.spindrift, 24, 20 * f, mesh + CONVERGED + start) for f in factors]
-            changes = [run.distance_to(finer.velocity) for run, finer in zip(runs, runs[1:], strict=False)]
+            runs = [
+                solve(arguments.spindrift, 24, 20 * f, mesh + CONVERGED + start) for f in factors
+            ]
+            changes = [
+                run.distance_to(finer.velocity) for run, finer in zip(runs, runs[1:], strict=False)
+            ]
             passed.append(report(f"time, {name}, {flow}, from 20 steps", changes))
     return 0 if all(passed) else 1
 

@@ -13,9 +13,6 @@ from numpy.typing import NDArray
 
 from .process import call
 
-# Linux carries the peak memory of a process across exec, so a direct child would report ours.
-FRESH_PROCESS = ["sh", "-c", '"$@"; exit', "sh"]
-
 
 @dataclass
 class Run:
@@ -50,7 +47,7 @@ class Spindrift:
                 command += ["--set", f"{key}={json.dumps(value)}"]
             if profile:
                 command += ["--profile", "profile.json"]
-            call([*FRESH_PROCESS, *command], folder, {"OMP_NUM_THREADS": str(self.threads)})
+            call(command, folder, {"OMP_NUM_THREADS": str(self.threads)})
             kernels = json.loads((folder / "profile.json").read_text()) if profile else {}
             return read_results(folder / "results", kernels)
 

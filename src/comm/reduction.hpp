@@ -7,6 +7,8 @@ namespace spindrift {
 
 namespace detail {
 
+using JoinedValue = std::conditional_t<SPINDRIFT_KOKKOS_3, volatile double, double>;
+
 template <int N, int Sums, int Peaks, class Kernel>
 struct ReduceOverPacks {
   using value_type = double[];
@@ -29,16 +31,12 @@ struct ReduceOverPacks {
   SPINDRIFT_INLINE void init(double* totals) const {
     for (int k = 0; k < Sums + Peaks; ++k) totals[k] = 0;
   }
-#if SPINDRIFT_KOKKOS_3
-  SPINDRIFT_INLINE void join(volatile double* totals, const volatile double* other) const {
-#else
-  SPINDRIFT_INLINE void join(double* totals, const double* other) const {
-#endif
-      for (int k = 0; k < Sums + Peaks; ++k) totals[k] = merge(k, totals[k], other[k]);
-}
-};  // namespace detail
+  SPINDRIFT_INLINE void join(JoinedValue* totals, const JoinedValue* other) const {
+    for (int k = 0; k < Sums + Peaks; ++k) totals[k] = merge(k, totals[k], other[k]);
+  }
+};
 
-}  // namespace spindrift
+}  // namespace detail
 
 /// A few global sums and maxima. They stay on the device, where later kernels use them without
 /// waiting for the host; read() fetches them all at once.

@@ -99,4 +99,10 @@ void fillFromHost(const Block<C>& block, const ValueAt& valueAt) {
   Kokkos::deep_copy(block, host);
 }
 
+template <class ValueAt>
+void fillFromHost(const Array<double>& array, const ValueAt& valueAt) {
+  fillFromHost(Block<1>(array.data(), array.size()),
+               [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
+}
+
 }  // namespace spindrift

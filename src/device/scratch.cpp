@@ -13,9 +13,10 @@ ScratchPool::Buffer& ScratchPool::freeBuffer(GlobalIndex doubles) {
   // An unused lease must not hold a large buffer, or the next request allocates another.
   if (best != nullptr && (doubles > 0 || best->memory.size() == 0)) return *best;
 
-  // The first kernel that writes it places its pages.
+  // With room to spare, arrays by cell, by value and by face can take each other's place. The first
+  // kernel that writes a page places it.
   return buffers_.emplace_back(
-      Buffer{detail::allocateUntouched<Array<double>>("device::scratch", doubles)});
+      Buffer{detail::allocateUntouched<Array<double>>("device::scratch", doubles + doubles / 8)});
 }
 
 }  // namespace spindrift

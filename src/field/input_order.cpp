@@ -58,9 +58,9 @@ std::vector<double> fluxToInputOrder(const Grid& grid, const Array<double>& flux
 
 void fluxFromInputOrder(const Grid& grid, const std::vector<double>& faces,
                         const Array<double>& flux) {
-  fillFromHost(Block<1>(flux.data(), flux.size()), [&](Index face) {
+  fillFromHost(flux, [&](Index face) {
     const OrientedFace input = grid.origin.inputFace[face];
-    return Vec<double, 1>{input.exists() ? input.sign() * faces[input.face()] : 0};
+    return input.exists() ? input.sign() * faces[input.face()] : 0;
   });
 }
 

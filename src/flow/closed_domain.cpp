@@ -7,7 +7,7 @@
 namespace spindrift {
 namespace {
 
-enum FluxTotal { NetFlux, FreeOutflow, FreeArea, GrossFlux };
+enum FluxTotal { NetFlux, FreeOutflow, FreeArea };
 
 Index findReferenceCell(const GridOrigin& origin, const PressureReference& reference) {
   const std::vector<Vec3>& centres = origin.cellCentres;
@@ -31,33 +31,43 @@ ClosedDomain::ClosedDomain(const Grid& grid, const PressureReference& reference)
       referenceValue_(reference.value),
       totals_("flow::closedDomainTotals", grid.communicator) {}
 
-void ClosedDomain::balanceFlux(const FlowState& state, double time) const {
-  const Conditions<3>& conditions = state.U.conditions;
-  // Steady conditions were found to balance when the case was loaded.
-  if (conditions.fixEverywhere() && !conditions.dependOnTime()) return;
-
-  const Array<double> fixed = conditions.view().normalFraction, phi = state.phi;
-  const Block<3> area = grid_.area, U = state.U.values;
-  const Index firstFace = grid_.boundary.firstFace, firstValue = grid_.boundary.firstValue;
-  totals_.reduce<4, 0, 1>(
-      "flow::boundaryFlux", 0, grid_.boundary.count,
-      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 4> & out) {
-        const double flux = phi(firstFace + b.first);
-        const double size = norm(load(area, Lanes<1>{firstFace + b.first}));
-        const double free = 1 - fixed(b.first);
-        out = {flux, free * larger(flux, 0.0), free * size,
-               size * norm(load(U, Lanes<1>{firstValue + b.first}))};
+// Steady conditions were found to balance when the case was loaded.
+void ClosedDomain::requireWayOut(const Conditions<3>& velocity, double time) const {
+  if (!velocity.fixEverywhere() || !velocity.dependOnTime()) return;
+  const Block<3> area = grid_.area, given = velocity.view().value;
+  const Index firstFace = grid_.boundary.firstFace;
+  totals_.reduce<2, 0, 1>(
+      "flow::givenFlux", 0, grid_.boundary.count,
+      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 2> & out) {
+        const Vec3 S = load(area, Lanes<1>{firstFace + b.first});
+        out = {-dot(S, load(given, b)), norm(S) * norm(load(given, b))};
       });
+  const auto totals = totals_.read();
+  const double inflow = totals[0], scale = totals[1];
+  if (!(std::abs(inflow) > 1e-8 * scale)) return;
+  throw InputError({},
+                   fmt::format("at time {:.6g} the boundary velocities give a net inflow of "
+                               "{:.6g} m^3/s, which has no way out",
+                               time, inflow),
+                   {"add an outlet, or make the given velocities balance at all times"});
+}
 
-  if (conditions.fixEverywhere()) {
-    const auto totals = totals_.read();
-    if (!(std::abs(totals[NetFlux]) > 1e-8 * totals[GrossFlux])) return;
-    throw InputError({},
-                     fmt::format("at time {:.6g} the boundary velocities give a net inflow of "
-                                 "{:.6g} m^3/s, which has no way out",
-                                 time, -totals[NetFlux]),
-                     {"add an outlet, or make the given velocities balance at all times"});
-  }
+void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf) const {
+  if (state.U.conditions.fixEverywhere()) return;
+  const Array<double> fixed = state.U.conditions.view().normalFraction, phi = state.phi;
+  const Block<1> pressureGradient = state.p.conditions.view().gradient;
+  const Block<3> area = grid_.area;
+  const Index firstFace = grid_.boundary.firstFace;
+  totals_.reduce<3, 0, 1>(
+      "flow::boundaryFlux", 0, grid_.boundary.count,
+      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 3> & out) {
+        const Index face = firstFace + b.first;
+        const double size = norm(load(area, Lanes<1>{face}));
+        const double free = 1 - fixed(b.first);
+        // The net flux includes what the pressure's correction is going to add.
+        out = {phi(face) - rAUf(face) * size * pressureGradient(b.first, 0),
+               free * larger(phi(face), 0.0), free * size};
+      });
 
   // Where too little leaves to be scaled, as in a start from rest, the rest is spread evenly.
   const Array<double> totals = totals_.onDevice();

@@ -11,9 +11,11 @@ class ClosedDomain {
  public:
   ClosedDomain(const Grid& grid, const PressureReference& reference);
 
-  /// Scales the outflow through the faces that do not fix it, to match the inflow. If there are
-  /// none, throws InputError unless the given velocities balance by themselves.
-  void balanceFlux(const FlowState& state, double time) const;
+  /// Throws InputError if every face fixes its flux and these do not balance.
+  void requireWayOut(const Conditions<3>& velocity, double time) const;
+
+  /// Scales the outflow through the faces that do not fix it, to match the inflow.
+  void balanceFlux(const FlowState& state, const Array<double>& rAUf) const;
 
   /// Shifts the pressure to the reference.
   void setPressureLevel(const Field<1>& p) const;
@@ -22,7 +24,7 @@ class ClosedDomain {
   const Grid& grid_;
   Index referenceCell_;
   double referenceValue_;
-  Totals<4> totals_;
+  Totals<3> totals_;
 };
 
 }  // namespace spindrift

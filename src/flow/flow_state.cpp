@@ -6,8 +6,9 @@
 namespace spindrift {
 
 FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
-                     const FlowConditions& conditions, double time)
-    : U("U", grid, conditions.U, time),
+                     const FlowConditions& conditions, double start)
+    : time(start),
+      U("U", grid, conditions.U, time),
       p("p", grid, conditions.p, time),
       phi(allocate<Array<double>>("flow::phi", grid.sizes.faces)) {
   if (settings.schemes.time == TimeScheme::Backward) {

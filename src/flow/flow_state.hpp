@@ -9,10 +9,11 @@ namespace spindrift {
 struct FlowState {
   /// Starts from the settings' initial formulas.
   FlowState(const Grid& grid, const FlowSettings& settings, const FlowConditions& conditions,
-            double time);
+            double start);
 
   bool keepsPrevious() const { return previousPhi.size() > 0; }
 
+  double time;
   Field<3> U;
   Field<1> p;         ///< Pressure over density.
   Array<double> phi;  ///< Volume flux out of each face's owner.

@@ -13,41 +13,49 @@ Piso::Piso(const Grid& grid, const FlowSettings& settings, FlowState& state)
       state_(state),
       momentum_("flow::momentum", grid),
       pressure_("flow::pressure", grid, !state.p.conditions.fixSomewhere()),
-      momentumSolver_(makeSolver(settings.linearU, momentum_.matrix, scratch_)),
       pressureSolver_(makeSolver(settings.linearP, pressure_.matrix, scratch_)),
       watch_(grid, state) {
+  if (settings.momentumPredictor)
+    momentumSolver_ = makeSolver(settings.linearU, momentum_.matrix, scratch_);
   if (pressure_.matrix.singular()) closed_.emplace(grid, settings.pressureReference);
   report_.health = watch_.check();
 }
 
 void Piso::advance(double time, double step) {
-  if (state_.untouched && consistent()) projectStart(time - step, step);
+  if (state_.untouched && consistent()) projectStart(step);
   state_.untouched = false;
   takeStep(time, step);
 }
 
 // Formulas leave the fluxes slightly out of balance. Within a real step, the jump that balances
 // them would cost the time scheme an order, so a step of next to no length takes it first.
-void Piso::projectStart(double time, double step) {
+void Piso::projectStart(double step) {
   const auto p = scratch_.block<1>(grid_.sizes.values);
   copyOnDevice(state_.p.values, *p);
-  takeStep(time, 1e-6 * step);
+  takeStep(state_.time, 1e-6 * step);
   copyOnDevice(*p, state_.p.values);
   state_.previousStep = 0;
+  // That step's matrix is unlike the real ones, so nothing built for it is kept.
+  pressureSolver_ = makeSolver(settings_.linearP, pressure_.matrix, scratch_);
 }
 
 void Piso::takeStep(double time, double step) {
   const ProfileRegion region("flow::step");
+  state_.U.conditions.setTime(time);
+  state_.p.conditions.setTime(time);
+  if (closed_) closed_->requireWayOut(state_.U.conditions, time);
+  state_.time = time;
   report_ = {};
+
   const fv::TimeWeights weights =
       fv::timeWeights(settings_.schemes.time, step, state_.previousStep);
   const auto memory = scratch_.array(grid_.sizes.faces);
   fluxMemory(grid_, state_, weights, settings_.schemes.fluxCorrection, *memory);
 
-  assembleMomentum(time, weights);
-  if (settings_.momentumPredictor) predictVelocity();
+  assembleMomentum(weights);
+  if (momentumSolver_) predictVelocity();
   for (int corrector = 0; corrector < settings_.correctors; ++corrector) {
-    correct(corrector, time, *memory);
+    correct(corrector, *memory);
   }
 
   if (closed_) closed_->setPressureLevel(state_.p);
@@ -56,16 +64,14 @@ void Piso::takeStep(double time, double step) {
 }
 
 // grad p stays out of the equation, because H must not contain it.
-void Piso::assembleMomentum(double time, const fv::TimeWeights& weights) {
+void Piso::assembleMomentum(const fv::TimeWeights& weights) {
   const Schemes& schemes = settings_.schemes;
   const Field<3>& U = state_.U;
   const auto past = scratch_.block<3>(state_.keepsPrevious() ? grid_.sizes.values : 0);
   if (state_.keepsPrevious()) {
     shiftTimeLevels(grid_, state_, weights, consistent(), *past);
   }
-  U.conditions.setTime(time);
   U.updateBoundary();
-  state_.p.conditions.setTime(time);
   state_.p.updateBoundary();
 
   const fv::ConvectionWeights convected(grid_, schemes.convection, state_.phi, scratch_);
@@ -88,7 +94,7 @@ void Piso::predictVelocity() {
   state_.U.updateBoundary();
 }
 
-void Piso::correct(int corrector, double time, const Array<double>& memory) {
+void Piso::correct(int corrector, const Array<double>& memory) {
   const Field<1>& p = state_.p;
   const auto HbyA = scratch_.block<3>(grid_.sizes.values);
   const auto rAU = scratch_.block<1>(grid_.sizes.values);
@@ -96,7 +102,7 @@ void Piso::correct(int corrector, double time, const Array<double>& memory) {
   const MomentumSplit split{*HbyA, *rAU};
   splitMomentum(grid_, momentum_, state_.U, split);
   predictFlux(grid_, state_, split, memory, consistent(), *rAUf);
-  if (closed_) closed_->balanceFlux(state_, time);
+  if (closed_) closed_->balanceFlux(state_, *rAUf);
 
   for (int pass = 0; pass <= settings_.nonOrthogonalCorrectors; ++pass) {
     const fv::NormalCorrection<1> correction(grid_, settings_.schemes, p.values, scratch_);

@@ -33,7 +33,8 @@ class Piso {
   Piso(const Grid& grid, const FlowSettings& settings, FlowState& state);
 
   /// Takes the state through one step, to `time`. Throws DivergenceError if it blows up; report()
-  /// then holds as much of the step as was done.
+  /// then holds as much of the step as was done. Throws InputError, and leaves the fields as they
+  /// were, if the boundary conditions admit no solution at that time.
   void advance(double time, double step);
 
   /// Before the first step it holds only the starting state's health.
@@ -44,11 +45,11 @@ class Piso {
 
  private:
   bool consistent() const { return settings_.schemes.fluxCorrection == FluxCorrection::Consistent; }
-  void projectStart(double time, double step);
+  void projectStart(double step);
   void takeStep(double time, double step);
-  void assembleMomentum(double time, const fv::TimeWeights& weights);
+  void assembleMomentum(const fv::TimeWeights& weights);
   void predictVelocity();
-  void correct(int corrector, double time, const Array<double>& memory);
+  void correct(int corrector, const Array<double>& memory);
 
   template <int C>
   void record(const SolveReport<C>& solve, const Field<C>& field, FieldReport<C>& report) const;

@@ -61,9 +61,11 @@ FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
                            ? 1 / norm(d)
                            : 1 / std::max(dot(normal, d), 0.05 * norm(d));
   const double gap = innerDistance + outerDistance;
+  // Nothing diffuses from a cell to itself. Counting that face would only swell the diagonal.
+  const bool toItself = pair != nullptr && cellBehind(face) == mesh_.owner[face];
   return {oriented.sign() * area,
-          gap > 0 ? (oriented.flipped() ? innerDistance : outerDistance) / gap : 0.5, size * delta,
-          oriented.sign() * size * (normal - delta * d)};
+          gap > 0 ? (oriented.flipped() ? innerDistance : outerDistance) / gap : 0.5,
+          toItself ? 0 : size * delta, oriented.sign() * size * (normal - delta * d)};
 }
 
 }  // namespace spindrift

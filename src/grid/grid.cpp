@@ -13,18 +13,11 @@ namespace {
 // Faces this close to orthogonal, in radians, are orthogonal but for rounding.
 constexpr double negligibleAngle = 1e-9;
 
-template <class ValueAt>
-Array<double> computeArray(const char* label, Index count, const ValueAt& valueAt) {
-  const auto array = allocate<Array<double>>(label, count);
-  fillFromHost(Block<1>(array.data(), count), [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
-  return array;
-}
-
-template <class ValueAt>
-Block<3> computeVectors(const char* label, Index count, const ValueAt& valueAt) {
-  const auto block = allocate<Block<3>>(label, count);
-  fillFromHost(block, valueAt);
-  return block;
+template <class View, class ValueAt>
+View computed(const char* label, Index count, const ValueAt& valueAt) {
+  const auto view = allocate<View>(label, count);
+  fillFromHost(view, valueAt);
+  return view;
 }
 
 void setConnectivity(Grid& grid, Numbering& numbering) {
@@ -50,16 +43,17 @@ void setBoundary(Grid& grid, const Numbering& numbering, const MeshGeometry& geo
   const Index first = grid.sizes.firstBoundaryFace;
   const std::vector<Index> cells(&numbering.owner[first], &numbering.owner[first + count]);
   const auto metric = [&](Index b) { return metrics(numbering.inputFace[first + b]); };
-  grid.boundary = {count,
-                   first,
-                   grid.sizes.firstBoundaryValue,
-                   toDevice("grid::boundaryCell", cells),
-                   computeVectors("grid::boundaryNormal", count,
-                                  [&](Index b) { return metric(b).area / norm(metric(b).area); }),
-                   computeArray("grid::boundaryDistance", count, [&](Index b) {
-                     return norm(metric(b).area) / metric(b).conductance;
-                   })};
-  grid.boundaryCentre = computeVectors("grid::boundaryCentre", count, [&](Index b) {
+  grid.boundary = {
+      count,
+      first,
+      grid.sizes.firstBoundaryValue,
+      toDevice("grid::boundaryCell", cells),
+      computed<Block<3>>("grid::boundaryNormal", count,
+                         [&](Index b) { return metric(b).area / norm(metric(b).area); }),
+      computed<Array<double>>("grid::boundaryDistance", count, [&](Index b) {
+        return norm(metric(b).area) / metric(b).conductance;
+      })};
+  grid.boundaryCentre = computed<Block<3>>("grid::boundaryCentre", count, [&](Index b) {
     return geometry.faceCentres[numbering.inputFace[first + b].face()];
   });
 
@@ -78,10 +72,11 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
                     LaplacianScheme scheme) {
   const Index count = grid.sizes.faces;
   const auto metric = [&](Index face) { return metrics(faces[face]); };
-  grid.area = computeVectors("grid::area", count, [&](Index f) { return metric(f).area; });
-  grid.weight = computeArray("grid::weight", count, [&](Index f) { return metric(f).weight; });
-  grid.conductance =
-      computeArray("grid::conductance", count, [&](Index f) { return metric(f).conductance; });
+  grid.area = computed<Block<3>>("grid::area", count, [&](Index f) { return metric(f).area; });
+  grid.weight =
+      computed<Array<double>>("grid::weight", count, [&](Index f) { return metric(f).weight; });
+  grid.conductance = computed<Array<double>>("grid::conductance", count,
+                                             [&](Index f) { return metric(f).conductance; });
 
   if (scheme != LaplacianScheme::Corrected && scheme != LaplacianScheme::Limited) return;
   const bool askew = std::any_of(faces.begin(), faces.end(), [&](OrientedFace face) {
@@ -90,7 +85,7 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
   });
   if (grid.communicator.sum(askew ? 1 : 0) == 0) return;
   grid.correction =
-      computeVectors("grid::correction", count, [&](Index f) { return metric(f).correction; });
+      computed<Block<3>>("grid::correction", count, [&](Index f) { return metric(f).correction; });
 }
 
 std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
@@ -133,7 +128,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry,
   numbering = {};
 
   setFaceMetrics(*this, origin.inputFace, metrics, scheme);
-  volume = computeArray("grid::volume", sizes.paddedCells, [&](Index cell) {
+  volume = computed<Array<double>>("grid::volume", sizes.paddedCells, [&](Index cell) {
     return cell < sizes.cells ? geometry.cellVolumes[origin.inputCell[cell]] : 1;
   });
   totalVolume = communicator.sum(

@@ -91,13 +91,13 @@ class Multigrid final : public Preconditioner {
     transfers_.clear();
     HostLevel host = downloadLevel(levels_.front());
     do {
-      host = addLevel(host);
+      host = addLevel(std::exchange(host, {}));
     } while (levels_.back().pattern.rows() > coarsestRows);
     coarsest_ = DenseInverse(levels_.back().pattern.rows());
   }
 
-  HostLevel addLevel(const HostLevel& fine) {
-    Coarsening coarsening = coarsenPairwise(fine.couplings, pairingPasses);
+  HostLevel addLevel(HostLevel fine) {
+    Coarsening coarsening = coarsenPairwise(std::exchange(fine.couplings, {}), pairingPasses);
     HostLevel coarse{std::move(coarsening.coarse), {}};
     const HostGraph& graph = coarse.couplings.graph;
 

@@ -28,6 +28,16 @@ void History::append(const HistoryRow& row) {
   fillColumns();
 }
 
+std::map<std::string, double> History::lastResiduals() const {
+  const std::string prefix = "residuals/";
+  std::map<std::string, double> residuals;
+  for (const auto& [name, column] : reals_) {
+    if (name.rfind(prefix, 0) == 0 && size() > 0)
+      residuals[name.substr(prefix.size())] = column.back();
+  }
+  return residuals;
+}
+
 void History::read(const Hdf5File& file, const std::string& group, std::int64_t lastStep) {
   const auto steps = file.read<std::int64_t>(group + "step");
   if (!std::is_sorted(steps.begin(), steps.end())) throw file.damaged("its steps are out of order");

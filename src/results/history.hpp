@@ -18,6 +18,8 @@ class History {
 
   void append(const HistoryRow& row);
 
+  std::map<std::string, double> lastResiduals() const;
+
   /// Appends the rows stored under `group`, which ends in '/', that come after our last row and no
   /// later than `lastStep`.
   void read(const Hdf5File& file, const std::string& group, std::int64_t lastStep);

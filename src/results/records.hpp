@@ -51,7 +51,7 @@ struct Summary {
   double outputSeconds = 0;
   double secondsPerStep = 0;
   std::int64_t peakMemoryBytes = 0;
-  std::map<std::string, double> residuals;
+  std::map<std::string, double> residuals;  ///< If empty, those of the history's last row.
 };
 
 }  // namespace spindrift

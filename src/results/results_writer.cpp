@@ -142,8 +142,9 @@ void ResultsWriter::write(const State& state) {
   files.paraView->write(state);
 }
 
-void ResultsWriter::finish(const Summary& summary) {
+void ResultsWriter::finish(Summary summary) {
   files_->writeHistory();
+  if (summary.residuals.empty()) summary.residuals = files_->history.lastResiduals();
   writeFile(files_->folder.summary(), summaryJson(summary));
 }
 

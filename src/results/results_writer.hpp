@@ -33,7 +33,7 @@ class ResultsWriter {
   void write(const State& state);
 
   /// Writes the history and summary.json.
-  void finish(const Summary& summary);
+  void finish(Summary summary);
 
  private:
   struct Files;

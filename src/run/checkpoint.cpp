@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "field/input_order.hpp"
@@ -71,10 +72,11 @@ void restoreFlow(const Grid& grid, const State& state, const std::filesystem::pa
   if (flow.keepsPrevious() && state.restart.count("previous_U") > 0) {
     fromInputOrder(grid, stored.restart("previous_U", 3 * cells), flow.previousU);
     fluxFromInputOrder(grid, stored.restart("previous_phi", faces), flow.previousPhi);
-    flow.U.conditions.setTime(state.time - state.timeStep);
+    flow.U.conditions.setTime(std::max(state.time - state.timeStep, flow.time));
     flow.U.conditions.apply(flow.previousU);
     flow.previousStep = state.timeStep;
   }
+  flow.time = state.time;
   flow.untouched = state.step == 0;
   flow.U.conditions.setTime(state.time);
   flow.p.conditions.setTime(state.time);

@@ -1,7 +1,6 @@
 #include "run/run.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <set>
 #include <utility>
@@ -9,17 +8,12 @@
 #include "device/session.hpp"
 #include "flow/piso.hpp"
 #include "run/checkpoint.hpp"
+#include "run/memory_use.hpp"
 #include "run/profile_report.hpp"
 #include "run/progress.hpp"
 
 namespace spindrift {
 namespace {
-
-std::int64_t peakMemoryBytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return std::int64_t{usage.ru_maxrss} * 1024;
-}
 
 // A step that was cut short has no number for what it did not reach.
 HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
@@ -54,6 +48,7 @@ class TimeLoop {
         results_(results),
         piso_(grid, loaded.flow, flow),
         schedule_(loaded.time, loaded.output.every, from),
+        reached_(from),
         progress_(from.time, loaded.time.end, options.steps) {
     summary_.cells = grid.pattern.globalRows();
     summary_.ranks = grid.communicator.size();
@@ -66,6 +61,8 @@ class TimeLoop {
                               summary_.cells, nameOf(algorithms, case_.flow.algorithm),
                               summary_.backend, summary_.threads,
                               summary_.threads == 1 ? "" : "s"));
+    if (!case_.flow.momentumPredictor)
+      progress_.say("no momentum predictor, so linear.U is not used");
     if (options_.mode != OpenMode::Restart) writeState();
     summary_.setupSeconds = Stopwatch{options_.started}.seconds();
     summary_.outputSeconds = 0;
@@ -75,10 +72,15 @@ class TimeLoop {
         if (schedule_.writeDue() || finished()) writeState();
       }
     } catch (const DivergenceError& error) {
+      reached_ = schedule_.now();
       finish(RunStatus::Diverged);
       throw DivergenceError(fmt::format("diverged in step {}, at time {:.6g}: {}",
                                         schedule_.now().step, schedule_.now().time, error.what()));
     } catch (const InputError&) {
+      writeState();
+      finish(RunStatus::Stopped);
+      throw;
+    } catch (const std::bad_alloc&) {
       finish(RunStatus::Stopped);
       throw;
     }
@@ -110,6 +112,7 @@ class TimeLoop {
       record(false);
       throw;
     }
+    reached_ = schedule_.now();
     const double seconds = watch.seconds();
     summary_.solveSeconds += seconds;
     if (stepsTaken_++ == 0) firstStepSeconds_ = seconds;
@@ -123,7 +126,6 @@ class TimeLoop {
     const HistoryRow row = historyRow(grid_, case_.flow, piso_.report(), schedule_.now(), complete);
     results_.append(row);
     progress_.show(row);
-    summary_.residuals = row.residuals;
     summary_.outputSeconds += watch.seconds();
   }
 
@@ -137,14 +139,14 @@ class TimeLoop {
 
   void writeState() {
     const Stopwatch watch;
-    results_.write(saveFlow(grid_, flow_, schedule_.now()));
+    results_.write(saveFlow(grid_, flow_, reached_));
     summary_.outputSeconds += watch.seconds();
   }
 
   void finish(RunStatus status) {
     summary_.status = status;
-    summary_.steps = schedule_.now().step;
-    summary_.time = schedule_.now().time;
+    summary_.steps = reached_.step;
+    summary_.time = reached_.time;
     summary_.secondsPerStep = stepsTaken_ > 1 ? (summary_.solveSeconds - firstStepSeconds_) /
                                                     static_cast<double>(stepsTaken_ - 1)
                                               : firstStepSeconds_;
@@ -160,6 +162,7 @@ class TimeLoop {
   ResultsWriter& results_;
   Piso piso_;
   Schedule schedule_;
+  Schedule::Moment reached_;  // The end of the last whole step.
   Progress progress_;
   Summary summary_;
   Profile profile_;
@@ -179,6 +182,7 @@ void runCase(Case loaded, const RunOptions& options) {
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};
   loaded.geometry = {};
+  returnFreedMemory();
 
   FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start);
   Schedule::Moment from{0, loaded.time.start, 0};

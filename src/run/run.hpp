@@ -14,8 +14,8 @@ namespace spindrift {
 struct RunOptions {
   std::filesystem::path output;
   OpenMode mode = OpenMode::New;
-  std::optional<std::int64_t> steps;  ///< Stops after this many steps of this run.
-  std::filesystem::path profile;      ///< If given, gets each kernel's time, as JSON.
+  std::optional<std::int64_t> steps;              ///< Stops after this many steps of this run.
+  std::filesystem::path profile;                  ///< If given, gets each kernel's time, as JSON.
   std::chrono::steady_clock::time_point started;  ///< When the program began, for the timings.
 };
 

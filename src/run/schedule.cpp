@@ -48,7 +48,13 @@ Schedule::Moment Schedule::afterFixedStep() const {
   const std::int64_t step = now_.step + 1;
   const double time =
       tidy(origin_.time + static_cast<double>(step - origin_.step) * settings_.step);
-  if (time > settings_.end + slack()) return {step, settings_.end, settings_.end - now_.time};
+  const double remaining = settings_.end - now_.time;
+  const double left = settings_.end - time;
+  if (left < -slack()) return {step, settings_.end, remaining};
+  // A sliver of a last step would spoil the pressure, which has to undo a whole step's lag in it.
+  if (left > slack() && left < settings_.step / 2) {
+    return {step, now_.time + remaining / 2, remaining / 2};
+  }
   return {step, time, settings_.step};
 }
 
@@ -61,7 +67,9 @@ Schedule::Moment Schedule::afterLimitedStep(double courantRate) const {
   const double longest = std::min(room * last, settings_.maxStep.value_or(HUGE_VAL));
   const double wanted = std::min(longest, last * (first ? 1 : std::min(1 + 0.1 * room, 1.2)));
 
-  const double target = std::min(settings_.end, nextWriteTime().value_or(settings_.end));
+  const double writeTime = nextWriteTime().value_or(settings_.end);
+  const double nearEnd = settings_.end - std::min(longest, writeEvery_.value_or(0)) / 2;
+  const double target = writeTime > nearEnd ? settings_.end : writeTime;
   const double remaining = target - now_.time;
   // Rounding the count down where the limits allow lets the step grow between close outputs.
   const double count = std::max({1.0, std::ceil(remaining / longest - 1e-9),

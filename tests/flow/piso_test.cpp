@@ -145,6 +145,7 @@ TEST_CASE("With no pressure given, the free outlet passes what the inlet brings"
   Setup setup(plane(10, 10));
   setup.conditions.U[XMin] = fixedValue({"2*y + t", "0", "0"});
   setup.conditions.U[XMax] = {};
+  setup.conditions.p[XMax] = condition(ConditionType::FixedGradient, {GENERATE("0", "-2")});
   Simulation flow(setup);
   const std::vector<double> phi =
       fluxToInputOrder(flow.run(GENERATE(1, 10), 0.02).grid, flow.state.phi);
@@ -156,9 +157,20 @@ TEST_CASE("With no pressure given, the free outlet passes what the inlet brings"
 TEST_CASE("Inflow that starts later, with no way out, is refused when it does") {
   Setup setup(plane(5, 5));
   setup.conditions.U[XMin] = fixedValue({"max(t - 0.25, 0)", "0", "0"});
+  setup.conditions.U[YMax] = wall({"1", "0", "0"});
   Simulation flow(setup);
-  flow.run(2, 0.1);
+  const std::vector<double> before = flow.run(2, 0.1).velocity();
   CHECK_THROWS_AS(flow.run(1, 0.1), InputError);
+  CHECK(flow.velocity() == before);
+}
+
+TEST_CASE("A thin layer of periodic cells gives the 2D flow, for the same work") {
+  HostMesh thin = uniformBox({20, 20, 1});
+  for (Vec3& point : thin.points) point[2] /= 200;
+  Simulation periodic(cavity(withPeriodic(thin, 2)));
+  Simulation flat(cavity(withEmpty(thin, 2)));
+  CHECK(largestDifference(periodic.run(3, 0.02).velocity(), flat.run(3, 0.02).velocity()) < 1e-10);
+  CHECK(periodic.piso.report().p.iterations[0] <= flat.piso.report().p.iterations[0] + 1);
 }
 
 TEST_CASE("Only the consistent flux correction makes the steady state independent of the step") {

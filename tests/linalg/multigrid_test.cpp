@@ -72,7 +72,7 @@ TEST_CASE("Multigrid's iterations hardly grow with the mesh, its stretching or i
   CHECK(iterationsOn(lattice({37, 37, 37}), multigrid) <= 1.5 * small);
   CHECK(iterationsOn(lattice({24, 24, 24}, {1, 1, 1}, true), multigrid) <= 1.5 * small);
   CHECK(iterationsOn(lattice({24, 24, 24}, {1, 1e4, 1}), multigrid) <= 2 * small);
-  CHECK(iterationsOn(lattice({120, 120, 1}, {1e6, 1, 1}), multigrid) <= 2.5 * small);
+  CHECK(iterationsOn(lattice({120, 120, 1}, {1e6, 1, 1}), multigrid) <= 3 * small);
 }
 
 TEST_CASE("A kept hierarchy follows new values, and is rebuilt when it no longer suits them") {

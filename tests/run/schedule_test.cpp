@@ -28,9 +28,17 @@ TEST_CASE("Fixed steps reach their output times and the end without drift") {
 }
 
 TEST_CASE("A fixed step that does not divide the run is shortened at the end only") {
-  Schedule schedule({1, 2, 0.3, {}, {}}, 0.5, {0, 1, 0});
-  CHECK(writeTimes(schedule) == std::vector<double>{1.6, 2});
-  CHECK(schedule.now().timeStep == Approx(0.1));
+  Schedule schedule({1, 2, 0.28, {}, {}}, 0.5, {0, 1, 0});
+  CHECK(writeTimes(schedule) == std::vector<double>{1.56, 2});
+  CHECK(schedule.now().timeStep == Approx(0.16));
+}
+
+TEST_CASE("No run ends in a sliver of a step") {
+  Schedule schedule = GENERATE(Schedule({0, 1, 0.0033333, {}, {}}, {}, {}),
+                               Schedule({0, 1, 0.003, 0.5, {}}, 0.333333, {}));
+  writeTimes(schedule, 150);
+  CHECK(schedule.now().time == 1);
+  CHECK(schedule.now().timeStep > 0.0016);
 }
 
 TEST_CASE("A restart continues from its own time, also with another step") {

@@ -94,6 +94,21 @@ def test_a_boundary_formula_that_runs_out_is_named(run_case):
     assert "U is not finite on patch 'lid'" in run.stderr
 
 
+def test_inflow_that_loses_its_way_out_stops_the_run_with_its_last_state(run_case):
+    burst = 'boundaries.lid={type: inlet, U: [1, "t > 0.02 && t < 0.03 ? -1 : 0", 0]}'
+    run = run_case(*SMALL_CAVITY, burst, status=2)
+    assert "no way out" in run.stderr
+    assert (run.summary["status"], run.summary["steps"]) == ("stopped", 2)
+    assert int(run.states[-1].stem) == 2
+
+
+def test_no_formula_is_evaluated_before_the_start(run_case):
+    case = [*SMALL_CAVITY, 'boundaries.lid.U=["sqrt(t)", 0, 0]', "solver.time.step=1/300"]
+    case += ["schemes={time: backward, flux_correction: consistent}", "--steps 1"]
+    run_case(*case)
+    assert run_case(*case, "--restart").summary["steps"] == 2
+
+
 def test_a_solver_that_runs_out_of_iterations_warns_once(run_case):
     run = run_case(*SMALL_CAVITY, "linear.p.max_iterations=1", "--steps 3")
     assert run.stderr.count("linear.p.max_iterations") == 1
@@ -121,6 +136,8 @@ def test_the_profile_accounts_for_the_step(run_case, tmp_path):
     run = run_case(*SMALL_CAVITY, "--steps 4", f"--profile {tmp_path}/profile.json")
     profile = json.loads((tmp_path / "profile.json").read_text())
     assert profile["steps"] == 3
-    assert profile["kernels"]["linalg::cg::update"]["calls"] == run.history("iterations/p")[1:].sum()
+    assert (
+        profile["kernels"]["linalg::cg::update"]["calls"] == run.history("iterations/p")[1:].sum()
+    )
     launches = sum(kernel["calls"] for kernel in profile["kernels"].values())
     assert profile["launches_per_step"] == pytest.approx(launches / 3)

@@ -1,6 +1,25 @@
+#include "run/memory_use.hpp"
+
+#include <malloc.h>
+
+#include <fstream>
+#include <string>
+
 #include "run/run.hpp"
 
 namespace spindrift {
+
+// Not getrusage, whose peak starts from that of the process that launched this one.
+std::int64_t peakMemoryBytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") continue;
+  std::int64_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
+}
+
+void returnFreedMemory() { malloc_trim(0); }
 
 // Bytes by cell and by face, counted from the arrays that a step holds at its fullest.
 std::int64_t estimateMemory(const Case& loaded) {
