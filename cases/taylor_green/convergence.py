@@ -27,7 +27,10 @@ MESHES: dict[str, list[str]] = {
 }
 CONVERGED = ["solver.correctors=10", "linear.p.tolerance=1e-12", "linear.U.tolerance=1e-13"]
 # Carried by a stream, the vortex's convection is no longer balanced by its pressure alone.
-CARRIED = ['initial.U=["1 + sin(x)*cos(y)", "0.5 - cos(x)*sin(y)", 0]']
+FLOWS: dict[str, list[str]] = {
+    "in place": [],
+    "carried": ['initial.U=["1 + sin(x)*cos(y)", "0.5 - cos(x)*sin(y)", 0]'],
+}
 
 
 @dataclass
@@ -78,7 +81,7 @@ def main() -> int:
     for name, mesh in MESHES.items():
         runs = [solve(arguments.spindrift, 16 * f, 20 * f, mesh) for f in factors[:-1]]
         passed.append(report(f"space, {name}, from 16 cells", [run.error() for run in runs]))
-        for flow, start in (("in place", []), ("carried", CARRIED)):
+        for flow, start in FLOWS.items():
             runs = [
                 solve(arguments.spindrift, 24, 20 * f, mesh + CONVERGED + start) for f in factors
             ]

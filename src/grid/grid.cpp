@@ -78,7 +78,7 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
   grid.conductance = computed<Array<double>>("grid::conductance", count,
                                              [&](Index f) { return metric(f).conductance; });
 
-  if (scheme != LaplacianScheme::Corrected && scheme != LaplacianScheme::Limited) return;
+  if (!isCorrected(scheme)) return;
   const bool askew = std::any_of(faces.begin(), faces.end(), [&](OrientedFace face) {
     const FaceMetric m = metrics(face);
     return norm(m.correction) > negligibleAngle * norm(m.area);

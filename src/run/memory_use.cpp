@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "mesh/checks.hpp"
 #include "run/run.hpp"
 
 namespace spindrift {
@@ -21,25 +22,29 @@ std::int64_t peakMemoryBytes() {
 
 void returnFreedMemory() { malloc_trim(0); }
 
-// Bytes by cell and by face, counted from the arrays that a step holds at its fullest.
+// Bytes by cell and by face, fitted to measured peaks on hexahedra, in 2D and on polyhedra.
 std::int64_t estimateMemory(const Case& loaded) {
+  const HostMesh& mesh = loaded.mesh;
   const FlowSettings& flow = loaded.flow;
   double emptyFaces = 0;
-  for (const Patch& patch : loaded.mesh.patches) {
+  for (const Patch& patch : mesh.patches) {
     if (patch.role() == PatchRole::Empty) emptyFaces += patch.size;
   }
+  const bool corrects = isCorrected(flow.schemes.laplacian) &&
+                        measureQuality(mesh, loaded.geometry).maxNonOrthogonality > 1e-5;
+  const bool hexahedral =
+      GlobalIndex{mesh.faceCount()} + mesh.interiorFaceCount() == GlobalIndex{6} * mesh.cellCount();
+
   double perCell = 330;
-  double perFace = 125;
-  if (flow.momentumPredictor) perCell += 60;
-  if (flow.schemes.time == TimeScheme::Backward) {
-    perCell += 48;
-    perFace += 16;
-  }
+  double perFace = hexahedral ? 150 : 200;
+  if (flow.momentumPredictor || corrects) perCell += 65;
+  if (corrects) perFace += 60;
+  if (flow.schemes.time == TimeScheme::Backward) perCell += 100;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
-  if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 150;
-  const double program = 30e6;
-  return static_cast<std::int64_t>(program + perCell * loaded.mesh.cellCount() +
-                                   perFace * (loaded.mesh.faceCount() - emptyFaces));
+  if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
+  const double program = 20e6;
+  return static_cast<std::int64_t>(program + perCell * mesh.cellCount() + 55 * emptyFaces +
+                                   perFace * (mesh.faceCount() - emptyFaces));
 }
 
 }  // namespace spindrift

@@ -24,6 +24,10 @@ inline constexpr Choice<LaplacianScheme> laplacianSchemes[] = {
     {"limited", LaplacianScheme::Limited},
 };
 
+constexpr bool isCorrected(LaplacianScheme scheme) {
+  return scheme == LaplacianScheme::Corrected || scheme == LaplacianScheme::Limited;
+}
+
 /// How the face flux remembers its own past. Limited is icoFoam's; Consistent keeps the time
 /// scheme's order and makes a steady state independent of the step.
 enum class FluxCorrection { Limited, Consistent, None };
