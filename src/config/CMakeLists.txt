@@ -7,7 +7,7 @@ endif()
 
 spindrift_layer(config
   SOURCES
-    boundaries.cpp case.cpp conditions.cpp document.cpp entry.cpp flow_checks.cpp mesh_section.cpp
-    mesh_specs.cpp overrides.cpp report.cpp solver_sections.cpp
+    boundaries.cpp case.cpp conditions.cpp document.cpp entry.cpp flow_checks.cpp
+    initial_pressure.cpp mesh_section.cpp mesh_specs.cpp overrides.cpp report.cpp solver_sections.cpp
   PUBLIC spindrift::mesh spindrift::settings
   PRIVATE spindrift::io spindrift::results ${yaml})

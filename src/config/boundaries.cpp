@@ -22,6 +22,7 @@ bool isUnsupported(const Patch& patch) {
 
 // The kind that the mesh itself imposes.
 std::optional<BoundaryKind> imposedKind(const Patch& patch) {
+  if (patch.isSymmetry()) return BoundaryKind::Symmetry;
   if (patch.role() == PatchRole::Physical) return std::nullopt;
   return patch.role() == PatchRole::Empty ? BoundaryKind::Empty : BoundaryKind::Periodic;
 }
@@ -151,8 +152,9 @@ std::vector<const Boundary*> applyBoundaries(const std::vector<Boundary>& bounda
     if (byPatch[i] == nullptr || isUnsupported(patch)) continue;
     const std::optional<BoundaryKind> kind = byPatch[i]->kind;
     if (!kind) continue;
-    if (const std::optional<BoundaryKind> imposed = imposedKind(patch);
-        imposed && imposed != kind) {
+    const std::optional<BoundaryKind> imposed = imposedKind(patch);
+    const bool slipsEitherWay = imposed == BoundaryKind::Symmetry && kind == BoundaryKind::Slip;
+    if (imposed && imposed != kind && !slipsEitherWay) {
       const std::string_view name = nameOf(boundaryKinds, *imposed);
       byPatch[i]->entry["type"].error(fmt::format("the mesh makes {} {}", quote(patch.name), name),
                                       {fmt::format("use type: {}, or remove the entry", name)});

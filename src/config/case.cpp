@@ -6,6 +6,7 @@
 
 #include "config/conditions.hpp"
 #include "config/flow_checks.hpp"
+#include "config/initial_pressure.hpp"
 #include "config/mesh_section.hpp"
 #include "config/overrides.hpp"
 #include "config/solver_sections.hpp"
@@ -100,7 +101,9 @@ FlowConditions conditionsByPatch(const std::vector<Patch>& patches,
   FlowConditions conditions;
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const bool applies = byPatch[i] != nullptr && patches[i].size > 0;
-    conditions.U.push_back(applies ? byPatch[i]->U : Condition{});
+    const Condition implied =
+        patches[i].isSymmetry() ? Condition{ConditionType::Slip} : Condition{};
+    conditions.U.push_back(applies ? byPatch[i]->U : implied);
     conditions.p.push_back(applies ? byPatch[i]->p : Condition{});
   }
   return conditions;
@@ -144,9 +147,15 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides) {
   loaded.file = findCaseFile(path);
   Node document = readCaseDocument(loaded.file, overrides, report);
   const Entry root = readTopLevel(document, report);
+  const bool pressureIsGiven = static_cast<bool>(root["initial"]["p"]);
   config::readSolverSections(root, loaded);
   readMeshAndBoundaries(root, loaded);
   report.throwErrors();
+  if (!pressureIsGiven) {
+    const double level = config::meanFixedPressure(loaded);
+    loaded.flow.initialP = Expression(level);
+    root["initial"]["p"].rewrite(fmt::to_string(level));
+  }
   loaded.warnings = report.warnings();
   loaded.yaml = config::writeDocument(document);
   return loaded;

@@ -11,6 +11,19 @@
 namespace spindrift::config {
 namespace {
 
+// What OpenFOAM calls the same thing.
+constexpr std::pair<std::string_view, const char*> openFoamNames[] = {{"PISO", "piso"},
+                                                                      {"Euler", "euler"},
+                                                                      {"Gauss linear", "linear"},
+                                                                      {"Gauss linear", "gauss"},
+                                                                      {"Gauss upwind", "upwind"},
+                                                                      {"cyclic", "periodic"},
+                                                                      {"symmetryPlane", "symmetry"},
+                                                                      {"PCG", "cg"},
+                                                                      {"PBiCGStab", "bicgstab"},
+                                                                      {"smoothSolver", "smoother"},
+                                                                      {"GAMG", "amg"}};
+
 using Kind = Node::Kind;
 
 bool contains(const Names& names, const std::string& name) {
@@ -85,7 +98,8 @@ std::vector<Entry> Entry::members() const {
 }
 
 Entry Entry::withKeys(const Names& known, const Names& later) const {
-  if (!expect(Kind::Map, fmt::format("a map (keys: {})", fmt::join(known, ", ")))) {
+  if (!expect(Kind::Map, fmt::format("a map like {{{}: ...}} (keys: {})", known.front(),
+                                     fmt::join(known, ", ")))) {
     return {nullptr, path_, *report_};
   }
   for (const Entry& member : members()) {
@@ -132,7 +146,8 @@ Entry Entry::section(std::string_view key, const Names& known) const {
 
 std::vector<Entry> Entry::items(std::size_t count) const {
   std::vector<Entry> items;
-  if (!expect(Kind::List, count == 0 ? "a list" : fmt::format("a list of {}", count))) return items;
+  const std::string wanted = count == 0 ? "a list" : fmt::format("a list of {}", count);
+  if (!expect(Kind::List, wanted + " like [a, b, ...]")) return items;
   if (count != 0 && node_->children.size() != count) {
     Names hints;
     if (node_->children.size() > count) {
@@ -238,6 +253,9 @@ std::optional<Vec3> Entry::point() const {
 
 std::optional<std::size_t> Entry::oneOf(const Names& names, const Names& later) const {
   if (!expect(Kind::Scalar, fmt::format("one of {}", fmt::join(names, ", ")))) return std::nullopt;
+  for (const auto& [theirs, ours] : openFoamNames) {
+    if (node_->text == theirs && contains(names, ours)) rewrite(ours);
+  }
   const auto found = std::find(names.begin(), names.end(), node_->text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   report_->error(unknownName(*this, "choice", node_->text, names, later));

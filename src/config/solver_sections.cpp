@@ -72,13 +72,15 @@ void readSolver(const Entry& entry, Case& loaded) {
   readPressureReference(solver["pressure_reference"], flow.pressureReference);
 }
 
-// A scheme's name, or `limited psi`.
+// A scheme's name, or `limited psi`, which OpenFOAM also writes `limited corrected psi`.
 void readLaplacian(const Entry& entry, Schemes& schemes) {
   const std::string prefix = fmt::format("{} ", nameOf(laplacianSchemes, LaplacianScheme::Limited));
+  const std::string longPrefix = prefix + "corrected ";
   const std::string text = entry.is(Node::Kind::Scalar) ? entry.text().value_or("") : "";
   if (text.rfind(prefix, 0) == 0) {
     schemes.laplacian = LaplacianScheme::Limited;
-    entry.rewrite(std::string(prefix.size(), ' ') + text.substr(prefix.size()));  // keeps columns
+    const std::size_t skipped = (text.rfind(longPrefix, 0) == 0 ? longPrefix : prefix).size();
+    entry.rewrite(std::string(skipped, ' ') + text.substr(skipped));  // keeps columns
     schemes.laplacianLimit = entry.number().value_or(schemes.laplacianLimit);
     if (schemes.laplacianLimit < 0 || schemes.laplacianLimit > 1) {
       entry.error(fmt::format("the limit must be from 0 (uncorrected) to 1 (corrected), not {}",

@@ -26,7 +26,7 @@ using HostSpan = Kokkos::View<T*, Kokkos::LayoutLeft, Kokkos::HostSpace, Kokkos:
 // A kernel streams through a dozen arrays at once, which small pages turn into TLB misses.
 template <class View>
 View allocateUntouched(const std::string& label, std::size_t count) {
-  const View view(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), count);
+  View view(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), count);
   if (runsOnHost) preferHugePages(view.data(), view.size() * sizeof(typename View::value_type));
   return view;
 }
@@ -42,7 +42,7 @@ void fillWithZeros(T* data, Index count) {
 /// A zeroed Array or Block. The threads that will use a page touch it first.
 template <class View>
 View allocate(const std::string& label, Index count) {
-  const auto view = detail::allocateUntouched<View>(label, count);
+  auto view = detail::allocateUntouched<View>(label, count);
   for (std::size_t first = 0; first < view.size(); first += count) {
     detail::fillWithZeros(view.data() + first, count);
   }
@@ -75,7 +75,7 @@ void copyToDevice(const std::vector<typename View::value_type>& values, const Vi
 
 template <class T>
 Array<T> toDevice(const std::string& label, const std::vector<T>& values) {
-  const auto array = allocate<Array<T>>(label, static_cast<Index>(values.size()));
+  auto array = allocate<Array<T>>(label, static_cast<Index>(values.size()));
   copyToDevice(values, array);
   return array;
 }

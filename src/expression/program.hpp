@@ -40,6 +40,7 @@ SPINDRIFT_INLINE double truth(bool condition) { return condition ? 1.0 : 0.0; }
 
 SPINDRIFT_INLINE double apply(const Instruction& instruction, const double* a, const Vec3& position,
                               double time) {
+  // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that a compiled program has its operands.
   // clang-format off
   switch (instruction.operation) {
     case Operation::Constant:     return instruction.constant;
@@ -89,6 +90,7 @@ SPINDRIFT_INLINE double apply(const Instruction& instruction, const double* a, c
     case Operation::Select:       return a[0] != 0 ? a[1] : a[2];
   }
   // clang-format on
+  // NOLINTEND(clang-analyzer-core.*)
   return 0;
 }
 

@@ -97,6 +97,25 @@ void FlowWatch::measure() const {
       });
 }
 
+double FlowWatch::boundaryCourantRate() const {
+  const CellFaces faces = grid_.cellFaces;
+  const BoundaryFaces boundary = grid_.boundary;
+  const Block<3> U = state_.U.values, area = grid_.area;
+  const Array<double> volume = grid_.volume;
+  totals_.reduce<0, 1, 1>(
+      "flow::boundaryCourant", CourantRate, boundary.count,
+      SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 1> & out) {
+        const Lanes<1> cell{boundary.cell(b.first)};
+        const Vec3 velocity = load(U, Lanes<1>{boundary.firstValue + b.first});
+        double gross = 0;
+        for (const Lanes<1> slot : faces.slots(cell)) {
+          gross += magnitude(dot(velocity, load(area, faces.faces[slot])));
+        }
+        out = {0.5 * gross / load(volume, cell)};
+      });
+  return totals_.read()[CourantRate];
+}
+
 FlowHealth FlowWatch::check() {
   measure();
   const auto totals = totals_.read();

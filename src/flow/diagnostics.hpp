@@ -22,6 +22,10 @@ class FlowWatch {
   /// starting field, the given velocities, and sqrt(2 |p|) of the given pressures.
   FlowHealth check();
 
+  /// The Courant number per unit step that the cells on the boundary would have at its velocity. A
+  /// flow that starts from rest has no fluxes yet to judge its first step by.
+  double boundaryCourantRate() const;
+
   /// Throws, naming the field and where it is largest or not a number.
   [[noreturn]] void fail(const Field<3>& field, const std::string& symptom) const;
   [[noreturn]] void fail(const Field<1>& field, const std::string& symptom) const;

@@ -19,6 +19,9 @@ Piso::Piso(const Grid& grid, const FlowSettings& settings, FlowState& state)
     momentumSolver_ = makeSolver(settings.linearU, momentum_.matrix, scratch_);
   if (pressure_.matrix.singular()) closed_.emplace(grid, settings.pressureReference);
   report_.health = watch_.check();
+  if (state.untouched) {
+    report_.health.courantRate = std::max(report_.health.courantRate, watch_.boundaryCourantRate());
+  }
 }
 
 void Piso::advance(double time, double step) {

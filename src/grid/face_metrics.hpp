@@ -23,7 +23,7 @@ class FaceMetrics {
               const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme);
 
   /// Nothing points along an empty direction, so fields stay exactly zero in it.
-  FaceMetric operator()(OrientedFace face) const;
+  FaceMetric operator()(OrientedFace oriented) const;
 
   const std::array<bool, 3>& solved() const { return solved_; }
 

@@ -15,7 +15,7 @@ constexpr double negligibleAngle = 1e-9;
 
 template <class View, class ValueAt>
 View computed(const char* label, Index count, const ValueAt& valueAt) {
-  const auto view = allocate<View>(label, count);
+  auto view = allocate<View>(label, count);
   fillFromHost(view, valueAt);
   return view;
 }

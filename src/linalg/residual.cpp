@@ -12,7 +12,7 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
   const MatrixView<C> A = matrix_.view();
   const Index rowCount = pattern.rows();
   const double perRow = 1 / static_cast<double>(pattern.globalRows());
-  const double shiftPerRow = matrix_.singular() ? perRow : 0;
+  const bool singular = matrix_.singular();
   const Array<double> sums = totals_.onDevice();
 
   pattern.halo().exchange(x);
@@ -32,12 +32,13 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
         Vec<Real, C> mean;
         for (int c = 0; c < C; ++c) mean[c] = Real{} + sums(c) * perRow;
 
+        // A (x - m) and A m apart, so that a high level of x leaves no noise in r.
         const auto diagonal = load(A.diagonal, rows);
-        Vec<Real, C> Ax = scaled(load(x, rows), diagonal);
+        Vec<Real, C> variation = scaled(load(x, rows) - mean, diagonal);
         Real offDiagonalSum{};
         for (const Rows slot : A.slices.slots(rows)) {
           const Real a = load(A.offDiagonal, slot);
-          Ax += a * load(x, A.columns[slot]);
+          variation += a * (load(x, A.columns[slot]) - mean);
           offDiagonalSum += a;
         }
 
@@ -45,11 +46,11 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
         const auto source = load(b, rows);
         Vec<Real, C> residual;
         for (int c = 0; c < C; ++c) {
-          const Real balanced = source[c] - sums(C + c) * shiftPerRow;
-          const Real Am = (diagonal[c] + offDiagonalSum) * mean[c];
-          residual[c] = isRow * (balanced - Ax[c]);
+          const Real rest = singular ? source[c] - sums(C + c) * perRow
+                                     : source[c] - (diagonal[c] + offDiagonalSum) * mean[c];
+          residual[c] = isRow * (rest - variation[c]);
           out[c] = magnitude(residual[c]);
-          out[C + c] = isRow * (magnitude(Ax[c] - Am) + magnitude(balanced - Am));
+          out[C + c] = isRow * (magnitude(variation[c]) + magnitude(rest));
         }
         store(r, rows, residual);
       });
@@ -57,9 +58,10 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
   const auto totals = totals_.read();
   ResidualSize<C> size{};
   for (int c = 0; c < C; ++c) {
-    shift_[c] = totals[C + c] * shiftPerRow;
+    shift_[c] = singular ? totals[C + c] * perRow : 0;
     size.norm[c] = totals[2 * C + c];
-    size.scale[c] = totals[3 * C + c] + 1e-20;
+    // OpenFOAM adds 1e-20, which passes an unsolved system if its cells are micrometres wide.
+    size.scale[c] = totals[3 * C + c] + 1e-100;
   }
   return size;
 }

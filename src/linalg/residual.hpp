@@ -6,7 +6,7 @@
 namespace spindrift {
 
 /// Computes r = b - A x and its size on OpenFOAM's scale,
-///   sum |r| / (sum |A x - A m| + |b - A m| + 1e-20),  m the mean of x.
+///   sum |r| / (sum |A x - A m| + |b - A m|),  m the mean of x.
 /// If A is singular, b first loses its mean, which no x could balance.
 template <int C>
 class Residual {

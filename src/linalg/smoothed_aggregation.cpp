@@ -1,5 +1,10 @@
 #include "linalg/smoothed_aggregation.hpp"
 
+// Kernels 3.4 copies a functor that it has not wholly initialised.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <KokkosSparse_spgemm.hpp>
 // After SpGEMM: in Kernels 3.4 it declares a namespace that hides one which SpGEMM uses.
 #include <KokkosGraph_MIS2.hpp>

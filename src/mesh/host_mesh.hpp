@@ -23,6 +23,7 @@ struct Patch {
   Index start = 0;           ///< Its first face.
   Index size = 0;
 
+  bool isSymmetry() const { return type == "symmetry" || type == "symmetryPlane"; }
   PatchRole role() const {
     if (type == "empty") return PatchRole::Empty;
     return type == "cyclic" ? PatchRole::Periodic : PatchRole::Physical;

@@ -18,6 +18,12 @@ void setRow(std::vector<T>& column, std::size_t row, T value) {
 
 }  // namespace
 
+void History::addColumns(const HistoryRow& like) {
+  for (const auto& entry : like.residuals) reals_.try_emplace("residuals/" + entry.first);
+  for (const auto& entry : like.iterations) counts_.try_emplace("iterations/" + entry.first);
+  fillColumns();
+}
+
 void History::append(const HistoryRow& row) {
   setRow(reals_["time"], size(), row.time);
   setRow(reals_["courant"], size(), row.courant);

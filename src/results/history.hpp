@@ -16,6 +16,9 @@ class History {
  public:
   std::size_t size() const { return steps_.size(); }
 
+  /// Makes the columns that rows like this one have, so that readers find them from the start.
+  void addColumns(const HistoryRow& like);
+
   void append(const HistoryRow& row);
 
   std::map<std::string, double> lastResiduals() const;

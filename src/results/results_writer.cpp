@@ -95,6 +95,16 @@ ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode)
 
 ResultsWriter::~ResultsWriter() = default;
 
+std::optional<double> ResultsWriter::finishedAt(double end, const HostMesh& mesh) const {
+  const Files& files = *files_;
+  if (files.earlier.empty() || files.earlier.back().time < end) return std::nullopt;
+  if (!fs::exists(files.folder.summary())) return std::nullopt;
+  requireStoredMesh(mesh, files.folder.mesh());
+  return files.earlier.back().time;
+}
+
+void ResultsWriter::expectRowsLike(const HistoryRow& row) { files_->history.addColumns(row); }
+
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
                                           const MeshGeometry& geometry) {
   const ResultsFolder& folder = files_->folder;

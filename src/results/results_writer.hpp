@@ -20,6 +20,13 @@ class ResultsWriter {
   ResultsWriter(const std::filesystem::path& folder, OpenMode mode);
   ~ResultsWriter();
 
+  /// For a restart: the time of the newest state, if a run has ended here at `end` or later. Throws
+  /// InputError if that run had another mesh.
+  std::optional<double> finishedAt(double end, const HostMesh& mesh) const;
+
+  /// Call it before begin(), to give history.h5 its columns before it has rows.
+  void expectRowsLike(const HistoryRow& row);
+
   /// Writes the case and the mesh, first removing old results if told to overwrite. A restart
   /// instead checks that the mesh is the stored one, drops the history after the newest complete
   /// state and returns that state.

@@ -60,7 +60,7 @@ void Progress::show(const HistoryRow& row) {
 
 void Progress::say(const std::string& line) {
   erase();
-  fmt::print("{}\n", line);
+  std::puts(line.c_str());  // A log that cannot be written must not cost the run.
   std::fflush(stdout);
 }
 

@@ -11,6 +11,7 @@
 #include "run/memory_use.hpp"
 #include "run/profile_report.hpp"
 #include "run/progress.hpp"
+#include "run/stop_request.hpp"
 
 namespace spindrift {
 namespace {
@@ -67,9 +68,10 @@ class TimeLoop {
     summary_.setupSeconds = Stopwatch{options_.started}.seconds();
     summary_.outputSeconds = 0;
     try {
-      while (!finished()) {
+      for (bool last = finished(); !last;) {
         step();
-        if (schedule_.writeDue() || finished()) writeState();
+        last = finished() || stop_.made();
+        if (last || schedule_.writeDue()) writeState();
       }
     } catch (const DivergenceError& error) {
       reached_ = schedule_.now();
@@ -88,6 +90,7 @@ class TimeLoop {
     progress_.say(fmt::format("{} step{} to time {:.6g} in {:.3g} s; results are in {}",
                               stepsTaken_, stepsTaken_ == 1 ? "" : "s", summary_.time,
                               summary_.totalSeconds, options_.output.string()));
+    if (!schedule_.finished()) progress_.say("stopped before the end; continue with --restart");
     if (!options_.profile.empty()) {
       writeProfile(profile_, std::max<std::int64_t>(stepsTaken_ - 1, 0), measureTriadBandwidth(),
                    options_.profile);
@@ -164,6 +167,7 @@ class TimeLoop {
   Schedule schedule_;
   Schedule::Moment reached_;  // The end of the last whole step.
   Progress progress_;
+  StopRequest stop_;
   Summary summary_;
   Profile profile_;
   std::int64_t stepsTaken_ = 0;
@@ -175,9 +179,16 @@ class TimeLoop {
 
 void runCase(Case loaded, const RunOptions& options) {
   ResultsWriter results(options.output, options.mode);
+  if (const auto time = results.finishedAt(loaded.time.end, loaded.mesh)) {
+    fmt::print(
+        "nothing to do: the results in {} reach time {:.6g}, and solver.time.end is {:.6g}\n",
+        options.output.string(), *time, loaded.time.end);
+    return;
+  }
   const DeviceSession session;
   const Grid grid(loaded.mesh, loaded.geometry, loaded.periodicPairs,
                   loaded.flow.schemes.laplacian);
+  results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};

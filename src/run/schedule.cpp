@@ -55,7 +55,7 @@ Schedule::Moment Schedule::afterFixedStep() const {
   if (left > slack() && left < settings_.step / 2) {
     return {step, now_.time + remaining / 2, remaining / 2};
   }
-  return {step, time, settings_.step};
+  return {step, left <= slack() ? settings_.end : time, settings_.step};
 }
 
 // The step shrinks at once and grows gently, as OpenFOAM's does. The way to the next output is

@@ -128,7 +128,7 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
   const Mistakes mistakes = {
       {{"format=2", "unheard=1"}, "use a newer Spindrift"},
       {{"fluid=null"}, "the key 'fluid' is missing"},
-      {{"fluid=3"}, "expected a map (keys: nu), found '3'"},
+      {{"fluid=3"}, "expected a map like {nu: ...} (keys: nu), found '3'"},
       {{"fluid.nu=0"}, "greater than 0"},
       {{"fluid.nu=1/0"}, "not a finite number"},
       {{"fluid.nu=.nan"}, "finite number"},
@@ -148,7 +148,7 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"solver.pressure_reference.cell=16"}, "cells 0 to 15"},
       {{"solver.pressure_reference={cell: 1, point: [0, 0, 0]}"}, "not both"},
       {{"solver.pressure_reference.point=[0.5, 2, 0]"}, "outside the mesh"},
-      {{"schemes.time=Euler"}, "did you mean 'euler'?"},
+      {{"schemes.time=eulr"}, "did you mean 'euler'?"},
       {{"schemes.laplacian=limited 2"}, "from 0 (uncorrected) to 1"},
       {{"schemes.gradient=leastSquares"}, "choices: gauss"},
       {{"linear.p.relative=1"}, "less than 1"},

@@ -276,5 +276,36 @@ TEST_CASE_METHOD(CaseFolder, "a mesh loads without the other sections") {
   CHECK_THROWS_AS(loadCaseMesh(path(), {"boundaries.lit.type=wall"}), InputError);
 }
 
+TEST_CASE("The pressure starts from the level that the patches fix, unless it is given") {
+  const auto startOf = [](const Overrides& overrides) {
+    const CaseFolder folder;
+    return folder.load(toYaml(folder.load(channel, overrides))).flow.initialP({}, 0);
+  };
+  CHECK(startOf({"boundaries.out.p=101325"}) == 101325);
+  CHECK(startOf({"boundaries.in={type: inlet, p: 8*y}", "boundaries.out.p=2"}) == Approx(3));
+  CHECK(startOf({"boundaries.out.p=101325", "initial.p=0"}) == 0);
+}
+
+TEST_CASE("A mesh's symmetry plane needs no entry, and takes no other kind") {
+  const CaseFolder folder;
+  const Overrides mirrored = {"mesh.patches.walls=[ymin, ymax, zmin]",
+                              "boundaries.zmax.type=symmetryPlane"};
+  writePolyMesh(folder.load(channel, mirrored).mesh, folder.path() / "polyMesh");
+  const Case loaded = folder.load(channel, {"mesh={file: polyMesh}"});
+  CHECK(loaded.conditions.U[patchIndex(loaded, "zmax")].type == Type::Slip);
+  folder.checkRefused(channel, {"mesh={file: polyMesh}", "boundaries.zmax.type=wall"},
+                      "use type: symmetry");
+}
+
+TEST_CASE("OpenFOAM's names for the same things are understood") {
+  const CaseFolder folder;
+  CHECK(toYaml(folder.load(channel, {"schemes={time: Euler, convection: {U: Gauss upwind}}",
+                                     "schemes.laplacian=limited corrected 0.33",
+                                     "linear.p={method: PCG, preconditioner: GAMG}"})) ==
+        toYaml(folder.load(channel, {"schemes={time: euler, convection: {U: upwind}}",
+                                     "schemes.laplacian=limited 0.33",
+                                     "linear.p={method: cg, preconditioner: amg}"})));
+}
+
 }  // namespace
 }  // namespace spindrift::test

@@ -76,8 +76,9 @@ TEST_CASE("A warmed-up step allocates nothing and copies no field") {
   Simulation flow(setup);
   flow.run(2, 0.01);
   const Traffic traffic = trafficOf([&] { flow.run(3, 0.01); });
-  CHECK(traffic.allocations == std::vector<std::string>{});
-  CHECK(traffic.fieldCopies == std::vector<std::string>{});
+  CAPTURE(traffic.allocations, traffic.fieldCopies);
+  CHECK(traffic.allocations.empty());
+  CHECK(traffic.fieldCopies.empty());
 }
 
 TEST_CASE("That check sees an allocation or a copy added to a step") {

@@ -66,9 +66,9 @@ std::vector<double> transportByFaces(const Domain& domain, const std::vector<dou
                                      const std::vector<double>& phi, double nu) {
   const HostMesh& mesh = domain.mesh;
   const MeshGeometry& geometry = domain.geometry;
-  std::vector<double> result;
+  std::vector<double> result(mesh.cellCount());
   for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
-    result.push_back(geometry.cellVolumes[cell] * (2 * x[cell] - 3 * x[cell]));
+    result[cell] = geometry.cellVolumes[cell] * (2 * x[cell] - 3 * x[cell]);
   }
   for (Index face = 0; face < mesh.faceCount(); ++face) {
     const Index owner = mesh.owner[face];

@@ -68,12 +68,23 @@ TEST_CASE("Every method solves a system whose rows are not coupled") {
 }
 
 TEST_CASE("The units of a system change neither multigrid's answer nor its work") {
-  const double unit = GENERATE(1e-12, 1e30);
+  const double unit = GENERATE(1e-40, 1e30);
   const LinearSettings amg = method(LinearMethod::Cg, Preconditioning::Amg);
   const HostMatrix A = lattice({12, 12, 12}, {unit, unit, unit});
   CHECK(errorOfSolve(A, true, amg) < 1e-8);
   CHECK(System<>(A, true, amg).iterations() ==
         System<>(lattice({12, 12, 12}), true, amg).iterations());
+}
+
+TEST_CASE("A singular system converges whatever the level of its starting guess") {
+  const HostMatrix A = randomNetwork(400, 5);
+  std::vector<double> b = randomVector(A.size(), 6);
+  for (double& value : b) value *= 1e-7;
+  const auto iterationsFrom = [&](double level) {
+    System<>::Columns x = {std::vector<double>(A.size(), level)};
+    return System<>(A, true, method(LinearMethod::Cg)).solve({b}, x, {1e-8}).iterations[0];
+  };
+  CHECK(iterationsFrom(1e5) <= iterationsFrom(0) + 1);
 }
 
 TEST_CASE("Three components with their own diagonals are solved at once, each until it is done") {

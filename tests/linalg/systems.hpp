@@ -149,7 +149,7 @@ class System {
 
  private:
   Block<C> upload(Columns columns) const {
-    const auto block = allocate<Block<C>>("test::vector", pattern_.vectorSize());
+    auto block = allocate<Block<C>>("test::vector", pattern_.vectorSize());
     for (int c = 0; c < C; ++c) {
       columns[c].resize(pattern_.vectorSize());
       copyToDevice(columns[c], component(block, c));

@@ -4,12 +4,14 @@ import json
 import os
 import pty
 import re
+import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+CASES = Path(__file__).parents[2] / "cases"
 SMALL_CAVITY = ["cavity", "mesh.box.cells=[24, 24, 1]"]
 TIGHT = ["linear.p.tolerance=1e-13", "linear.p.relative=0", "linear.U.tolerance=1e-13"]
 MAPPED = 'mesh.map=["x + 0.3*sin(x)*sin(y)", "y + 0.3*sin(x)*sin(y)", z]'
@@ -43,8 +45,51 @@ def test_restarting_a_finished_run_changes_no_result(run_case):
     before = run_case(*case).summary
     after = run_case(*case, "--restart")
     assert after.history("step").tolist() == [1, 2, 3, 4, 5]
-    for key in ("status", "steps", "time", "residuals"):
-        assert after.summary[key] == before[key]
+    assert "nothing to do" in after.stdout
+    assert after.summary == before
+
+    (after.folder / "summary.json").unlink()
+    assert run_case(*case, "--restart").summary["residuals"] == before["residuals"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_run_with_its_last_step_stored(solver, tmp_path, stop):
+    command = [solver, "run", CASES / "cavity", "--output", tmp_path / "results"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if line.startswith("step 2 "))
+        process.send_signal(stop)
+        assert "--restart" in process.stdout.read()
+    assert process.returncode == 0
+    summary = json.loads((tmp_path / "results/summary.json").read_text())
+    assert summary["status"] == "stopped"
+    assert (tmp_path / f"results/fields/{summary['steps']:08}.h5").exists()
+
+
+def test_a_closed_log_does_not_cost_the_results(solver, tmp_path):
+    command = [solver, "run", CASES / "channel", "--steps", "20", "--output", tmp_path / "results"]
+    reader, log = os.pipe()
+    os.close(reader)
+    assert subprocess.run(command, stdout=log, check=False).returncode == 1
+    assert json.loads((tmp_path / "results/summary.json").read_text())["steps"] == 20
+
+
+def test_the_history_has_its_columns_before_its_first_row(run_case):
+    run = run_case(*SMALL_CAVITY, "--steps 0")
+    assert run.history("residuals/p").size == run.history("iterations/Ux").size == 0
+
+
+def test_the_level_of_the_outlet_pressure_changes_only_the_pressure(run_case):
+    low = run_case("channel", "--steps 20", *TIGHT, into="low")
+    high = run_case("channel", "--steps 20", *TIGHT, "boundaries.outlet.p=1e5", into="high")
+    assert np.abs(high.field("U") - low.field("U")).max() < 1e-8
+    assert np.abs(high.field("p") - low.field("p") - 1e5).max() < 1e-6
+
+
+def test_a_flow_in_micrometres_is_the_same_flow(run_case):
+    case = [*SMALL_CAVITY, "--steps 10"]
+    small = ["mesh.scale=1e-7", "fluid.nu=1e-17", "boundaries.lid.U=[1e-7, 0, 0]"]
+    micro = run_case(*case, *small, "solver.pressure_reference=null", into="micro")
+    assert np.abs(1e7 * micro.field("U") - run_case(*case).field("U")).max() < 1e-7
 
 
 def test_a_run_repeats_bit_for_bit(run_case):
@@ -61,7 +106,8 @@ def test_states_are_written_at_the_start_at_intervals_and_at_the_end(run_case):
 
 
 def test_the_step_follows_the_courant_limit(run_case):
-    run = run_case(*SMALL_CAVITY, "solver.time={end: 3, step: 1e-3, max_courant: 0.3}")
+    run = run_case(*SMALL_CAVITY, "solver.time={end: 3, step: 1, max_courant: 0.3}")
+    assert run.history("courant")[0] < 0.3
     assert run.history("courant")[-20:] == pytest.approx(0.3, rel=0.05)
     assert run.summary["time"] == 3
 
@@ -122,8 +168,7 @@ def test_a_log_gets_a_plain_line_for_each_step(run_case):
 
 def test_a_terminal_gets_one_line_with_the_time_left(solver, tmp_path):
     reader, terminal = pty.openpty()
-    case = Path(__file__).parents[2] / "cases" / "channel"
-    command = [solver, "run", case, "--steps", "4", "--output", tmp_path / "results"]
+    command = [solver, "run", CASES / "channel", "--steps", "4", "--output", tmp_path / "results"]
     subprocess.run(command, stdout=terminal, check=True)
     shown = b""
     while b"results are in" not in shown:

@@ -1,0 +1,17 @@
+#pragma once
+
+namespace spindrift {
+
+/// While it lives, the first SIGINT or SIGTERM only asks the run to stop; a second ends the
+/// process. A closed pipe on stdout does not end it either.
+class StopRequest {
+ public:
+  StopRequest();
+  StopRequest(const StopRequest&) = delete;
+  StopRequest& operator=(const StopRequest&) = delete;
+  ~StopRequest();
+
+  bool made() const;
+};
+
+}  // namespace spindrift
