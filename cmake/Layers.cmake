@@ -42,8 +42,8 @@ endfunction()
 function(spindrift_python_test name file)
   cmake_path(ABSOLUTE_PATH file)
   add_test(NAME ${name} COMMAND "${SPINDRIFT_PYTHON}" -m pytest -q -p no:cacheprovider "${file}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
-                       "SPINDRIFT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1")
+  set_property(TEST ${name} PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
+               "SPINDRIFT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "SPINDRIFT_MPIRUN=${MPIEXEC_EXECUTABLE}")
 endfunction()
 
 # Adds every folder that matches a pattern and holds a CMakeLists.txt.

@@ -1,6 +1,7 @@
 set(SPINDRIFT_BACKEND "" CACHE STRING "serial, openmp, cuda or hip; empty takes the installed Kokkos's")
 set(SPINDRIFT_GPU_ARCH "" CACHE STRING "The card that a bootstrapped Kokkos is for: sm_90, gfx908, ...")
 option(SPINDRIFT_BOOTSTRAP "Bootstrap Kokkos even if one is installed" OFF)
+option(SPINDRIFT_MPI "Run on several ranks; needs MPI, PT-Scotch and a parallel HDF5" ON)
 option(SPINDRIFT_TESTS "Build the tests" ON)
 option(SPINDRIFT_NATIVE "Use every instruction of the processor that builds" ON)
 option(SPINDRIFT_UNITY "Compile each layer's sources together, to parse Kokkos less often" OFF)

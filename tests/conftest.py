@@ -36,6 +36,13 @@ class Run:
     def history(self, name):
         return self.read("history.h5", name)
 
+    def difference_from(self, other):
+        """The largest difference in U, p and their boundary values, relative to the field."""
+        return max(
+            np.abs(self.field(name) - other.field(name)).max() / np.abs(other.field(name[-1])).max()
+            for name in ("U", "p", "boundary/U", "boundary/p")
+        )
+
     def sample(self, field, start, end, count):
         line = ["--line", start, end, "--count", str(count)]
         command = [self.program, "sample", self.folder, "--field", field, *line]
@@ -49,16 +56,32 @@ def solver():
 
 
 @pytest.fixture
-def run_case(solver, tmp_path):
+def mpirun():
+    """mpirun(N) starts a command for N ranks, which choose their own threads."""
+
+    def launcher(ranks):
+        settings = ["OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"]
+        # MPI leaves some memory to the system, and a sanitizer would fail the run for it.
+        settings.append("ASAN_OPTIONS=detect_leaks=0")
+        launch = [os.environ["SPINDRIFT_MPIRUN"], "--oversubscribe", "-np", str(ranks)]
+        return ["env", "-u", "OMP_NUM_THREADS", *settings, *launch]
+
+    return launcher
+
+
+@pytest.fixture
+def run_case(solver, mpirun, tmp_path):
     """run_case(CASE, "key=value", "--flag", ...) with CASE a path or the name of a shipped case."""
 
-    def run(case, *words, into="results", status=0):
+    def run(case, *words, into="results", status=0, ranks=1):
         arguments = []
         for word in words:
             arguments += word.split() if word.startswith("--") else ["--set", word]
         case = Path(__file__).parents[1] / "cases" / case
         command = [solver, "run", case, "--output", tmp_path / into, *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if ranks > 1:
+            command = [*mpirun(ranks), *command]
+        done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=600)
         assert done.returncode == status, done.stderr
         return Run(solver, tmp_path / into, done.stdout, done.stderr)
 

@@ -11,8 +11,11 @@ from typing import Any
 
 from . import openfoam
 from .process import BenchmarkError
-from .rows import NEED_OPENFOAM, ROOT, ROWS, Bench
+from .rank_rows import RANK_ROWS
+from .rows import NEED_OPENFOAM, PROCESS_ROWS, ROOT, Bench
 from .spindrift import Spindrift
+
+ROWS = PROCESS_ROWS | RANK_ROWS
 
 
 def parse_options() -> argparse.Namespace:
@@ -52,6 +55,9 @@ def measure(options: argparse.Namespace, scratch: Path) -> bool:
     for row in dict.fromkeys(options.rows or ROWS):
         if row in NEED_OPENFOAM and peer is None:
             print(f"## {row}: left out, as no icoFoam is on the PATH\n")
+            continue
+        if row in RANK_ROWS and "MPI: none" in record["spindrift"]:
+            print(f"## {row}: left out, as this build has no MPI\n")
             continue
         for section in ROWS[row](bench):
             print(section, flush=True)

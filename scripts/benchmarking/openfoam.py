@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .process import BenchmarkError, call
+from .process import MPI_AS_ROOT, BenchmarkError, call
 
 CAVITY = Path(__file__).parent / "cavity3D"
 DECOMPOSITION = """\
@@ -18,8 +18,6 @@ FoamFile {{ version 2.0; format ascii; class dictionary; object decomposeParDict
 numberOfSubdomains {ranks};
 method scotch;
 """
-# Open MPI refuses root, which is what a container runs as.
-MPI_AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 @dataclass
@@ -65,10 +63,11 @@ def meshed_cavity(edge: int, cache: Path) -> Path:
     return ready / "constant/polyMesh"
 
 
-def prepare_cavity(case: Path, mesh: Path, *, predictor: bool) -> None:
+def prepare_cavity(case: Path, mesh: Path, *, predictor: bool, relative: float) -> None:
     shutil.copytree(CAVITY, case)
     (case / "constant/polyMesh").symlink_to(mesh)
     override(case / "system/fvSolution", f"PISO {{ momentumPredictor {str(predictor).lower()}; }}")
+    override(case / "system/fvSolution", f"solvers {{ p {{ relTol {relative}; }} }}")
 
 
 def prepare_elbow(case: Path) -> None:

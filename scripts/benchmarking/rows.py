@@ -14,6 +14,7 @@ from .spindrift import Run, Spindrift
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+CAVITY = ROOT / "cases/cavity3d"
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Bench:
         self, edge: int, settings: Mapping[str, object], *, profile: bool = False
     ) -> Run:
         settings = {"mesh.box.cells": [edge] * 3, **self.time_settings(edge), **settings}
-        return self.spindrift.run(ROOT / "cases/cavity3d", self.steps, settings, profile=profile)
+        return self.spindrift.run(CAVITY, self.steps, settings, profile=profile)
 
 
 def cavity_time_step(edge: int) -> float:
@@ -50,11 +51,13 @@ def percent_difference(velocity: NDArray[np.float64], reference: NDArray[np.floa
 
 def cavity(bench: Bench) -> Iterator[Section]:
     mesh = openfoam.meshed_cavity(bench.edge, bench.cache)
-    for predictor in (False, True):
+    # With the predictor, icoFoam diverges unless a step's first pressure solve is tighter.
+    for predictor, relative in ((False, 0.05), (True, 0.01)):
         case = bench.scratch / f"cavity-{predictor}"
-        openfoam.prepare_cavity(case, mesh, predictor=predictor)
+        openfoam.prepare_cavity(case, mesh, predictor=predictor, relative=relative)
         settings = bench.time_settings(bench.edge)
         settings |= {"mesh.file": str(mesh), "solver.momentum_predictor": predictor}
+        settings["linear.p.relative"] = relative
         pairs = [
             (
                 openfoam.run_icofoam(case, bench.steps, cavity_time_step(bench.edge), bench.cores),
@@ -188,5 +191,5 @@ def kernels(bench: Bench) -> Iterator[Section]:
     yield Section(f"Regions {title}", table=table("Region", profile["regions"]))
 
 
-ROWS = {row.__name__: row for row in (cavity, elbow, scaling, solvers, kernels)}
+PROCESS_ROWS = {row.__name__: row for row in (cavity, elbow, scaling, solvers, kernels)}
 NEED_OPENFOAM = ("cavity", "elbow")

@@ -1,9 +1,11 @@
 """Runs Spindrift and reads what it measured."""
 
 import json
+import shlex
+import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,11 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
-from .process import call
+from .process import MPI_AS_ROOT, call
+
+# OpenFOAM's environment may put another MPI's mpirun first on the PATH.
+MPIRUN = shutil.which("mpirun.openmpi") or "mpirun"
+LAUNCHER = f"{MPIRUN} --oversubscribe -np {{ranks}}"
 
 
 @dataclass
@@ -21,6 +27,8 @@ class Run:
     setup_seconds: float
     first_step_seconds: float
     bytes_per_cell: float
+    largest_rank_bytes: int
+    communication: dict[str, float]  # a step, as the mean over the ranks
     iterations: dict[str, int]  # by field, totalled over the steps after the first
     velocity: NDArray[np.float64]
     profile: dict[str, Any]
@@ -31,6 +39,16 @@ class Spindrift:
     program: Path
     threads: int
     scratch: Path
+    ranks: int = 1
+    launcher: str = ""  # with {ranks} for their number; empty starts one process directly
+
+    def on(self, ranks: int, threads: int = 1) -> "Spindrift":
+        return replace(self, ranks=ranks, threads=threads, launcher=self.launcher or LAUNCHER)
+
+    def launch(self, command: list[str | Path], folder: Path) -> str:
+        launcher = shlex.split(self.launcher.replace("{ranks}", str(self.ranks)))
+        env = MPI_AS_ROOT | {"OMP_NUM_THREADS": str(self.threads)}
+        return call([*launcher, *command], folder, env)
 
     def version(self) -> str:
         return call([self.program, "--version"], self.scratch).strip()
@@ -47,7 +65,7 @@ class Spindrift:
                 command += ["--set", f"{key}={json.dumps(value)}"]
             if profile:
                 command += ["--profile", "profile.json"]
-            call(command, folder, {"OMP_NUM_THREADS": str(self.threads)})
+            self.launch(command, folder)
             kernels = json.loads((folder / "profile.json").read_text()) if profile else {}
             return read_results(folder / "results", kernels)
 
@@ -66,6 +84,8 @@ def read_results(results: Path, profile: dict[str, Any]) -> Run:
         setup_seconds=summary["seconds"]["setup"],
         first_step_seconds=summary["seconds"]["solve"] - later_steps,
         bytes_per_cell=summary["peak_memory_bytes"] / summary["cells"],
+        largest_rank_bytes=summary["largest_rank_memory_bytes"],
+        communication=summary["communication_per_step"],
         iterations=iterations,
         velocity=velocity,
         profile=profile,

@@ -21,6 +21,7 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 }  // namespace
 
 void printWarnings(const Case& loaded) {
+  if (!loaded.mesh.ranks.isFirst()) return;
   for (const Problem& warning : loaded.warnings) {
     fmt::print(stderr, "{}\n", describe(warning, "warning"));
   }

@@ -5,7 +5,6 @@
 
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
-#include "core/box.hpp"
 #include "mesh/checks.hpp"
 
 namespace spindrift {
@@ -13,10 +12,11 @@ namespace {
 
 void printMesh(const HostMesh& mesh, const MeshGeometry& geometry) {
   const std::array<bool, 3> solved = solvedDirections(mesh, geometry);
-  fmt::print("mesh      {} cells, {} faces, {} points, {}D\n", mesh.cellCount(), mesh.faceCount(),
-             mesh.points.size(), std::count(solved.begin(), solved.end(), true));
+  const MeshSizes sizes = mesh.wholeSizes();
+  fmt::print("mesh      {} cells, {} faces, {} points, {}D\n", sizes.cells, sizes.faces,
+             sizes.points, std::count(solved.begin(), solved.end(), true));
 
-  const Box box = boundingBox(mesh.points);
+  const Box box = extentOf(mesh);
   fmt::print("extent    {} to {} m\n", describe(box.low), describe(box.high));
 
   const MeshQuality quality = measureQuality(mesh, geometry);
@@ -31,7 +31,8 @@ void printPatches(const std::vector<Patch>& patches) {
   for (const Patch& patch : patches) width = std::max(width, patch.name.size());
   const char* title = "patches";
   for (const Patch& patch : patches) {
-    fmt::print("{:10}{:{}}  {:13} {:8} faces\n", title, patch.name, width, patch.type, patch.size);
+    fmt::print("{:10}{:{}}  {:13} {:8} faces\n", title, patch.name, width, patch.type,
+               patch.wholeSize());
     title = "";
   }
 }
@@ -48,7 +49,7 @@ void printTime(const TimeSettings& time) {
 }  // namespace
 
 void checkCommand(const CaseOptions& input) {
-  const Case loaded = loadCase(input.path, input.overrides);
+  const Case loaded = loadCase(input.path, input.overrides, input.ranks);
   printWarnings(loaded);
   printMesh(loaded.mesh, loaded.geometry);
   printPatches(loaded.mesh.patches);

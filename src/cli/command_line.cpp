@@ -10,11 +10,13 @@
 #include <cmath>
 #include <memory>
 #include <new>
+#include <sstream>
 #include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/plot_command.hpp"
 #include "cli/sample_command.hpp"
+#include "ranks/launch.hpp"
 
 namespace spindrift {
 namespace {
@@ -59,6 +61,31 @@ CLI::Option* addNumber(CLI::App& command, const std::string& name, Target& value
   return addText(command, name, help, store)->type_name(isCount ? "N" : "T");
 }
 
+// Two fields would be minutes and seconds to Slurm, and hours and minutes to other schedulers.
+double parseWallTime(const std::string& text) {
+  unsigned hours = 0, minutes = 0, seconds = 0;
+  char extra = 0;
+  std::istringstream in(text);
+  const auto colon = [&] { return in.get() == ':'; };
+  const bool digits = text.find_first_not_of("0123456789:") == std::string::npos;
+  const bool parsed = text.find(':') == std::string::npos
+                          ? static_cast<bool>(in >> seconds)
+                          : in >> hours && colon() && in >> minutes && colon() && in >> seconds;
+  if (!digits || !parsed || in >> extra) {
+    throw CLI::ValidationError("--wall-time",
+                               fmt::format("expected seconds or H:MM:SS, found '{}'", text));
+  }
+  return 3600.0 * hours + 60.0 * minutes + seconds;
+}
+
+// Each would do the same work, on the same files.
+void requireOneProcess(const CLI::App& command, const Communicator& ranks) {
+  if (ranks.alone()) return;
+  throw InputError(
+      {}, fmt::format("{} runs as one process, not as {} ranks", command.get_name(), ranks.size()),
+      {"run, check and mesh can use several"});
+}
+
 void addCase(CLI::App& command, CaseOptions& input) {
   addValue(command, "CASE", "", input.path, "A YAML file, or a folder holding case.yaml")
       ->required();
@@ -67,8 +94,8 @@ void addCase(CLI::App& command, CaseOptions& input) {
       ->allow_extra_args(false);
 }
 
-void defineRun(CLI::App& command) {
-  const auto input = std::make_shared<CaseOptions>();
+void defineRun(CLI::App& command, const Communicator& ranks) {
+  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
   const auto options = std::make_shared<RunOptions>();
   options->started = std::chrono::steady_clock::now();
   addCase(command, *input);
@@ -81,6 +108,15 @@ void defineRun(CLI::App& command) {
   restart->excludes(overwrite)->disable_flag_override();
   overwrite->disable_flag_override();
   addValue(command, "--profile", "FILE", options->profile, "Write each kernel's time, as JSON");
+  addText(command, "--wall-time", "Stop and write a state within this time",
+          [=](const std::string& text) { options->wallTime = parseWallTime(text); })
+      ->type_name("H:MM:SS");
+  addText(command, "--gpu-aware-mpi", "Whether MPI is handed the GPU's own memory [auto]",
+          [=](const std::string& text) {
+            if (text != "auto") options->gpuAwareMpi = text == "on";
+          })
+      ->type_name("")
+      ->check(CLI::IsMember({"auto", "on", "off"}));
   command.callback([=] {
     if (*restart) options->mode = OpenMode::Restart;
     if (*overwrite) options->mode = OpenMode::Overwrite;
@@ -88,24 +124,27 @@ void defineRun(CLI::App& command) {
   });
 }
 
-void defineCheck(CLI::App& command) {
-  const auto input = std::make_shared<CaseOptions>();
+void defineCheck(CLI::App& command, const Communicator& ranks) {
+  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
   addCase(command, *input);
   command.callback([=] { checkCommand(*input); });
 }
 
-void defineNew(CLI::App& command) {
+void defineNew(CLI::App& command, const Communicator& ranks) {
   const auto name = std::make_shared<std::string>();
   const auto folder = std::make_shared<std::filesystem::path>();
   addValue(command, "TEMPLATE", "", *name,
            fmt::format("One of {}", fmt::join(templateNames(), ", ")))
       ->required();
   addValue(command, "DIR", "", *folder, "The folder that gets case.yaml")->required();
-  command.callback([=] { newCommand(*name, *folder); });
+  command.callback([=, &command] {
+    requireOneProcess(command, ranks);
+    newCommand(*name, *folder);
+  });
 }
 
-void defineMesh(CLI::App& command) {
-  const auto input = std::make_shared<CaseOptions>();
+void defineMesh(CLI::App& command, const Communicator& ranks) {
+  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
   const auto output = std::make_shared<std::filesystem::path>();
   addCase(command, *input);
   addValue(command, "--output", "PATH", *output, "A .h5 file, or else a polyMesh folder")
@@ -123,7 +162,7 @@ std::shared_ptr<Options> addResults(CLI::App& command) {
   return options;
 }
 
-void defineSample(CLI::App& command) {
+void defineSample(CLI::App& command, const Communicator& ranks) {
   const auto options = addResults<SampleOptions>(command);
   addValue(command, "--field", "NAME", options->field, "The field, such as U or p")->required();
   addValue(command, "--points", "FILE.csv", options->points, "Sample at these points");
@@ -137,16 +176,22 @@ void defineSample(CLI::App& command) {
       ->needs(line);
   addValue(command, "--patch", "NAME", options->patch, "Sample on the faces of this patch");
   addValue(command, "--output", "FILE.csv", options->output, "Where the table goes [stdout]");
-  command.callback([=] { sampleCommand(*options); });
+  command.callback([=, &command] {
+    requireOneProcess(command, ranks);
+    sampleCommand(*options);
+  });
 }
 
-void definePlot(CLI::App& command) {
+void definePlot(CLI::App& command, const Communicator& ranks) {
   const auto options = addResults<PlotOptions>(command);
   addValue(command, "--output", "FILE.png", options->output, "Where the picture goes");
   addValue(command, "--field", "NAME", options->field, "The field to draw");
   addValue(command, "--slice", "PLANE", options->slice,
            "The plane through a 3D case, such as z=0.5");
-  command.callback([=] { plotCommand(*options); });
+  command.callback([=, &command] {
+    requireOneProcess(command, ranks);
+    plotCommand(*options);
+  });
 }
 
 // CLI11 would only say that a command is required.
@@ -162,43 +207,48 @@ void checkCommandName(const CLI::App& app, const std::string& word) {
   throw InputError({problem.choices(word, "commands", names)});
 }
 
-int fail(ExitStatus status, const std::string& message) {
-  std::fflush(stdout);
-  std::fputs((message + '\n').c_str(), stderr);
-  return status;
-}
+using DefineCommands = std::function<void(const Communicator&)>;
 
-int parseAndRun(CLI::App& app, int argc, const char* const* argv) {
+struct Outcome {
+  ExitStatus status = Done;
+  std::string error = {};
+};
+
+Outcome parseAndRun(CLI::App& app, const DefineCommands& define, Launch& launch, int argc,
+                    const char* const* argv) {
   try {
+    define(launch.join());
     if (argc > 1) checkCommandName(app, argv[1]);
     app.parse(argc, argv);
-    return Done;
+    return {};
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
+    return {};
   } catch (const CLI::ParseError& error) {
-    return fail(BadInput, fmt::format("error: {}\n\n{}", error.what(), app.help()));
+    return {BadInput, fmt::format("error: {}\n\n{}", error.what(), app.help())};
   } catch (const InputError& error) {
-    return fail(BadInput, error.what());
+    return {BadInput, error.what()};
   } catch (const DivergenceError& error) {
-    return fail(Diverged, fmt::format("error: {}", error.what()));
+    return {Diverged, fmt::format("error: {}", error.what())};
   } catch (const std::bad_alloc&) {
-    return fail(Failed,
-                "error: out of memory\n  use fewer cells; spindrift check shows what a case needs");
+    return {Failed,
+            "error: out of memory\n  use fewer cells; spindrift check shows what a case needs"};
   } catch (const std::exception& error) {
-    return fail(Failed, fmt::format("error: {}", error.what()));
+    return {Failed, fmt::format("error: {}", error.what())};
   }
 }
 
-int execute(CLI::App& app, int argc, const char* const* argv) {
+int execute(CLI::App& app, const DefineCommands& define, int argc, const char* const* argv) {
   app.set_version_flag(
       "--version",
       [] { return fmt::format("Spindrift {}\n{}", SPINDRIFT_VERSION, describeBuild()); },
       "Print the version and the back end");
-  const int status = parseAndRun(app, argc, argv);
-  if (status == Done && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
-    return fail(Failed, "error: cannot write to standard output");
+  Launch launch;
+  Outcome outcome = parseAndRun(app, define, launch, argc, argv);
+  if (outcome.status == Done && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)) {
+    outcome = {Failed, "error: cannot write to standard output"};
   }
-  return status;
+  return launch.leave(outcome.status, outcome.error);
 }
 
 }  // namespace
@@ -206,21 +256,24 @@ int execute(CLI::App& app, int argc, const char* const* argv) {
 int spindriftMain(int argc, const char* const* argv) {
   CLI::App app("Incompressible flow on polyhedral meshes", "spindrift");
   app.require_subcommand(1);
-  defineRun(*app.add_subcommand("run", "Solve a case"));
-  defineCheck(
-      *app.add_subcommand("check", "List every problem of a case, and the memory it needs"));
-  defineNew(*app.add_subcommand("new", "Write a commented case to start from"));
-  defineMesh(*app.add_subcommand("mesh", "Build or convert a case's mesh"));
-  defineSample(
-      *app.add_subcommand("sample", "Tabulate a field at points, on a line or on a patch"));
-  definePlot(*app.add_subcommand("plot", "Draw the residuals and a field"));
-  return execute(app, argc, argv);
+  const auto define = [&](const Communicator& ranks) {
+    const auto add = [&](const char* name, const char* help) -> CLI::App& {
+      return *app.add_subcommand(name, help);
+    };
+    defineRun(add("run", "Solve a case"), ranks);
+    defineCheck(add("check", "List every problem of a case, and the memory it needs"), ranks);
+    defineNew(add("new", "Write a commented case to start from"), ranks);
+    defineMesh(add("mesh", "Build or convert a case's mesh"), ranks);
+    defineSample(add("sample", "Tabulate a field at points, on a line or on a patch"), ranks);
+    definePlot(add("plot", "Draw the residuals and a field"), ranks);
+  };
+  return execute(app, define, argc, argv);
 }
 
 int solverMain(const char* name, const char* description, int argc, const char* const* argv) {
   CLI::App app(description, name);
-  defineRun(app);
-  return execute(app, argc, argv);
+  return execute(
+      app, [&](const Communicator& ranks) { defineRun(app, ranks); }, argc, argv);
 }
 
 }  // namespace spindrift

@@ -8,8 +8,9 @@
 
 namespace spindrift {
 
-/// Which case, and the `--set` assignments that change it.
+/// Which case, the `--set` assignments that change it, and the ranks that load it.
 struct CaseOptions {
+  Communicator ranks;
   std::filesystem::path path;
   std::vector<std::string> overrides;
 };

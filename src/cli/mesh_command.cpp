@@ -26,18 +26,24 @@ void checkVacant(const fs::path& output, bool wantsFolder, bool overwrite) {
 
 void meshCommand(const CaseOptions& input, const fs::path& output, bool overwrite) {
   const bool polyMesh = output.extension() != ".h5";
-  const Case loaded = loadCaseMesh(input.path, input.overrides);
-  protectInputs(loaded, output, "--output");
-  checkVacant(output, polyMesh, overwrite);
+  if (polyMesh && !input.ranks.alone()) {
+    throw InputError({output.string()}, "several ranks can write a .h5 mesh, but not a polyMesh",
+                     {"start one process"});
+  }
+  const Case loaded = loadCaseMesh(input.path, input.overrides, input.ranks);
+  input.ranks.onFirst([&] {
+    protectInputs(loaded, output, "--output");
+    checkVacant(output, polyMesh, overwrite);
+  });
   printWarnings(loaded);
 
   if (polyMesh) {
     writePolyMesh(loaded.mesh, output);
   } else {
-    fs::create_directories(fs::absolute(output).parent_path());
+    input.ranks.onFirst([&] { fs::create_directories(fs::absolute(output).parent_path()); });
     writeMeshFile(loaded.mesh, loaded.geometry, output);
   }
-  fmt::print("wrote {} cells and {} patches to {}\n", loaded.mesh.cellCount(),
+  fmt::print("wrote {} cells and {} patches to {}\n", loaded.mesh.wholeSizes().cells,
              loaded.mesh.patches.size(), output.string());
 }
 

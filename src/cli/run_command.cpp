@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-
-#include <cstdlib>
 #include <utility>
 
 #include "cli/case_files.hpp"
@@ -11,19 +8,6 @@ namespace spindrift {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Without MPI, each rank would solve the whole case and write over the others' results.
-void refuseSeveralRanks() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    const char* const size = std::getenv(variable);
-    if (size == nullptr || std::strtol(size, nullptr, 10) <= 1) continue;
-    throw InputError(
-        {},
-        fmt::format("started as one of several ranks ({}={}), but this release has no MPI",
-                    variable, size),
-        {"start one process, and set OMP_NUM_THREADS to the number of cores"});
-  }
-}
 
 void checkOutputs(const Case& loaded, const RunOptions& options) {
   const ResultsFolder results(options.output);
@@ -46,10 +30,9 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
 }  // namespace
 
 void runCommand(const CaseOptions& input, RunOptions options) {
-  refuseSeveralRanks();
-  Case loaded = loadCase(input.path, input.overrides);
+  Case loaded = loadCase(input.path, input.overrides, input.ranks);
   if (options.output.empty()) options.output = loaded.file.parent_path() / "results";
-  checkOutputs(loaded, options);
+  input.ranks.onFirst([&] { checkOutputs(loaded, options); });
   printWarnings(loaded);
   runCase(std::move(loaded), options);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "comm/communicator.hpp"
 #include "device/memory.hpp"
+#include "ranks/communicator.hpp"
 
 namespace spindrift {
 
@@ -36,6 +36,13 @@ struct ReduceOverPacks {
   }
 };
 
+// As a kernel's argument, the values reach the device without the host waiting for them.
+template <int Count>
+void setOnDevice(const Array<double>& array, const Vec<double, Count>& values) {
+  forEach(
+      "comm::setTotals", Count, SPINDRIFT_KERNEL(Index i) { array(i) = values[i]; });
+}
+
 }  // namespace detail
 
 /// A few global sums and maxima. They stay on the device, where later kernels use them without
@@ -51,10 +58,28 @@ class Totals {
   /// must not be negative.
   template <int Sums, int Peaks = 0, int N = doubleLanes, class Kernel>
   void reduce(const char* label, int first, Index count, const Kernel& kernel) const {
-    const Array<double> result(values_.data() + first, Sums + Peaks);
+    reduceOnRank<Sums, Peaks, N>(label, first, count, kernel);
+    if (!communicator_.alone()) combine<Sums, Peaks>(first);
+  }
+
+  /// The two halves of reduce(), by which the totals of several kernels can share one message.
+  template <int Sums, int Peaks = 0, int N = doubleLanes, class Kernel>
+  void reduceOnRank(const char* label, int first, Index count, const Kernel& kernel) const {
     Kokkos::parallel_reduce(label, Range(0, count / N),
-                            detail::ReduceOverPacks<N, Sums, Peaks, Kernel>{kernel}, result);
-    communicator_.combine(result, Sums);
+                            detail::ReduceOverPacks<N, Sums, Peaks, Kernel>{kernel},
+                            Array<double>(values_.data() + first, Sums + Peaks));
+  }
+
+  /// So few numbers cross the ranks soonest by way of the host.
+  template <int Sums, int Peaks = 0>
+  Vec<double, Sums + Peaks> combine(int first) const {
+    const Array<double> totals(values_.data() + first, Sums + Peaks);
+    Vec<double, Sums + Peaks> values;
+    copyToHost(totals, values.components);
+    communicator_.combine(values.components, Sums);
+    communicator_.combine(values.components + Sums, Peaks, mpi::Combine::Largest);
+    detail::setOnDevice(totals, values);
+    return values;
   }
 
   const Array<double>& onDevice() const { return values_; }

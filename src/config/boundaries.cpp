@@ -15,7 +15,7 @@ using BoundaryIndex = std::map<std::string, const Boundary*>;
 // Types that are part of the mesh's shape, and that no kind of ours can stand in for.
 bool isUnsupported(const Patch& patch) {
   const auto startsWith = [&patch](const char* prefix) { return patch.type.rfind(prefix, 0) == 0; };
-  return patch.size > 0 && patch.role() == PatchRole::Physical &&
+  return patch.wholeSize() > 0 && patch.role() == PatchRole::Physical &&
          (startsWith("wedge") || startsWith("cyclic") || startsWith("processor") ||
           startsWith("nonConformal") || startsWith("overset"));
 }
@@ -179,7 +179,7 @@ void requireBoundaries(const Entry& section, const std::vector<Patch>& patches,
       section.error(fmt::format("the mesh's patch {} has the type {}, which is not in this release",
                                 quote(patch.name), quote(patch.type)),
                     {"supported: patch, wall, symmetry, symmetryPlane, empty, cyclic"});
-    } else if (byPatch[i] == nullptr && patch.size > 0 && !imposedKind(patch)) {
+    } else if (byPatch[i] == nullptr && patch.wholeSize() > 0 && !imposedKind(patch)) {
       missing.push_back(quote(patch.name));
     }
   }

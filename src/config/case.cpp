@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "config/conditions.hpp"
 #include "config/flow_checks.hpp"
@@ -11,6 +12,7 @@
 #include "config/overrides.hpp"
 #include "config/solver_sections.hpp"
 #include "mesh/checks.hpp"
+#include "mesh/partition.hpp"
 
 namespace spindrift {
 namespace {
@@ -65,9 +67,9 @@ Entry readTopLevel(Node& document, Report& report) {
       {"monitors"});
 }
 
-bool readMesh(const Entry& root, Case& loaded) {
+bool readMesh(const Entry& root, const Communicator& ranks, Case& loaded) {
   return config::readMeshSection(
-      root.required("mesh", "{box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}}"),
+      root.required("mesh", "{box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}}"), ranks,
       loaded);
 }
 
@@ -84,7 +86,7 @@ bool measureMesh(const Entry& root, Case& loaded) {
 
 bool pairFaces(const Entry& root, Case& loaded) {
   try {
-    loaded.periodicPairs = pairPeriodicFaces(loaded.mesh, loaded.geometry);
+    loaded.joints = joinFaces(loaded.mesh, loaded.geometry);
     return true;
   } catch (const InputError& failure) {
     for (Problem problem : failure.problems()) {
@@ -95,12 +97,22 @@ bool pairFaces(const Entry& root, Case& loaded) {
   }
 }
 
+// A box is built in the right shares. Any other mesh had to wait until its periodic faces were
+// known.
+void partitionMesh(const Entry& root, Case& loaded) {
+  if (loaded.mesh.ranks.alone() || root["mesh"]["box"]) return;
+  loaded.geometry = {};
+  loaded.mesh = partition(std::move(loaded.mesh), std::exchange(loaded.joints, {}));
+  loaded.geometry = computeGeometry(loaded.mesh);
+  loaded.joints = joinFaces(loaded.mesh, loaded.geometry);
+}
+
 // A patch without faces gets no condition, so that it cannot seem to fix the pressure.
 FlowConditions conditionsByPatch(const std::vector<Patch>& patches,
                                  const std::vector<const Boundary*>& byPatch) {
   FlowConditions conditions;
   for (std::size_t i = 0; i < patches.size(); ++i) {
-    const bool applies = byPatch[i] != nullptr && patches[i].size > 0;
+    const bool applies = byPatch[i] != nullptr && patches[i].wholeSize() > 0;
     const Condition implied =
         patches[i].isSymmetry() ? Condition{ConditionType::Slip} : Condition{};
     conditions.U.push_back(applies ? byPatch[i]->U : implied);
@@ -110,13 +122,13 @@ FlowConditions conditionsByPatch(const std::vector<Patch>& patches,
 }
 
 // Each check runs unless something that it rests on is already known to be wrong.
-void readMeshAndBoundaries(const Entry& root, Case& loaded) {
+void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& loaded) {
   const Report& report = root.report();
   const std::size_t errorsBefore = report.errorCount();
   const Entry section = root.required("boundaries", "{walls: {type: wall}}");
   std::vector<Boundary> boundaries = config::readBoundaries(section);
   for (Boundary& boundary : boundaries) config::readConditions(boundary);
-  if (!readMesh(root, loaded)) return;
+  if (!readMesh(root, ranks, loaded)) return;
 
   std::vector<Patch>& patches = loaded.mesh.patches;
   const std::vector<const Boundary*> byPatch = config::applyBoundaries(boundaries, patches);
@@ -129,19 +141,22 @@ void readMeshAndBoundaries(const Entry& root, Case& loaded) {
 
   if (!measureMesh(root, loaded)) return;
   config::checkValues(root, loaded);
-  if (boundariesAreSound && pairFaces(root, loaded)) config::checkSolvable(root, loaded);
+  if (!boundariesAreSound || !pairFaces(root, loaded)) return;
+  partitionMesh(root, loaded);
+  config::checkSolvable(root, loaded);
 }
 
-void readMeshAlone(const Entry& root, Case& loaded) {
+void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
   const std::vector<Boundary> boundaries = config::readBoundaries(root["boundaries"]);
-  if (!readMesh(root, loaded)) return;
+  if (!readMesh(root, ranks, loaded)) return;
   config::applyBoundaries(boundaries, loaded.mesh.patches);
   if (measureMesh(root, loaded) && root.report().errorCount() == 0) pairFaces(root, loaded);
 }
 
 }  // namespace
 
-Case loadCase(const fs::path& path, const std::vector<std::string>& overrides) {
+Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
+              const Communicator& ranks) {
   Case loaded;
   Report report;
   loaded.file = findCaseFile(path);
@@ -149,7 +164,7 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides) {
   const Entry root = readTopLevel(document, report);
   const bool pressureIsGiven = static_cast<bool>(root["initial"]["p"]);
   config::readSolverSections(root, loaded);
-  readMeshAndBoundaries(root, loaded);
+  readMeshAndBoundaries(root, ranks, loaded);
   report.throwErrors();
   if (!pressureIsGiven) {
     const double level = config::meanFixedPressure(loaded);
@@ -161,12 +176,13 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides) {
   return loaded;
 }
 
-Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& overrides) {
+Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& overrides,
+                  const Communicator& ranks) {
   Case loaded;
   Report report;
   loaded.file = findCaseFile(path);
   Node document = readCaseDocument(loaded.file, overrides, report);
-  readMeshAlone(readTopLevel(document, report), loaded);
+  readMeshAlone(readTopLevel(document, report), ranks, loaded);
   report.throwErrors();
   loaded.warnings = report.warnings();
   return loaded;

@@ -22,22 +22,25 @@ struct Case {
   FlowSettings flow;
   TimeSettings time;
   OutputSettings output;
-  HostMesh mesh;  ///< Its patches have the roles that the case's boundaries give them.
+  HostMesh mesh;  ///< This rank's share. Its patches have the roles that the case's boundaries give
+                  ///< them.
   MeshGeometry geometry;
-  std::vector<PeriodicPair> periodicPairs;
+  MeshJoints joints;
   FlowConditions conditions;
   std::vector<Problem> warnings;
   std::string yaml;  ///< What toYaml returns.
 };
 
 /// Reads a YAML file or a folder holding case.yaml, applies KEY=VALUE overrides, and builds and
-/// checks the mesh. Throws one InputError with every problem that it can find.
-Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+/// checks the mesh. Throws one InputError with every problem that it can find, the same on all
+/// ranks. Each rank gets a share of the mesh.
+Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
+              const Communicator& ranks = {});
 
 /// As loadCase, but reads only the mesh section and the kinds of any boundaries, and fills only the
-/// files, mesh, geometry, periodic pairs and warnings.
-Case loadCaseMesh(const std::filesystem::path& path,
-                  const std::vector<std::string>& overrides = {});
+/// files, mesh, geometry, joints and warnings. The shares need not suit a solver.
+Case loadCaseMesh(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
+                  const Communicator& ranks = {});
 
 /// The case as it was loaded, with defaults and overrides filled in. Loaded from any folder, it
 /// runs the same.

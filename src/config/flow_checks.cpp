@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/box.hpp"
 #include "mesh/checks.hpp"
@@ -18,8 +19,9 @@ constexpr double maxWallCrossing = 0.1;
 constexpr double maxImbalance = 1e-8;
 constexpr double rounding = 1e-12;
 
-/// Some of the mesh's cell or face centres.
+/// Some of the mesh's cell or face centres, of which each rank has a part.
 struct Places {
+  Communicator ranks;
   const Vec3* first;
   std::size_t count;
 };
@@ -49,13 +51,18 @@ struct Extreme {
 };
 
 Extreme findExtreme(const Expression& formula, Places places, double time) {
-  const std::size_t count = formula.dependsOnPosition() ? places.count : 1;
+  const std::size_t count =
+      formula.dependsOnPosition() ? places.count : std::min<std::size_t>(places.count, 1);
   Extreme extreme;
   for (std::size_t i = 0; i < count && std::isfinite(extreme.value); ++i) {
     const double value = formula(places.first[i], time);
     if (!(std::abs(value) <= std::abs(extreme.value))) extreme = {value, places.first[i]};
   }
-  return extreme;
+  const auto size = [](const Extreme& e) {
+    return std::isnan(e.value) ? HUGE_VAL : std::abs(e.value);
+  };
+  return places.ranks.best(extreme,
+                           [&](const Extreme& a, const Extreme& b) { return size(a) > size(b); });
 }
 
 /// Where a field's values were given, to check them and to blame them.
@@ -102,7 +109,9 @@ struct Flux {
   double scale = 0;  ///< sum |U||S|
 };
 
-Flux fixedFlux(const Formulas& U, const Patch& patch, const MeshGeometry& geometry, double time) {
+Flux fixedFlux(const Formulas& U, const Patch& patch, const Case& loaded, double time) {
+  const MeshGeometry& geometry = loaded.geometry;
+  const Communicator& ranks = loaded.mesh.ranks;
   Flux flux;
   for (Index face = patch.start; !U.empty() && face < patch.start + patch.size; ++face) {
     const Vec3& centre = geometry.faceCentres[face];
@@ -112,12 +121,12 @@ Flux fixedFlux(const Formulas& U, const Patch& patch, const MeshGeometry& geomet
     flux.gross += std::abs(through);
     flux.scale += norm(velocity) * norm(geometry.faceAreas[face]);
   }
-  return flux;
+  return {ranks.sum(flux.net), ranks.sum(flux.gross), ranks.sum(flux.scale)};
 }
 
-bool checkAlongWall(const Given& U, const Patch& patch, const MeshGeometry& geometry, double time,
+bool checkAlongWall(const Given& U, const Patch& patch, const Case& loaded, double time,
                     Report& report) {
-  const Flux flux = fixedFlux(U.formulas, patch, geometry, time);
+  const Flux flux = fixedFlux(U.formulas, patch, loaded, time);
   if (flux.gross <= maxWallCrossing * flux.scale) return true;
   report.error({U.where,
                 fmt::format("{}: {:.0f}% of this velocity is across the wall, at t = {:.6g}",
@@ -130,7 +139,7 @@ bool checkAlongWall(const Given& U, const Patch& patch, const MeshGeometry& geom
 std::vector<std::size_t> physicalPatches(const HostMesh& mesh) {
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
-    if (mesh.patches[i].role() == PatchRole::Physical && mesh.patches[i].size > 0) {
+    if (mesh.patches[i].role() == PatchRole::Physical && mesh.patches[i].wholeSize() > 0) {
       indices.push_back(i);
     }
   }
@@ -163,7 +172,7 @@ void checkWayOut(const Entry& boundaries, const Case& loaded) {
     Names hints;
     for (const std::size_t i : open) {
       const Patch& patch = loaded.mesh.patches[i];
-      const Flux flux = fixedFlux(loaded.conditions.U[i].value, patch, loaded.geometry, time);
+      const Flux flux = fixedFlux(loaded.conditions.U[i].value, patch, loaded, time);
       net += flux.net;
       allowed += maxImbalance * flux.gross + rounding * flux.scale;
       hints.push_back(fmt::format("{}: {:.9g} m^3/s {}", patch.name, std::abs(flux.net),
@@ -180,23 +189,35 @@ void checkWayOut(const Entry& boundaries, const Case& loaded) {
 
 void checkRegions(const Entry& mesh, const Case& loaded) {
   const std::vector<Index> region = labelRegions(loaded.mesh, loaded.geometry);
-  const Index count = *std::max_element(region.begin(), region.end()) + 1;
+  const Communicator& ranks = loaded.mesh.ranks;
+  const Index count = ranks.largest(*std::max_element(region.begin(), region.end())) + 1;
   if (count == 1) return;
-  std::vector<bool> hasLevel(count);
+  std::vector<GlobalIndex> fixingFaces(count);
   for (const Patch* patch : patchesFixingP(loaded)) {
     for (Index face = patch->start; face < patch->start + patch->size; ++face) {
-      hasLevel[region[loaded.mesh.owner[face]]] = true;
+      ++fixingFaces[region[loaded.mesh.owner[face]]];
     }
   }
-  const auto cell =
-      std::find_if(region.begin(), region.end(), [&](Index r) { return !hasLevel[r]; });
-  if (cell == region.end()) return;
+  ranks.combine(fixingFaces.data(), count);
+  const auto adrift = std::count(fixingFaces.begin(), fixingFaces.end(), 0);
+  if (adrift == 0) return;
+
+  struct Example {
+    GlobalIndex cell = std::numeric_limits<GlobalIndex>::max();
+    Index region = 0;
+    Vec3 centre = {};
+  } example;
+  for (Index cell = loaded.mesh.cellCount() - 1; cell >= 0; --cell) {
+    if (fixingFaces[region[cell]] > 0) continue;
+    example = {loaded.mesh.globalCellIds[cell], region[cell], loaded.geometry.cellCentres[cell]};
+  }
+  example = ranks.best(example, [](const Example& a, const Example& b) { return a.cell < b.cell; });
   mesh.error(fmt::format("the mesh falls into {} disconnected regions, {} of them without a patch "
                          "that fixes p",
-                         count, std::count(hasLevel.begin(), hasLevel.end(), false)),
+                         count, adrift),
              {fmt::format("one has {} cells, among them cell {} at {}",
-                          std::count(region.begin(), region.end(), *cell), cell - region.begin(),
-                          describe(loaded.geometry.cellCentres[cell - region.begin()])),
+                          ranks.sum(std::count(region.begin(), region.end(), example.region)),
+                          example.cell, describe(example.centre)),
               "join the regions, or give each an outlet"});
 }
 
@@ -206,7 +227,7 @@ void checkValues(const Entry& root, const Case& loaded) {
   Report& report = root.report();
   const MeshGeometry& geometry = loaded.geometry;
   const std::array<bool, 3> solved = solvedDirections(loaded.mesh, geometry);
-  const Places cells{geometry.cellCentres.data(), geometry.cellCentres.size()};
+  const Places cells{loaded.mesh.ranks, geometry.cellCentres.data(), geometry.cellCentres.size()};
   const Entry initial = root["initial"];
   const Formulas initialU(loaded.flow.initialU.begin(), loaded.flow.initialU.end());
   for (const Given& given :
@@ -217,7 +238,8 @@ void checkValues(const Entry& root, const Case& loaded) {
 
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
     const Patch& patch = loaded.mesh.patches[i];
-    const Places faces{&geometry.faceCentres[patch.start], static_cast<std::size_t>(patch.size)};
+    const Places faces{loaded.mesh.ranks, geometry.faceCentres.data() + patch.start,
+                       static_cast<std::size_t>(patch.size)};
     for (const auto& [field, condition] :
          {std::pair("U", &loaded.conditions.U[i]), std::pair("p", &loaded.conditions.p[i])}) {
       const Given given{fmt::format("boundaries.{}.{}", patch.name, field), condition->where,
@@ -225,7 +247,7 @@ void checkValues(const Entry& root, const Case& loaded) {
       const bool wall = condition->type == ConditionType::WallVelocity;
       for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas))) {
         if (!checkField(given, time, time == loaded.time.start, solved, report)) break;
-        if (wall && !checkAlongWall(given, patch, geometry, time, report)) break;
+        if (wall && !checkAlongWall(given, patch, loaded, time, report)) break;
       }
     }
   }
@@ -238,12 +260,12 @@ void checkSolvable(const Entry& root, const Case& loaded) {
 
 void checkPressureReference(const Entry& reference, const Case& loaded) {
   const PressureReference& settings = loaded.flow.pressureReference;
-  if (settings.cell >= loaded.mesh.cellCount()) {
-    reference["cell"].error(fmt::format("the mesh has the cells 0 to {}, so no cell {}",
-                                        loaded.mesh.cellCount() - 1, settings.cell));
+  if (const GlobalIndex cells = loaded.mesh.wholeSizes().cells; settings.cell >= cells) {
+    reference["cell"].error(
+        fmt::format("the mesh has the cells 0 to {}, so no cell {}", cells - 1, settings.cell));
   }
   if (settings.point) {
-    const Box box = boundingBox(loaded.mesh.points);
+    const Box box = extentOf(loaded.mesh);
     const Vec3 margin = 1e-6 * (box.high - box.low);
     if (!Box{box.low - margin, box.high + margin}.contains(*settings.point)) {
       reference["point"].error(fmt::format("lies outside the mesh, which reaches from {} to {}",

@@ -1,24 +1,36 @@
 #include "config/initial_pressure.hpp"
 
 namespace spindrift::config {
+namespace {
+
+// A running mean, so that a uniform pressure comes out exactly.
+struct AreaMean {
+  double mean = 0;
+  double area = 0;
+
+  void add(double value, double moreArea) {
+    area += moreArea;
+    if (area > 0) mean += (value - mean) * (moreArea / area);
+  }
+};
+
+}  // namespace
 
 double meanFixedPressure(const Case& loaded) {
-  double mean = 0;
-  double totalArea = 0;
+  AreaMean own;
   for (std::size_t i = 0; i < loaded.mesh.patches.size(); ++i) {
     const Patch& patch = loaded.mesh.patches[i];
     const Condition& p = loaded.conditions.p[i];
     if (p.type != ConditionType::FixedValue) continue;
     for (Index face = patch.start; face < patch.start + patch.size; ++face) {
       const Vec3& centre = loaded.geometry.faceCentres[face];
-      const double value = p.value.empty() ? 0 : p.value[0](centre, loaded.time.start);
-      const double area = norm(loaded.geometry.faceAreas[face]);
-      // A running mean, so that a uniform pressure comes out exactly.
-      totalArea += area;
-      mean += (value - mean) * (area / totalArea);
+      own.add(p.value.empty() ? 0 : p.value[0](centre, loaded.time.start),
+              norm(loaded.geometry.faceAreas[face]));
     }
   }
-  return mean;
+  AreaMean all;
+  for (const AreaMean& part : loaded.mesh.ranks.gather(own)) all.add(part.mean, part.area);
+  return all.mean;
 }
 
 }  // namespace spindrift::config

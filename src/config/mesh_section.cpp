@@ -5,9 +5,12 @@
 
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "config/mesh_specs.hpp"
 #include "io/polymesh.hpp"
+#include "mesh/partition.hpp"
+#include "mesh/slab.hpp"
 #include "results/mesh_file.hpp"
 
 namespace spindrift::config {
@@ -21,9 +24,10 @@ using MeshMaker = std::function<HostMesh()>;
 double product(const std::array<Index, 3>& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
 
 // A slip of one digit should not have the kernel kill the program, or a neighbour.
-void checkMemory(const Entry& entry, double cells) {
+void checkMemory(const Entry& entry, double cells, const Communicator& ranks) {
   constexpr double bytesPerCell = 290;  // a hexahedron's share of HostMesh and MeshGeometry
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  const double memory =
+      ranks.smallest(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize());
   if (cells * bytesPerCell <= memory) return;
   entry.error(fmt::format("{:.4g} cells need {:.3g} GB for the mesh alone, and this machine has "
                           "{:.3g} GB",
@@ -31,21 +35,34 @@ void checkMemory(const Entry& entry, double cells) {
               {"use fewer cells"});
 }
 
-MeshMaker fromBox(const Entry& section) {
-  const BoxSpec box = readBoxSpec(section);
-  checkMemory(section["box"]["cells"], product(box.cells));
-  return [box] { return generateMesh(box); };
+// For the sources that cannot be made in parts: the first rank makes the mesh, and deals it out.
+MeshMaker onFirstRank(const Communicator& ranks, const Location& where, const MeshMaker& make) {
+  if (ranks.alone()) return make;
+  return [=] {
+    HostMesh whole;
+    ranks.onFirst([&] { whole = make(); });
+    const MeshSlab slab = slabFromFirstRank(std::exchange(whole, {}), ranks);
+    requireCellForEachRank(slab.cells, ranks, where);
+    return distribute(slab);
+  };
 }
 
-MeshMaker fromBlocks(const Entry& section) {
+MeshMaker fromBox(const Entry& section, const Communicator& ranks) {
+  const BoxSpec box = readBoxSpec(section);
+  const int nodes = ranks.sum(ranks.node() == ranks.rank() ? 1 : 0);
+  checkMemory(section["box"]["cells"], product(box.cells) / nodes, ranks);
+  return [=] { return generateMesh(box, ranks); };
+}
+
+MeshMaker fromBlocks(const Entry& section, const Communicator& ranks) {
   const MultiBlockSpec spec = readMultiBlockSpec(section);
   double cells = 0;
-  for (const Block& block : spec.blocks) cells += product(block.cells);
-  checkMemory(section["blocks"], cells);
-  return [spec] { return generateMesh(spec); };
+  for (const HexBlock& block : spec.blocks) cells += product(block.cells);
+  checkMemory(section["blocks"], cells, ranks);
+  return onFirstRank(ranks, spec.where, [spec] { return generateMesh(spec); });
 }
 
-MeshMaker fromFile(const Entry& entry, Case& loaded) {
+MeshMaker fromFile(const Entry& entry, const Communicator& ranks, Case& loaded) {
   const std::optional<std::string> name = entry.text();
   if (!name) return {};
   const std::string supported =
@@ -66,28 +83,30 @@ MeshMaker fromFile(const Entry& entry, Case& loaded) {
     return {};
   }
   entry.rewrite(loaded.meshFile.string());
-  if (fs::is_directory(path)) return [path] { return readPolyMesh(path); };
-  if (path.extension() == ".h5") return [path] { return readMeshFile(path); };
+  if (fs::is_directory(path)) {
+    return onFirstRank(ranks, {path.string()}, [path] { return readPolyMesh(path); });
+  }
+  if (path.extension() == ".h5") return [=] { return readMeshFile(path, ranks); };
   entry.error(fmt::format("'{}' is not a mesh", path.string()), {supported});
   return {};
 }
 
-MeshMaker readSource(const Entry& section, Case& loaded) {
+MeshMaker readSource(const Entry& section, const Communicator& ranks, Case& loaded) {
   if (section.countOf({"box", "blocks", "file"}) != 1) {
     section.error("give exactly one of box, blocks and file",
                   {"for example box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}",
                    "on the command line, --set 'mesh={file: PATH}' replaces the whole section"});
     return {};
   }
-  if (section["blocks"]) return fromBlocks(section);
+  if (section["blocks"]) return fromBlocks(section, ranks);
   for (const char* key : {"vertices", "edges"}) {
     if (section[key]) section[key].error("applies only to a mesh of blocks", {"remove it"});
   }
-  if (section["box"]) return fromBox(section);
+  if (section["box"]) return fromBox(section, ranks);
   if (section["patches"]) {
     section["patches"].error("a mesh from a file brings its own patches", {"remove it"});
   }
-  return fromFile(section["file"], loaded);
+  return fromFile(section["file"], ranks, loaded);
 }
 
 std::vector<Expression> readMap(const Entry& entry) {
@@ -106,10 +125,9 @@ void movePoints(const Entry& section, double scale, const std::vector<Expression
     Vec3 moved = scale * point;
     if (!map.empty()) moved = {map[0](moved, 0), map[1](moved, 0), map[2](moved, 0)};
     if (!std::isfinite(norm(moved))) {
-      section[map.empty() ? "scale" : "map"].error(
+      throw InputError({section[map.empty() ? "scale" : "map"].problem(
           fmt::format("takes the point {} to {}", describe(point), describe(moved)),
-          {"every point must stay finite"});
-      return;
+          {"every point must stay finite"})});
     }
     point = moved;
   }
@@ -117,21 +135,21 @@ void movePoints(const Entry& section, double scale, const std::vector<Expression
 
 }  // namespace
 
-bool readMeshSection(const Entry& entry, Case& loaded) {
+bool readMeshSection(const Entry& entry, const Communicator& ranks, Case& loaded) {
   Report& report = entry.report();
   const std::size_t errorsBefore = report.errorCount();
   const Entry section =
       entry.withKeys({"box", "vertices", "blocks", "edges", "patches", "file", "scale", "map"});
   if (!section) return false;
-  const MeshMaker make = readSource(section, loaded);
+  const MeshMaker make = readSource(section, ranks, loaded);
   double scale = 1;
   section.read("scale", scale, Range::Positive);
   const std::vector<Expression> map = readMap(section["map"]);
 
-  if (report.errorCount() == errorsBefore && report.attempt([&] { loaded.mesh = make(); })) {
-    movePoints(section, scale, map, loaded.mesh.points);
-  }
-  return report.errorCount() == errorsBefore;
+  return report.errorCount() == errorsBefore && report.attempt([&] {
+    loaded.mesh = make();
+    ranks.together([&] { movePoints(section, scale, map, loaded.mesh.points); });
+  });
 }
 
 }  // namespace spindrift::config

@@ -7,7 +7,8 @@
 
 namespace spindrift::config {
 
-/// Reads or generates `loaded.mesh`, then scales and maps it. False if it reported an error.
-bool readMeshSection(const Entry& entry, Case& loaded);
+/// Reads or generates each rank's `loaded.mesh`, then scales and maps it. False if it reported an
+/// error.
+bool readMeshSection(const Entry& entry, const Communicator& ranks, Case& loaded);
 
 }  // namespace spindrift::config

@@ -59,7 +59,7 @@ std::array<Grading, 3> readGradings(const Entry& parent) {
   return gradings;
 }
 
-Block readBlock(const Entry& item, Index lastVertex) {
+HexBlock readBlock(const Entry& item, Index lastVertex) {
   const Entry entry = item.withKeys({"vertices", "cells", "grading", "zone"});
   return {readIndices<8>(entry.required("vertices", "[0, 1, 2, 3, 4, 5, 6, 7]"), 0, lastVertex),
           readCells(entry), readGradings(entry), entry["zone"].text().value_or(""), item.where()};

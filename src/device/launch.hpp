@@ -29,6 +29,18 @@ void forEach(const char* label, Index count, const Kernel& kernel) {
   if (count > 0) Kokkos::parallel_for(label, Range(0, count), kernel);
 }
 
+/// The same on one of several queues. Kokkos 3 would pass a large kernel through constant memory,
+/// which the queues share.
+template <class Kernel>
+void forEach(const ExecSpace& queue, const char* label, Index count, const Kernel& kernel) {
+  if (count == 0) return;
+  Kokkos::parallel_for(
+      label,
+      Kokkos::Experimental::require(Range(queue, 0, count),
+                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+      kernel);
+}
+
 }  // namespace spindrift
 
 /// Starts a kernel's lambda. Its body is inlined into the loop over packs.

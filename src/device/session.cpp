@@ -4,18 +4,26 @@
 
 #include <cctype>
 
-#include "device/kokkos.hpp"
+#include "device/gpu_runtime.hpp"
+
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
 
 namespace spindrift {
 
-// Kokkos' warnings are advice on thread binding, which only the launcher can follow.
-DeviceSession::DeviceSession() {
+// Kokkos' warnings are advice on thread binding, which has been settled by now.
+DeviceSession::DeviceSession(int hostThreads, int gpu) {
 #if SPINDRIFT_KOKKOS_3
   Kokkos::InitArguments settings;
   settings.disable_warnings = true;
+  settings.num_threads = hostThreads;
+  if (!runsOnHost) settings.device_id = gpu;
 #else
   Kokkos::InitializationSettings settings;
   settings.set_disable_warnings(true);
+  settings.set_num_threads(hostThreads);
+  if (!runsOnHost) settings.set_device_id(gpu);
 #endif
   Kokkos::initialize(settings);
 }
@@ -34,5 +42,34 @@ std::string kokkosVersion() {
 }
 
 int hostThreadCount() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
+
+bool hasHostThreads() { return std::string(Kokkos::DefaultHostExecutionSpace::name()) != "Serial"; }
+
+std::vector<int> openMpPlaces() {
+  std::vector<int> cores;
+#ifdef KOKKOS_ENABLE_OPENMP
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    const std::size_t first = cores.size();
+    cores.resize(first + omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cores.data() + first);
+  }
+#endif
+  return cores;
+}
+
+std::vector<std::string> visibleGpus() {
+  std::vector<std::string> addresses;
+#ifdef SPINDRIFT_GPU
+  int count = 0;
+  checkGpu(SPINDRIFT_GPU(GetDeviceCount)(&count));
+  if (count == 0) throw std::runtime_error("this build needs a GPU, and none is visible");
+  for (int gpu = 0; gpu < count; ++gpu) {
+    char address[32] = {};
+    checkGpu(SPINDRIFT_GPU(DeviceGetPCIBusId)(address, sizeof address, gpu));
+    addresses.emplace_back(address);
+  }
+#endif
+  return addresses;
+}
 
 }  // namespace spindrift

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace spindrift {
 
 /// Keeps Kokkos running for its lifetime. Every View must be gone before it ends.
 class DeviceSession {
  public:
-  DeviceSession();
+  /// `gpu` counts among the visible ones. A CPU back end has no use for it.
+  DeviceSession(int hostThreads, int gpu);
   DeviceSession(const DeviceSession&) = delete;
   DeviceSession& operator=(const DeviceSession&) = delete;
   ~DeviceSession();
@@ -17,5 +19,16 @@ class DeviceSession {
 std::string backendName();
 std::string kokkosVersion();
 int hostThreadCount();
+
+// These may be called before a session.
+
+bool hasHostThreads();
+
+/// The cores of OpenMP's places; none unless OMP_PLACES or OMP_PROC_BIND asks for a binding.
+std::vector<int> openMpPlaces();
+
+/// The PCI addresses of the GPUs that CUDA_VISIBLE_DEVICES and its like leave to this process.
+/// None on a CPU back end; a GPU back end throws instead.
+std::vector<std::string> visibleGpus();
 
 }  // namespace spindrift

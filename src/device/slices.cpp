@@ -59,6 +59,12 @@ void placeRow(const HostGraph& graph, Index row, const std::vector<Index>& offse
 
 }  // namespace
 
+std::vector<Index> HostGraph::rowLengths() const {
+  std::vector<Index> lengths(rows());
+  for (Index row = 0; row < rows(); ++row) lengths[row] = offsets[row + 1] - offsets[row];
+  return lengths;
+}
+
 HostGraph groupByKey(const std::vector<Index>& keys, Index keyCount) {
   HostGraph groups;
   groups.offsets.assign(keyCount + 2, 0);

@@ -39,6 +39,7 @@ struct HostGraph {
   std::vector<Index> columns;
 
   Index rows() const { return static_cast<Index>(offsets.size()) - 1; }
+  std::vector<Index> rowLengths() const;
 };
 
 /// Groups the items 0, 1, ... by their key, in order. Items with a negative key are left out.

@@ -101,13 +101,18 @@ void Conditions<C>::evaluate(double time) const {
 
 template <int C>
 void Conditions<C>::apply(const Block<C>& values) const {
+  applyOnFaces(values);
+  grid_.halo.exchange(values);
+}
+
+template <int C>
+void Conditions<C>::applyOnFaces(const Block<C>& values) const {
   const ConditionView<C> view = view_;
   forEach(
       "field::applyConditions", view.faces.count, SPINDRIFT_KERNEL(Index b) {
         store(values, Lanes<1>{view.faces.firstValue + b},
               view.faceValue(b, load(values, Lanes<1>{view.faces.cell(b)})));
       });
-  grid_.halo.exchange(values);
 }
 
 template class Conditions<1>;

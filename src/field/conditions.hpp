@@ -57,6 +57,8 @@ class Conditions {
 
   /// Sets the boundary values and ghosts from the cells.
   void apply(const Block<C>& values) const;
+  /// The boundary values only.
+  void applyOnFaces(const Block<C>& values) const;
 
   const ConditionView<C>& view() const { return view_; }
   bool dependOnTime() const { return dependOnTime_; }

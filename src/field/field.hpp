@@ -24,7 +24,7 @@ struct Field {
   Conditions<C> conditions;
 };
 
-/// Completes values that have no conditions of their own: boundary faces take their cell's.
+/// For values that have no conditions of their own: boundary faces take their cell's.
 template <int C>
 void extrapolate(const Grid& grid, const Block<C>& values) {
   const Array<Index> cell = grid.boundary.cell;
@@ -33,7 +33,6 @@ void extrapolate(const Grid& grid, const Block<C>& values) {
       "field::extrapolate", grid.boundary.count, SPINDRIFT_KERNEL(Index b) {
         store(values, Lanes<1>{firstValue + b}, load(values, Lanes<1>{cell(b)}));
       });
-  grid.halo.exchange(values);
 }
 
 }  // namespace spindrift

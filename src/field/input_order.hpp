@@ -1,6 +1,7 @@
 #pragma once
 
-// Moves fields between the device and the input mesh's order, with components side by side.
+// Moves fields between the device and the order of the rank's host mesh, with components side by
+// side.
 
 #include <vector>
 
@@ -24,7 +25,7 @@ template <int C>
 void fromFormulas(const Grid& grid, const Expression* formulas, double time,
                   const Block<C>& values);
 
-/// Fluxes are out of the input's owner, and zero through empty faces.
+/// Fluxes are out of the whole mesh's owner, and zero through empty faces.
 std::vector<double> fluxToInputOrder(const Grid& grid, const Array<double>& flux);
 void fluxFromInputOrder(const Grid& grid, const std::vector<double>& faces,
                         const Array<double>& flux);

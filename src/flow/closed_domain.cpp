@@ -3,31 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace spindrift {
 namespace {
 
 enum FluxTotal { NetFlux, FreeOutflow, FreeArea };
 
-Index findReferenceCell(const GridOrigin& origin, const PressureReference& reference) {
-  const std::vector<Vec3>& centres = origin.cellCentres;
-  if (!reference.point) {
-    const auto& cells = origin.inputCell;
-    return static_cast<Index>(std::find(cells.begin(), cells.end(), reference.cell) -
-                              cells.begin());
+// Of cells that are equally near but for rounding, the first in the input, whatever the ranks.
+GlobalIndex nearestCell(const Grid& grid, const Vec3& point) {
+  const GridOrigin& origin = grid.origin;
+  double nearest = HUGE_VAL;
+  for (const Vec3& centre : origin.cellCentres) nearest = std::min(nearest, norm(centre - point));
+  const double reach = (1 + 1e-9) * grid.communicator.smallest(nearest);
+  GlobalIndex first = std::numeric_limits<GlobalIndex>::max();
+  for (Index cell = 0; cell < grid.sizes.cells; ++cell) {
+    if (norm(origin.cellCentres[cell] - point) <= reach)
+      first = std::min(first, origin.globalCell[cell]);
   }
-  const auto nearer = [&](const Vec3& a, const Vec3& b) {
-    return norm(a - *reference.point) < norm(b - *reference.point);
-  };
-  return static_cast<Index>(std::min_element(centres.begin(), centres.end(), nearer) -
-                            centres.begin());
+  return grid.communicator.smallest(first);
+}
+
+// The number of cells, on the ranks that do not have it.
+Index findReferenceCell(const Grid& grid, const PressureReference& reference) {
+  const GlobalIndex wanted = reference.point ? nearestCell(grid, *reference.point) : reference.cell;
+  const std::vector<GlobalIndex>& cells = grid.origin.globalCell;
+  return static_cast<Index>(std::find(cells.begin(), cells.end(), wanted) - cells.begin());
 }
 
 }  // namespace
 
 ClosedDomain::ClosedDomain(const Grid& grid, const PressureReference& reference)
     : grid_(grid),
-      referenceCell_(findReferenceCell(grid.origin, reference)),
+      referenceCell_(findReferenceCell(grid, reference)),
       referenceValue_(reference.value),
       totals_("flow::closedDomainTotals", grid.communicator) {}
 

@@ -20,14 +20,16 @@ void splitMomentum(const Grid& grid, const fv::Equation<3>& momentum, const Fiel
   const MatrixView<3> matrix = momentum.matrix.view();
   const Block<3> source = momentum.source, velocity = U.values;
   const Array<double> volume = grid.volume;
-  forEachPack(
-      "flow::splitMomentum", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+  grid.halo.compute(
+      "flow::splitMomentum", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) {
         const auto diagonal = load(matrix.diagonal, cells);
         const Real perDiagonal = 3.0 / (diagonal[0] + diagonal[1] + diagonal[2]);
         const auto residual = load(source, cells) - matrix.product(cells, velocity);
         store(split.HbyA, cells, load(velocity, cells) + perDiagonal * residual);
         store(split.rAU, cells, {load(volume, cells) * perDiagonal});
-      });
+      },
+      split.HbyA, split.rAU);
   extrapolate(grid, split.HbyA);
   extrapolate(grid, split.rAU);
 }
@@ -80,12 +82,14 @@ void correctVelocity(const Grid& grid, const FlowState& state, const MomentumSpl
   const Block<3> U = state.U.values;
   const Block<1> p = state.p.values;
   const Array<double> volume = grid.volume;
-  forEachPack(
-      "flow::correctVelocity", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+  grid.halo.compute(
+      "flow::correctVelocity", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) {
         const Real perDiagonal = load(split.rAU, cells)[0] / load(volume, cells);
         store(U, cells, load(split.HbyA, cells) - perDiagonal * gauss.integral(cells, p)[0]);
-      });
-  state.U.updateBoundary();
+      },
+      U);
+  state.U.conditions.applyOnFaces(U);
 }
 
 }  // namespace spindrift

@@ -55,17 +55,30 @@ std::optional<std::string> describeBrokenCondition(const Grid& grid, const Field
   return std::nullopt;
 }
 
+// The text of the rank with the largest size. Not a number is the largest of all.
+std::string textOfLargest(const Communicator& ranks, double size, const std::string& text) {
+  const std::vector<double> sizes = ranks.gather(std::isnan(size) ? HUGE_VAL : size);
+  const auto worst = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  return ranks.join(worst == ranks.rank() ? text : std::string());
+}
+
 template <int C>
 std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field<C>& field,
                            const std::string& symptom) {
-  if (const auto broken = describeBrokenCondition(grid, state.U)) return *broken;
-  if (const auto broken = describeBrokenCondition(grid, state.p)) return *broken;
+  const Communicator& ranks = grid.communicator;
+  std::optional<std::string> broken = describeBrokenCondition(grid, state.U);
+  if (!broken) broken = describeBrokenCondition(grid, state.p);
+  if (ranks.any(broken.has_value()))
+    return textOfLargest(ranks, broken ? 1 : 0, broken.value_or(""));
+
   const Extreme extreme = findExtreme(field.values, grid.sizes.cells);
-  return fmt::format(
-      "{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  try a smaller solver.time.step, "
-      "solver.time.max_courant, upwind convection, or a better mesh there",
-      field.name, symptom, extreme.size, grid.origin.inputCell[extreme.index],
-      describe(grid.origin.cellCentres[extreme.index]));
+  return textOfLargest(
+      ranks, extreme.size,
+      fmt::format(
+          "{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  try a smaller solver.time.step, "
+          "solver.time.max_courant, upwind convection, or a better mesh there",
+          field.name, symptom, extreme.size, grid.origin.globalCell[extreme.index],
+          describe(grid.origin.cellCentres[extreme.index])));
 }
 
 }  // namespace

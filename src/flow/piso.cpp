@@ -74,8 +74,9 @@ void Piso::assembleMomentum(const fv::TimeWeights& weights) {
   if (state_.keepsPrevious()) {
     shiftTimeLevels(grid_, state_, weights, consistent(), *past);
   }
-  U.updateBoundary();
-  state_.p.updateBoundary();
+  // The conditions have moved on in time. The ghosts have shifted with their cells.
+  U.conditions.applyOnFaces(U.values);
+  state_.p.conditions.applyOnFaces(state_.p.values);
 
   const fv::ConvectionWeights convected(grid_, schemes.convection, state_.phi, scratch_);
   const fv::NormalCorrection<3> correction(grid_, schemes, U.values, scratch_);

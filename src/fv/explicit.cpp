@@ -8,14 +8,16 @@ template <int C>
 void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result) {
   const GaussGradient gauss(grid);
   const Array<double> volume = grid.volume;
-  forEachPack(
-      "fv::gradient", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+  grid.halo.compute(
+      "fv::gradient", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) {
         const auto integral = gauss.integral(cells, x);
         const Real perVolume = 1.0 / load(volume, cells);
         Vec<Real, 3 * C> value;
         for (int i = 0; i < 3 * C; ++i) value[i] = perVolume * integral[i / 3][i % 3];
         store(result, cells, value);
-      });
+      },
+      result);
   extrapolate(grid, result);
 }
 

@@ -6,27 +6,18 @@
 namespace spindrift {
 
 FaceMetrics::FaceMetrics(const HostMesh& mesh, const MeshGeometry& geometry,
-                         const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme)
+                         const MeshJoints& joints, LaplacianScheme scheme)
     : mesh_(mesh),
       geometry_(geometry),
-      pairOfBoundaryFace_(mesh.boundaryFaceCount(), nullptr),
+      pairs_(mesh.faceCount() - mesh.interiorFaceCount()),
+      links_(pairs_.size()),
       solved_(solvedDirections(mesh, geometry)),
       scheme_(scheme) {
-  for (const PeriodicPair& pair : periodicPairs) {
-    pairOfBoundaryFace_[pair.face - mesh.interiorFaceCount()] = &pair;
-    pairOfBoundaryFace_[pair.partnerFace - mesh.interiorFaceCount()] = &pair;
+  const Index first = mesh.interiorFaceCount();
+  for (const PeriodicPair& pair : joints.periodicPairs) {
+    pairs_[pair.face - first] = pairs_[pair.partnerFace - first] = &pair;
   }
-}
-
-const PeriodicPair* FaceMetrics::pairOf(Index face) const {
-  const Index boundaryFace = face - mesh_.interiorFaceCount();
-  return boundaryFace < 0 ? nullptr : pairOfBoundaryFace_[boundaryFace];
-}
-
-Index FaceMetrics::cellBehind(Index boundaryFace) const {
-  const PeriodicPair* pair = pairOf(boundaryFace);
-  if (pair == nullptr) return mesh_.owner[boundaryFace];
-  return mesh_.owner[pair->face == boundaryFace ? pair->partnerFace : pair->face];
+  for (const Link& link : joints.remote.links) links_[link.face - first] = &link;
 }
 
 Vec3 FaceMetrics::flattened(Vec3 vector) const {
@@ -34,38 +25,53 @@ Vec3 FaceMetrics::flattened(Vec3 vector) const {
   return vector;
 }
 
-FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
-  if (!oriented.exists()) return {};
+Vec3 FaceMetrics::inner(Index face) const {
+  return geometry_.faceCentres[face] - geometry_.cellCentres[mesh_.owner[face]];
+}
 
-  // Both halves of a periodic face take one geometry, so that what leaves one enters the other.
-  const PeriodicPair* pair = pairOf(oriented.face());
-  if (pair != nullptr) oriented = {pair->face, oriented.face() != pair->face};
-  const Index face = oriented.face();
-
-  const Vec3 area = flattened(geometry_.faceAreas[face]);
-  const double size = norm(area);
-  const Vec3 normal = area / size;
-  const Vec3 inner = geometry_.faceCentres[face] - geometry_.cellCentres[mesh_.owner[face]];
+// `inner` leads from a cell's centre to the face that `area` leaves it by, and `outer` on to the
+// other cell's. `flipped` sees the face from that one.
+FaceMetric FaceMetrics::between(const Vec3& area, const Vec3& inner, const Vec3& outer,
+                                bool flipped) const {
+  const Vec3 S = flattened(area);
+  const double size = norm(S);
+  const Vec3 normal = S / size;
   const double innerDistance = std::abs(dot(normal, inner));
-  if (pair == nullptr && face >= mesh_.interiorFaceCount()) {
-    return {area, 0, size / innerDistance, {}};
-  }
-
-  const Vec3 outer =
-      pair == nullptr
-          ? geometry_.cellCentres[mesh_.neighbour[face]] - geometry_.faceCentres[face]
-          : geometry_.cellCentres[cellBehind(face)] - geometry_.faceCentres[pair->partnerFace];
   const double outerDistance = std::abs(dot(normal, outer));
   const Vec3 d = flattened(inner + outer);
   const double delta = scheme_ == LaplacianScheme::Orthogonal
                            ? 1 / norm(d)
                            : 1 / std::max(dot(normal, d), 0.05 * norm(d));
   const double gap = innerDistance + outerDistance;
-  // Nothing diffuses from a cell to itself. Counting that face would only swell the diagonal.
-  const bool toItself = pair != nullptr && cellBehind(face) == mesh_.owner[face];
-  return {oriented.sign() * area,
-          gap > 0 ? (oriented.flipped() ? innerDistance : outerDistance) / gap : 0.5,
-          toItself ? 0 : size * delta, oriented.sign() * size * (normal - delta * d)};
+  const double sign = flipped ? -1 : 1;
+  return {sign * S, gap > 0 ? (flipped ? innerDistance : outerDistance) / gap : 0.5, size * delta,
+          sign * size * (normal - delta * d)};
+}
+
+FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
+  if (!oriented.exists()) return {};
+  const Index face = oriented.face();
+  const std::vector<Vec3>& areas = geometry_.faceAreas;
+  if (face < mesh_.interiorFaceCount()) {
+    const Vec3 outer = geometry_.cellCentres[mesh_.neighbour[face]] - geometry_.faceCentres[face];
+    return between(areas[face], inner(face), outer, oriented.flipped());
+  }
+
+  // Both halves of a face take one geometry, so that what leaves one enters the other.
+  if (const Link* link = links_[face - mesh_.interiorFaceCount()]) {
+    return link->leads ? between(areas[face], inner(face), -link->farInner, false)
+                       : between(link->farArea, link->farInner, -inner(face), true);
+  }
+  if (const PeriodicPair* pair = pairs_[face - mesh_.interiorFaceCount()]) {
+    FaceMetric metric = between(areas[pair->face], inner(pair->face), -inner(pair->partnerFace),
+                                face != pair->face);
+    // Nothing diffuses from a cell to itself. Counting that face would only swell the diagonal.
+    if (mesh_.owner[pair->face] == mesh_.owner[pair->partnerFace]) metric.conductance = 0;
+    return metric;
+  }
+
+  const Vec3 S = flattened(areas[face]);
+  return {S, 0, norm(S) / std::abs(dot(S / norm(S), inner(face))), {}};
 }
 
 }  // namespace spindrift

@@ -19,24 +19,23 @@ struct FaceMetric {
 /// Computes metrics on the host. The arguments must outlive it.
 class FaceMetrics {
  public:
-  FaceMetrics(const HostMesh& mesh, const MeshGeometry& geometry,
-              const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme);
+  FaceMetrics(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
+              LaplacianScheme scheme);
 
   /// Nothing points along an empty direction, so fields stay exactly zero in it.
   FaceMetric operator()(OrientedFace oriented) const;
 
   const std::array<bool, 3>& solved() const { return solved_; }
 
-  /// For one of the input's periodic faces, the cell behind it; otherwise its own.
-  Index cellBehind(Index boundaryFace) const;
-
  private:
-  const PeriodicPair* pairOf(Index face) const;
+  FaceMetric between(const Vec3& area, const Vec3& inner, const Vec3& outer, bool flipped) const;
+  Vec3 inner(Index face) const;
   Vec3 flattened(Vec3 vector) const;
 
   const HostMesh& mesh_;
   const MeshGeometry& geometry_;
-  std::vector<const PeriodicPair*> pairOfBoundaryFace_;
+  std::vector<const PeriodicPair*> pairs_;  // Both by face past the interior ones.
+  std::vector<const Link*> links_;
   std::array<bool, 3> solved_;
   LaplacianScheme scheme_;
 };

@@ -20,9 +20,9 @@ View computed(const char* label, Index count, const ValueAt& valueAt) {
   return view;
 }
 
-void setConnectivity(Grid& grid, Numbering& numbering) {
+void setConnectivity(Grid& grid, Numbering& numbering, const GhostPlan& ghosts) {
   const Index cells = grid.sizes.paddedCells;
-  grid.halo = Halo(cells, numbering.ghostSources);
+  grid.halo = Halo(cells, numbering.ghostSources, ghosts.renumbered(numbering.placeOfCell));
   grid.faceCells = {{"grid::owners", numbering.owner, cells},
                     {"grid::neighbours", numbering.neighbour, cells}};
   grid.cellFaces.faces = {"grid::slotFaces", numbering.slotFace, 0};
@@ -32,8 +32,8 @@ void setConnectivity(Grid& grid, Numbering& numbering) {
   for (const Index slot : numbering.boundarySlot) {
     numbering.slotNeighbour[slot] = PackedIndices::any;
   }
-  grid.pattern = Pattern(grid.sizes.cells, numbering.sliceStarts, numbering.slotNeighbour,
-                         grid.halo, grid.communicator);
+  grid.pattern =
+      Pattern(grid.sizes.cells, numbering.sliceStarts, numbering.slotNeighbour, grid.halo);
   grid.cellFaces.slices = grid.pattern.slices();
 }
 
@@ -83,7 +83,7 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
     const FaceMetric m = metrics(face);
     return norm(m.correction) > negligibleAngle * norm(m.area);
   });
-  if (grid.communicator.sum(askew ? 1 : 0) == 0) return;
+  if (!grid.communicator.any(askew)) return;
   grid.correction =
       computed<Block<3>>("grid::correction", count, [&](Index f) { return metric(f).correction; });
 }
@@ -93,32 +93,26 @@ std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
                                                        const FaceMetrics& metrics) {
   std::vector<GridOrigin::FaceValue> values;
   values.reserve(mesh.boundaryFaceCount());
-  Index nextValue = numbering.sizes.firstBoundaryValue;
-  for (const Patch& patch : mesh.patches) {
-    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
-      const Index own = numbering.placeOfCell[mesh.owner[face]];
-      if (patch.role() == PatchRole::Physical) {
-        values.push_back({own, nextValue++, 0});
-      } else if (patch.role() == PatchRole::Periodic) {
-        values.push_back(
-            {own, numbering.placeOfCell[metrics.cellBehind(face)], metrics({face, false}).weight});
-      } else {
-        values.push_back({own, own, 1});
-      }
-    }
+  for (Index face = mesh.interiorFaceCount(); face < mesh.firstSharedFace(); ++face) {
+    const Index own = numbering.placeOfCell[mesh.owner[face]];
+    const Index behind = numbering.valueBehind[face - mesh.interiorFaceCount()];
+    values.push_back(behind < 0
+                         ? GridOrigin::FaceValue{own, own, 1}
+                         : GridOrigin::FaceValue{own, behind, metrics({face, false}).weight});
   }
   return values;
 }
 
 }  // namespace
 
-Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry,
-           const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme) {
-  Numbering numbering = numberMesh(mesh, periodicPairs);
-  const FaceMetrics metrics(mesh, geometry, periodicPairs, scheme);
+Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
+           LaplacianScheme scheme)
+    : communicator(mesh.ranks) {
+  Numbering numbering = numberMesh(mesh, joints);
+  const FaceMetrics metrics(mesh, geometry, joints, scheme);
   sizes = numbering.sizes;
   solved = metrics.solved();
-  setConnectivity(*this, numbering);
+  setConnectivity(*this, numbering, joints.remote.ghosts);
   setBoundary(*this, numbering, geometry, metrics);
   origin.boundaryValues = traceBoundaryValues(mesh, numbering, metrics);
   origin.inputCell = std::move(numbering.inputCell);
@@ -134,8 +128,11 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry,
   totalVolume = communicator.sum(
       std::accumulate(geometry.cellVolumes.begin(), geometry.cellVolumes.end(), 0.0));
   origin.cellCentres.reserve(sizes.cells);
-  for (const Index cell : origin.inputCell)
+  origin.globalCell.reserve(sizes.cells);
+  for (const Index cell : origin.inputCell) {
     origin.cellCentres.push_back(geometry.cellCentres[cell]);
+    origin.globalCell.push_back(mesh.globalCellIds[cell]);
+  }
 }
 
 }  // namespace spindrift

@@ -10,7 +10,7 @@
 
 namespace spindrift {
 
-/// What the host keeps to translate between the grid and the user's mesh.
+/// What the host keeps to translate between the grid and the rank's share of the user's mesh.
 struct GridOrigin {
   /// A face's value is weight * values[own] + (1 - weight) * values[other].
   struct FaceValue {
@@ -20,6 +20,7 @@ struct GridOrigin {
   };
 
   std::vector<Index> inputCell;           ///< By cell.
+  std::vector<GlobalIndex> globalCell;    ///< By cell.
   std::vector<Vec3> cellCentres;          ///< By cell.
   std::vector<OrientedFace> inputFace;    ///< By face.
   std::vector<FaceValue> boundaryValues;  ///< By the input's boundary face, of every role.
@@ -29,8 +30,8 @@ struct GridOrigin {
 
 /// A mesh as kernels see it: renumbered, sliced and on the device. See FaceMetric for the symbols.
 struct Grid {
-  Grid(const HostMesh& mesh, const MeshGeometry& geometry,
-       const std::vector<PeriodicPair>& periodicPairs, LaplacianScheme scheme);
+  Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
+       LaplacianScheme scheme);
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
   ~Grid() = default;

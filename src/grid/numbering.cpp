@@ -13,21 +13,25 @@ constexpr Index noValue = -1;
 // Faces are numbered chunk by chunk, so that a chunk's cell values stay in cache for all its faces.
 constexpr Index slicesPerChunk = 4096 / sliceWidth;
 
-// For each of the input's boundary faces, the ghost or boundary value behind it.
-std::vector<Index> numberOutsideValues(const HostMesh& mesh, const std::vector<PeriodicPair>& pairs,
+// For each of the input's boundary and shared faces, the ghost or boundary value behind it.
+std::vector<Index> numberOutsideValues(const HostMesh& mesh, const MeshJoints& joints,
                                        Numbering& numbering) {
   GridSizes& sizes = numbering.sizes;
   const Index first = mesh.interiorFaceCount();
-  std::vector<Index> outside(mesh.boundaryFaceCount(), noValue);
+  std::vector<Index> outside(mesh.faceCount() - first, noValue);
+  const std::vector<PeriodicPair>& pairs = joints.periodicPairs;
   const auto addGhost = [&](Index face, Index behind) {
     outside[face - first] = sizes.paddedCells + static_cast<Index>(numbering.ghostSources.size());
     numbering.ghostSources.push_back(numbering.placeOfCell[mesh.owner[behind]]);
   };
   for (const PeriodicPair& pair : pairs) addGhost(pair.face, pair.partnerFace);
   for (const PeriodicPair& pair : pairs) addGhost(pair.partnerFace, pair.face);
+  auto ghosts = static_cast<Index>(numbering.ghostSources.size());
+  for (const Link& link : joints.remote.links)
+    outside[link.face - first] = sizes.paddedCells + ghosts++;
 
-  sizes.firstBoundaryValue =
-      roundUpToSlice(sizes.paddedCells + static_cast<Index>(numbering.ghostSources.size()));
+  sizes.firstBoundaryFace = roundUpToSlice(mesh.interiorFaceCount() + ghosts);
+  sizes.firstBoundaryValue = roundUpToSlice(sizes.paddedCells + ghosts);
   for (const Patch& patch : mesh.patches) {
     if (patch.role() != PatchRole::Physical) continue;
     for (Index face = patch.start; face < patch.start + patch.size; ++face) {
@@ -108,8 +112,6 @@ void visitByColumn(const std::vector<Index>& starts, const Visit& visit) {
 
 void numberFaces(const HostMesh& mesh, Numbering& numbering) {
   GridSizes& sizes = numbering.sizes;
-  sizes.firstBoundaryFace =
-      roundUpToSlice(mesh.interiorFaceCount() + static_cast<Index>(numbering.ghostSources.size()));
   sizes.faces = roundUpToSlice(sizes.firstBoundaryFace + sizes.boundaryFaces + 1);
   numbering.inputFace.resize(sizes.faces);
   numbering.owner.assign(sizes.faces, PackedIndices::any);
@@ -126,7 +128,8 @@ void numberFaces(const HostMesh& mesh, Numbering& numbering) {
     const Index input = numbering.slotFace[slot];
     if (boundary >= 0) numbering.boundarySlot[boundary] = slot;
     faceOfInput[input] = face;
-    numbering.inputFace[face] = {input, mesh.owner[input] != numbering.inputCell[cell]};
+    numbering.inputFace[face] = {
+        input, mesh.owner[input] != numbering.inputCell[cell] || mesh.isFlipped(input)};
     numbering.owner[face] = cell;
     numbering.neighbour[face] = neighbour;
   });
@@ -135,7 +138,7 @@ void numberFaces(const HostMesh& mesh, Numbering& numbering) {
 
 }  // namespace
 
-Numbering numberMesh(const HostMesh& mesh, const std::vector<PeriodicPair>& periodicPairs) {
+Numbering numberMesh(const HostMesh& mesh, const MeshJoints& joints) {
   Numbering numbering;
   numbering.sizes.cells = mesh.cellCount();
   numbering.sizes.paddedCells = roundUpToSlice(mesh.cellCount());
@@ -144,8 +147,8 @@ Numbering numberMesh(const HostMesh& mesh, const std::vector<PeriodicPair>& peri
   for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
     numbering.placeOfCell[numbering.inputCell[cell]] = cell;
   }
-  const std::vector<Index> outside = numberOutsideValues(mesh, periodicPairs, numbering);
-  fillSlots(listSides(mesh, numbering.placeOfCell, outside), numbering);
+  numbering.valueBehind = numberOutsideValues(mesh, joints, numbering);
+  fillSlots(listSides(mesh, numbering.placeOfCell, numbering.valueBehind), numbering);
   numberFaces(mesh, numbering);
   return numbering;
 }

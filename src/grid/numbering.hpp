@@ -9,7 +9,7 @@ namespace spindrift {
 
 /// The sizes of a grid's arrays. Each part is padded to whole slices.
 ///   values of a field: cells | ghosts | boundary faces
-///   faces:             interior and periodic | boundary | at least one face of no area
+///   faces:             interior, periodic and shared | boundary | at least one face of no area
 /// Boundary faces are those of physical patches, in the input's order. Empty faces are dropped.
 struct GridSizes {
   Index cells = 0;
@@ -23,7 +23,7 @@ struct GridSizes {
   Index nullFace() const { return faces - 1; }
 };
 
-/// A face of the input mesh. It is flipped if the grid's owner is the input's neighbour.
+/// A face of the input mesh. It is flipped if the grid's owner is the whole mesh's neighbour.
 class OrientedFace {
  public:
   OrientedFace() = default;
@@ -46,7 +46,8 @@ struct Numbering {
   std::vector<Index> inputCell;         ///< By cell.
   std::vector<Index> placeOfCell;       ///< By input cell.
   std::vector<OrientedFace> inputFace;  ///< By face.
-  std::vector<Index> ghostSources;
+  std::vector<Index> ghostSources;      ///< Of the first ghosts. Those of the links follow.
+  std::vector<Index> valueBehind;  ///< By input face past the interior ones; -1 if it is empty.
   std::vector<Index> sliceStarts;
   std::vector<Index> slotNeighbour;  ///< PackedIndices::any in padding.
   std::vector<Index> slotFace;       ///< The null face in padding.
@@ -55,6 +56,6 @@ struct Numbering {
   std::vector<Index> boundarySlot;  ///< By boundary face.
 };
 
-Numbering numberMesh(const HostMesh& mesh, const std::vector<PeriodicPair>& periodicPairs);
+Numbering numberMesh(const HostMesh& mesh, const MeshJoints& joints);
 
 }  // namespace spindrift

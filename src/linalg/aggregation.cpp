@@ -37,14 +37,15 @@ Candidates findCandidates(const WeightedGraph& fine, Index row,
   float strongestFree = 0;
   for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1]; ++entry) {
     const Link link{graph.columns[entry], fine.strengths[entry]};
-    if (link.row == row) continue;
+    if (link.row == row || link.row >= graph.rows()) continue;
     if (link.strength > found.strongest.strength) found.strongest = link;
     if (aggregates[link.row] == unassigned) strongestFree = std::max(strongestFree, link.strength);
   }
   const float enough = std::max(weakShare * found.strongest.strength, equalShare * strongestFree);
   for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1] && enough > 0; ++entry) {
     const Link link{graph.columns[entry], fine.strengths[entry]};
-    if (link.row == row || aggregates[link.row] != unassigned || link.strength < enough) continue;
+    if (link.row == row || link.row >= graph.rows()) continue;
+    if (aggregates[link.row] != unassigned || link.strength < enough) continue;
     if (found.partner.row == unassigned || link.row < found.partner.row) found.partner = link;
   }
   return found;
@@ -108,18 +109,51 @@ struct Bundle {
   }
 };
 
+// Appends the ghosts' aggregates, as the coarse level's ghosts, and returns that level's plan. Two
+// neighbours agree on it unasked: each lists the aggregates of the rows between them, in order.
+GhostPlan aggregateGhosts(const GhostPlan& fine, Index count, std::vector<Index>& aggregates) {
+  const std::vector<Index> ofGhosts = fine.exchange(aggregates);
+  const std::vector<Index> ofSent = fine.renumbered(aggregates).sent;
+  const auto distinct = [](auto first, Index size) {
+    std::vector<Index> values(first, first + size);
+    std::sort(values.begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    return values;
+  };
+
+  GhostPlan coarse{fine.ranks};
+  auto sent = ofSent.begin(), ghost = ofGhosts.begin();
+  for (const auto& [rank, sends, receives] : fine.neighbours) {
+    const std::vector<Index> ours = distinct(sent, sends), theirs = distinct(ghost, receives);
+    coarse.neighbours.push_back(
+        {rank, static_cast<Index>(ours.size()), static_cast<Index>(theirs.size())});
+    coarse.sent.insert(coarse.sent.end(), ours.begin(), ours.end());
+    for (const auto end = ghost + receives; ghost != end; ++ghost) {
+      const auto place = std::lower_bound(theirs.begin(), theirs.end(), *ghost) - theirs.begin();
+      aggregates.push_back(count + static_cast<Index>(place));
+    }
+    sent += sends;
+    count += static_cast<Index>(theirs.size());
+  }
+  return coarse;
+}
+
 Coarsening pairOnce(const WeightedGraph& fine) {
   auto [count, aggregates, positions] = matchPairs(fine);
   const HostGraph members = groupByKey(aggregates, count);
   centrePositions(members, positions);
 
+  const std::vector<float> ghostPositions = fine.ghosts.exchange(positions);
+  positions.insert(positions.end(), ghostPositions.begin(), ghostPositions.end());
+
   Coarsening result;
+  result.coarse.ghosts = aggregateGhosts(fine.ghosts, count, aggregates);
   result.coarseEntryOfEntry.assign(fine.graph.columns.size(), -1);
   HostGraph& coarse = result.coarse.graph;
   coarse.offsets.reserve(count + 1);
   coarse.columns.reserve(fine.graph.columns.size());
   result.coarse.strengths.reserve(fine.graph.columns.size());
-  std::vector<Index> lastEntryOfColumn(count, -1);
+  std::vector<Index> lastEntryOfColumn(count + result.coarse.ghosts.ghostCount(), -1);
   std::vector<Bundle> bundles;
   for (Index aggregate = 0; aggregate < count; ++aggregate) {
     const Index firstEntry = coarse.offsets.back();
@@ -146,6 +180,7 @@ Coarsening pairOnce(const WeightedGraph& fine) {
     bundles.clear();
     coarse.offsets.push_back(static_cast<Index>(coarse.columns.size()));
   }
+  aggregates.resize(fine.graph.rows());
   result.aggregateOfRow = std::move(aggregates);
   return result;
 }

@@ -3,13 +3,16 @@
 #include <vector>
 
 #include "device/slices.hpp"
+#include "ranks/ghost_plan.hpp"
 
 namespace spindrift {
 
-/// A matrix's couplings: the strength of an entry is minus its value.
+/// A matrix's couplings: the strength of an entry is minus its value. Columns beyond the rows are
+/// the ghosts.
 struct WeightedGraph {
   HostGraph graph;
   std::vector<float> strengths;
+  GhostPlan ghosts = {};
 };
 
 struct Coarsening {
@@ -21,6 +24,7 @@ struct Coarsening {
 
 /// Pairs rows along strong couplings, then pairs the pairs, `passes` times in all (after Notay
 /// 2010). Each pass at least halves the rows, down to one. Ties go by index, so the result repeats.
+/// An aggregate lies within a rank, but keeps its couplings to those of others.
 ///
 /// Summing fine couplings, as the Galerkin product does, treats each aggregate as a perfect
 /// conductor and makes the coarse matrix too stiff, but only along the aggregates. So each coarse

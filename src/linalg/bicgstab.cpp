@@ -118,18 +118,19 @@ class BiCgStab final : public LinearSolver<C> {
           store(v, rows, Bp);
           out = scaled(load(r0, rows), Bp);
         });
-    forEachPack(
-        "linalg::bicgstab::halfStep", rowCount(), SPINDRIFT_KERNEL(Rows rows) {
+    matrix_.pattern().halo().compute(
+        "linalg::bicgstab::halfStep", rowCount(),
+        SPINDRIFT_KERNEL(Rows rows) {
           const auto alpha = BiCgStep<C>::from(dots.data(), rho).alpha;
           store(r, rows, load(r, rows) - scaled(load(v, rows), alpha));
-        });
+        },
+        r);
   }
 
   void secondHalf(const BiCgVectors<C>& vectors, const Vec<double, C>& rho) const {
     const MatrixView<C> A = matrix_.view();
     const Block<C> r = vectors.r, r0 = vectors.r0, t = vectors.t;
     const Array<double> dots = totals_.onDevice();
-    matrix_.pattern().halo().exchange(r);
     totals_.template reduce<4 * C>(
         "linalg::bicgstab::secondProduct", TDotS * C, rowCount(),
         SPINDRIFT_KERNEL(Rows rows, Vec<Real, 4 * C> & out) {

@@ -2,7 +2,12 @@
 // With z = M r, w = A z and q = A p, an iteration is
 //   beta = -z.q / p.q    p = z + beta p    q = w + beta q    p.q = z.w + beta z.q
 //   alpha = z.r / p.q    x += alpha p      r -= alpha q
+//
+// Across ranks an iteration has one reduction. The new residual's 1-norm rides on the next one. In
+// the meantime it is forecast from the 2-norm, which follows from dot products of r, w and q. Only
+// a forecast near the target is checked at once, so no solve ends on a guess.
 
+#include <cmath>
 #include <utility>
 
 #include "linalg/methods.hpp"
@@ -11,7 +16,23 @@
 namespace spindrift {
 namespace {
 
-enum CgTotal { ZDotR, ZDotW, ZDotQ, NormOfR, SumOfR, CgTotalCount };
+enum CgTotal {
+  NormOfR,
+  SumOfR,
+  ZDotR,
+  ZDotW,
+  ZDotQ,
+  RDotR,
+  RDotW,
+  RDotQ,
+  WDotW,
+  WDotQ,
+  QDotQ,
+  CgTotalCount
+};
+
+// A forecast may be this many times the true norm without costing an iteration.
+constexpr double forecastMargin = 1.3;
 
 struct CgVectors {
   Block<1> x, r, z, w, p, q;
@@ -30,17 +51,28 @@ struct CgStep {
   }
 };
 
+// |r - alpha (w + beta q)| / |r|, in the 2-norm.
+double forecastReduction(const double* totals, const CgStep& step) {
+  const double rq = totals[RDotW] + step.beta * totals[RDotQ];
+  const double qq = totals[WDotW] + step.beta * (2 * totals[WDotQ] + step.beta * totals[QDotQ]);
+  return std::sqrt(std::abs(1 - step.alpha * ratioOrZero(2 * rq - step.alpha * qq, totals[RDotR])));
+}
+
+// Sets the totals from ZDotR up to and including `Last`.
+template <CgTotal Last>
 void multiplyAndDot(const Matrix<1>& matrix, const CgVectors& v, bool first,
                     const Totals<CgTotalCount>& totals) {
+  constexpr int count = Last + 1 - ZDotR;
   const MatrixView<1> A = matrix.view();
-  matrix.pattern().halo().exchange(v.z);
-  totals.reduce<3>(
+  totals.reduceOnRank<count>(
       "linalg::cg::product", ZDotR, matrix.pattern().paddedRows(),
-      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 3> & out) {
-        const auto z = load(v.z, rows);
-        const auto w = A.product(rows, v.z);
-        store(v.w, rows, w);
-        out = {dot(z, load(v.r, rows)), dot(z, w), first ? Real{} : dot(z, load(v.q, rows))};
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, count> & out) {
+        const auto product = A.product(rows, v.z);
+        store(v.w, rows, product);
+        const Real z = load(v.z, rows)[0], r = load(v.r, rows)[0], w = product[0];
+        const Real q = first ? Real{} : load(v.q, rows)[0];
+        const Real dots[] = {z * r, z * w, z * q, r * r, r * w, r * q, w * w, w * q, q * q};
+        for (int i = 0; i < count; ++i) out[i] = dots[i];
       });
 }
 
@@ -49,7 +81,7 @@ void stepAlongDirection(const Pattern& pattern, const CgVectors& v, double previ
                         const Totals<CgTotalCount>& totals) {
   const Array<double> dots = totals.onDevice();
   const Index rowCount = pattern.rows();
-  totals.reduce<2>(
+  totals.reduceOnRank<2>(
       "linalg::cg::update", NormOfR, pattern.paddedRows(),
       SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2> & out) {
         const CgStep step = CgStep::from(dots.data(), previousPq);
@@ -88,28 +120,57 @@ class Cg final : public LinearSolver<1> {
     const auto rows = static_cast<double>(pattern.globalRows());
 
     Convergence<1> convergence(residual_.compute(b, x, *r), tolerance);
-    double pq = 0;
-    double drift = 0;
-    while (!convergence.done()) {
+    pq_ = drift_ = 0;
+    for (bool first = true; !convergence.done(); first = false) {
       preconditioner_->apply(component(*r), component(*z), convergence.norm() / rows);
-      multiplyAndDot(matrix_, vectors, pq == 0, totals_);
-      stepAlongDirection(pattern, vectors, pq, drift, totals_);
-
-      const auto totals = totals_.read();
-      pq = CgStep::from(totals.components, pq).pq;
-      drift = matrix_.singular() ? totals[SumOfR] / rows : 0;
-      convergence.record({totals[NormOfR]});
+      convergence.record({pattern.communicator().alone()
+                              ? iterateAlone(vectors)
+                              : iterateAcrossRanks(vectors, convergence, first)});
     }
     preconditioner_->review(convergence.report());
     return convergence.report();
   }
 
  private:
+  // Both return the new residual's norm.
+  double iterateAlone(const CgVectors& vectors) {
+    multiplyAndDot<ZDotQ>(matrix_, vectors, pq_ == 0, totals_);
+    stepAlongDirection(matrix_.pattern(), vectors, pq_, drift_, totals_);
+    const auto totals = totals_.read();
+    pq_ = CgStep::from(totals.components, pq_).pq;
+    noteDrift(totals[SumOfR]);
+    return totals[NormOfR];
+  }
+
+  double iterateAcrossRanks(const CgVectors& vectors, const Convergence<1>& convergence,
+                            bool first) {
+    multiplyAndDot<QDotQ>(matrix_, vectors, pq_ == 0, totals_);
+    const auto totals = totals_.combine<CgTotalCount>(0);
+    if (!first) noteDrift(totals[SumOfR]);
+    stepAlongDirection(matrix_.pattern(), vectors, pq_, drift_, totals_);
+    const CgStep step = CgStep::from(totals.components, pq_);
+    pq_ = step.pq;
+
+    const double forecast =
+        (first ? convergence.norm() : totals[NormOfR]) * forecastReduction(totals.components, step);
+    if (!convergence.wouldEndAt({forecast / forecastMargin}) &&
+        !convergence.wouldEndAt({forecast})) {
+      return forecast;
+    }
+    return matrix_.pattern().communicator().sum(totals_.read()[NormOfR]);
+  }
+
+  void noteDrift(double sumOfR) {
+    if (matrix_.singular()) drift_ = sumOfR / static_cast<double>(matrix_.pattern().globalRows());
+  }
+
   const Matrix<1>& matrix_;
   std::unique_ptr<Preconditioner> preconditioner_;
   ScratchPool& scratch_;
   Residual<1> residual_;
   Totals<CgTotalCount> totals_;
+  double pq_ = 0;
+  double drift_ = 0;
 };
 
 }  // namespace

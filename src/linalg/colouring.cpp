@@ -8,7 +8,15 @@ namespace spindrift {
 
 // Greedy colouring in row order is deterministic, and gives hexahedral blocks just two colours.
 HostGraph colourRows(const Pattern& pattern) {
-  const HostGraph graph = pattern.hostEntries().graph;
+  const HostGraph withGhosts = pattern.hostEntries().graph;
+  HostGraph graph;
+  for (Index row = 0; row < pattern.rows(); ++row) {
+    for (Index entry = withGhosts.offsets[row]; entry < withGhosts.offsets[row + 1]; ++entry) {
+      const Index column = withGhosts.columns[entry];
+      if (column < pattern.rows()) graph.columns.push_back(column);
+    }
+    graph.offsets.push_back(static_cast<Index>(graph.columns.size()));
+  }
   KernelsHandle handle;
   handle.create_graph_coloring_handle(KokkosGraph::COLORING_SERIAL);
   KokkosGraph::Experimental::graph_color(&handle, graph.rows(), graph.rows(),
@@ -18,7 +26,8 @@ HostGraph colourRows(const Pattern& pattern) {
 
   std::vector<Index> colours(coloursFromOne.begin(), coloursFromOne.end());
   for (Index& colour : colours) --colour;
-  return groupByKey(colours, *std::max_element(colours.begin(), colours.end()) + 1);
+  const Index last = *std::max_element(colours.begin(), colours.end());
+  return groupByKey(colours, pattern.communicator().largest(last) + 1);
 }
 
 }  // namespace spindrift

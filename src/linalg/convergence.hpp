@@ -40,6 +40,13 @@ class Convergence {
   bool active(int c) const { return !(report_.finalResidual[c] <= target_[c]); }
   double norm(int c = 0) const { return size_.norm[c]; }
 
+  /// Whether recording this norm would end the solve.
+  bool wouldEndAt(const Vec<double, C>& norm) const {
+    Convergence trial = *this;
+    trial.record(norm);
+    return trial.done();
+  }
+
   bool done() const {
     bool converged = true;
     for (int c = 0; c < C; ++c) {

@@ -35,14 +35,19 @@ HostCsr toHost(const CsrMatrix& matrix) {
 
 void multiply(double alpha, const CsrMatrix& A, const Array<double>& x, double beta,
               const Array<double>& y) {
+  if (A.numRows() == 0) return;
   KokkosSparse::spmv("N", alpha, A, head(x, A.numCols()), beta, head(y, A.numRows()));
 }
 
 CsrMirror::CsrMirror(const Matrix<1>& matrix) : matrix_(matrix) {
-  const auto [graph, slots] = matrix.pattern().hostEntries();
+  const Pattern& pattern = matrix.pattern();
+  auto [graph, slots] = pattern.hostEntries();
+  for (Index& column : graph.columns) {
+    if (column >= pattern.rows()) column += pattern.firstRemoteGhost() - pattern.rows();
+  }
   HostCsr host;
   std::vector<Index>& columns = host.graph.columns;
-  std::vector<Index> entryOfSlot(matrix.pattern().slotCount(), -1);
+  std::vector<Index> entryOfSlot(pattern.slotCount(), -1);
   std::vector<Index> entryOfDiagonal(graph.rows());
   for (Index row = 0; row < graph.rows(); ++row) {
     const Index first = host.graph.offsets.back();
@@ -63,7 +68,8 @@ CsrMirror::CsrMirror(const Matrix<1>& matrix) : matrix_(matrix) {
     }
   }
   host.values.resize(columns.size());
-  csr_ = toDevice(host, graph.rows());
+  const Index ghosts = pattern.halo().plan().ghostCount();
+  csr_ = toDevice(host, ghosts == 0 ? pattern.rows() : pattern.firstRemoteGhost() + ghosts);
   entryOfSlot_ = toDevice("linalg::entryOfSlot", entryOfSlot);
   entryOfDiagonal_ = toDevice("linalg::entryOfDiagonal", entryOfDiagonal);
 }

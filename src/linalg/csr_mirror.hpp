@@ -21,7 +21,8 @@ HostCsr toHost(const CsrMatrix& matrix);
 void multiply(double alpha, const CsrMatrix& A, const Array<double>& x, double beta,
               const Array<double>& y);
 
-/// A matrix as Kokkos Kernels wants it: square, with the diagonal, and with unique, sorted columns.
+/// A matrix as Kokkos Kernels wants it: with the diagonal, and with unique, sorted columns. Of the
+/// ghosts, only those of other ranks are columns.
 class CsrMirror {
  public:
   explicit CsrMirror(const Matrix<1>& matrix);

@@ -5,16 +5,18 @@ namespace {
 
 class Diagonal final : public Preconditioner {
  public:
-  explicit Diagonal(const Matrix<1>& matrix) : diagonal_(component(matrix.view().diagonal)) {}
+  explicit Diagonal(const Matrix<1>& matrix)
+      : halo_(matrix.pattern().halo()), diagonal_(component(matrix.view().diagonal)) {}
 
   void apply(const Array<double>& r, const Array<double>& z, double /*typicalSize*/) override {
     const Array<double> diagonal = diagonal_;
-    forEachPack(
+    halo_.compute(
         "linalg::diagonal", static_cast<Index>(diagonal.size()),
-        SPINDRIFT_KERNEL(Rows rows) { store(z, rows, load(r, rows) / load(diagonal, rows)); });
+        SPINDRIFT_KERNEL(Rows rows) { store(z, rows, load(r, rows) / load(diagonal, rows)); }, z);
   }
 
  private:
+  Halo halo_;
   Array<double> diagonal_;
 };
 

@@ -44,7 +44,8 @@ class KernelsCg final : public LinearSolver<1> {
       preconditioner_->apply(component(*paddedR), component(*paddedZ), convergence.norm() / rows);
       const double beta = pq == 0 ? 0 : -global(KokkosBlas::dot(z, q)) / pq;
       KokkosBlas::axpby(1.0, z, beta, p);
-      multiply(1, mirror_.csr(), p, 0, q);
+      pattern.halo().exchange(*paddedP);
+      multiply(1, mirror_.csr(), component(*paddedP), 0, q);
       pq = global(KokkosBlas::dot(p, q));
       const double alpha = ratioOrZero(global(KokkosBlas::dot(p, r)), pq);
       KokkosBlas::axpy(alpha, p, x);

@@ -19,7 +19,8 @@ class Preconditioner {
   /// Takes in the matrix's current values, keeping what was costly to set up.
   virtual void refresh() {}
 
-  /// z = M r. `typicalSize` is the mean of |r|, by which single precision keeps in range.
+  /// z = M r, ghosts included. `typicalSize` is the mean of |r|, by which single precision keeps in
+  /// range.
   virtual void apply(const Array<double>& r, const Array<double>& z, double typicalSize) = 0;
 
   /// Learns how a solve went, so that a stale set-up can be redone at the next refresh.

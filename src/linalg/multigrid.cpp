@@ -1,9 +1,12 @@
 // Algebraic multigrid on plain pairwise aggregates, in single precision: one V-cycle with degree-2
 // Chebyshev smoothing. Aggregates and patterns are kept between solves; only values are refreshed.
+// Every level is coupled across the ranks that hold it, and these grow fewer as the levels shrink.
 
+#include <numeric>
 #include <utility>
 
 #include "linalg/chebyshev.hpp"
+#include "linalg/gathering.hpp"
 #include "linalg/methods.hpp"
 #include "linalg/multigrid_level.hpp"
 #include "linalg/rebuild_policy.hpp"
@@ -32,11 +35,34 @@ struct HostLevel {
 
 HostLevel downloadLevel(const MultigridLevel& level) {
   Pattern::HostEntries entries = level.pattern.hostEntries();
-  HostLevel host{{std::move(entries.graph), {}}, std::move(entries.slots)};
+  HostLevel host{{std::move(entries.graph), {}, level.pattern.halo().plan()},
+                 std::move(entries.slots)};
   const std::vector<float> values = toHost(level.matrix.offDiagonal);
   host.couplings.strengths.reserve(host.slots.size());
   for (const Index slot : host.slots) host.couplings.strengths.push_back(-values[slot]);
   return host;
+}
+
+// The gathered entries stand in for slots.
+HostLevel gatherLevel(const HostLevel& level, const Gathering& gathering) {
+  HostLevel gathered{
+      {gathering.graph, gathering.entries.exchange(level.couplings.strengths), gathering.ghosts},
+      std::vector<Index>(gathering.graph.columns.size())};
+  std::iota(gathered.slots.begin(), gathered.slots.end(), 0);
+  return gathered;
+}
+
+LevelGather uploadGather(const Gathering& gathering, const std::vector<Index>& slots,
+                         const std::vector<Index>& aggregateOfRow) {
+  const auto receiving = [](const GhostPlan& plan) {
+    return allocate<Array<float>>("linalg::amg::gathered", plan.ghostCount());
+  };
+  return {Halo(0, {}, gathering.rows),
+          Halo(0, {}, gathering.entries.renumbered(slots)),
+          Halo(0, {}, gathering.rowsBack.renumbered(aggregateOfRow)),
+          receiving(gathering.rows),
+          receiving(gathering.entries),
+          receiving(gathering.rowsBack)};
 }
 
 class Multigrid final : public Preconditioner {
@@ -75,7 +101,7 @@ class Multigrid final : public Preconditioner {
       addCorrection(level, transfers_[i], levels_[i + 1].spare, overCorrection, level.spare);
       sweepJacobi(level, level.spare, strong, level.x);
       if (i > 0) {
-        sweepJacobi(level, level.x, gentle, level.spare);
+        sweepJacobi(level, level.x, gentle, level.spare, 1.0F, true);
       } else {
         sweepJacobi(level, level.x, gentle, z, typicalSize * scale_);
       }
@@ -90,40 +116,52 @@ class Multigrid final : public Preconditioner {
     levels_.erase(levels_.begin() + 1, levels_.end());
     transfers_.clear();
     HostLevel host = downloadLevel(levels_.front());
+    Gatherer gatherer(matrix_.pattern().communicator());
     do {
-      host = addLevel(std::exchange(host, {}));
-    } while (levels_.back().pattern.rows() > coarsestRows);
+      host = addLevel(std::exchange(host, {}), gatherer);
+    } while (levels_.back().pattern.globalRows() > coarsestRows || !gatherer.isOnOneRank());
     coarsest_ = DenseInverse(levels_.back().pattern.rows());
   }
 
-  HostLevel addLevel(HostLevel fine) {
+  HostLevel addLevel(HostLevel fine, Gatherer& gatherer) {
+    const auto gathering = gatherer.gatherIfThin(fine.couplings.graph, fine.couplings.ghosts);
+    std::vector<Index> ownSlots;
+    if (gathering) ownSlots = std::exchange(fine, gatherLevel(fine, *gathering)).slots;
+
     Coarsening coarsening = coarsenPairwise(std::exchange(fine.couplings, {}), pairingPasses);
     HostLevel coarse{std::move(coarsening.coarse), {}};
     const HostGraph& graph = coarse.couplings.graph;
 
     const SlotAssignment assignment = assignSlots(graph);
     const auto slotCount = static_cast<Index>(assignment.entries.size());
+    const Index paddedRows = roundUpToSlice(graph.rows());
     std::vector<Index> columns(slotCount, PackedIndices::any);
     std::vector<float> softening(slotCount);
     coarse.slots.resize(graph.columns.size());
     for (Index slot = 0; slot < slotCount; ++slot) {
       const Index entry = assignment.entries[slot];
       if (entry < 0) continue;
-      columns[slot] = graph.columns[entry];
+      const Index column = graph.columns[entry];
+      columns[slot] = column < graph.rows() ? column : column - graph.rows() + paddedRows;
       softening[slot] = coarsening.softening[entry];
       coarse.slots[entry] = slot;
     }
 
-    std::vector<Index> coarseSlotOfSlot(levels_.back().pattern.slotCount(), -1);
+    std::vector<Index> coarseSlotOfSlot(
+        gathering ? fine.slots.size() : levels_.back().pattern.slotCount(), -1);
     for (std::size_t entry = 0; entry < fine.slots.size(); ++entry) {
       const Index coarseEntry = coarsening.coarseEntryOfEntry[entry];
       if (coarseEntry >= 0) coarseSlotOfSlot[fine.slots[entry]] = coarse.slots[coarseEntry];
     }
-    transfers_.push_back({toDevice("linalg::amg::aggregates", coarsening.aggregateOfRow),
+    transfers_.push_back({toDevice("linalg::amg::aggregates",
+                                   gathering ? gathering->rows.sent : coarsening.aggregateOfRow),
                           uploadLists(groupByKey(coarsening.aggregateOfRow, graph.rows())),
                           uploadLists(groupByKey(coarseSlotOfSlot, slotCount)),
-                          toDevice("linalg::amg::softening", softening)});
-    levels_.emplace_back(Pattern(graph.rows(), assignment.starts, columns));
+                          toDevice("linalg::amg::softening", softening), std::nullopt});
+    if (gathering)
+      transfers_.back().gather = uploadGather(*gathering, ownSlots, coarsening.aggregateOfRow);
+    levels_.emplace_back(Pattern(graph.rows(), assignment.starts, columns,
+                                 Halo(paddedRows, {}, coarse.couplings.ghosts)));
     return coarse;
   }
 

@@ -61,17 +61,23 @@ void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level) {
 
 void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
                 const MultigridLevel& coarse) {
-  const Array<float> offDiagonal = fine.matrix.offDiagonal;
-  const Array<float> rowSum = fine.matrix.rowSum;
+  const std::optional<LevelGather>& gather = transfer.gather;
+  if (gather) {
+    gather->entries.carry(fine.matrix.offDiagonal, gather->byEntry);
+    gather->rows.carry(fine.matrix.rowSum, gather->byRow);
+  }
+  const Array<float> offDiagonal = gather ? gather->byEntry : fine.matrix.offDiagonal;
+  const Array<float> rowSum = gather ? gather->byRow : fine.matrix.rowSum;
+  const IndexLists members = transfer.rowsOfAggregate, slots = transfer.slotsOfCoarseSlot;
+  const Array<float> softening = transfer.softening;
   const LevelMatrix to = coarse.matrix;
   const Array<float> inverseDiagonal = coarse.inverseDiagonal;
   forEach(
       "linalg::amg::coarseValues", coarse.pattern.rows(), SPINDRIFT_KERNEL(Index row) {
-        to.rowSum(row) = transfer.rowsOfAggregate.sum(row, rowSum);
+        to.rowSum(row) = members.sum(row, rowSum);
         float diagonal = magnitude(to.rowSum(row)) + tinyDiagonal;
         for (const Lanes<1> slot : to.slices.slots(Lanes<1>{row})) {
-          const float a = transfer.softening(slot.first) *
-                          transfer.slotsOfCoarseSlot.sum(slot.first, offDiagonal);
+          const float a = softening(slot.first) * slots.sum(slot.first, offDiagonal);
           to.offDiagonal(slot.first) = a;
           diagonal += magnitude(a);
         }
@@ -98,60 +104,71 @@ void takeValues(const MultigridLevel& level, const DenseInverse& dense) {
 
 void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level) {
   const Array<float> b = level.b, x = level.x, inverseDiagonal = level.inverseDiagonal;
-  forEachPack(
-      "linalg::amg::start", level.pattern.paddedRows(), SPINDRIFT_KERNEL(Rows rows) {
+  level.pattern.halo().compute(
+      "linalg::amg::start", level.pattern.paddedRows(),
+      SPINDRIFT_KERNEL(Rows rows) {
         const auto source = convert<float, doubleLanes>(scale * load(r, rows));
         store(b, rows, source);
         store(x, rows, weight * load(inverseDiagonal, rows) * source);
-      });
+      },
+      x);
 }
 
 void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,
                 const LevelTransfer& transfer, float weight, const MultigridLevel& coarse) {
   const LevelMatrix A = fine.matrix;
   const Array<float> b = fine.b;
-  fine.pattern.halo().exchange(x);
   forEachPack<floatLanes>(
       "linalg::amg::residual", fine.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
         store(residual, rows, load(b, rows) - multiplyRows(A, rows, x).product);
       });
 
+  if (transfer.gather) transfer.gather->rows.carry(residual, transfer.gather->byRow);
+  const Array<float> byRow = transfer.gather ? transfer.gather->byRow : residual;
   const IndexLists members = transfer.rowsOfAggregate;
   const Array<float> coarseB = coarse.b, coarseX = coarse.x;
   const Array<float> inverseDiagonal = coarse.inverseDiagonal;
-  forEach(
-      "linalg::amg::restrict", coarse.pattern.rows(), SPINDRIFT_KERNEL(Index row) {
-        const float source = members.sum(row, residual);
-        coarseB(row) = source;
-        coarseX(row) = weight * inverseDiagonal(row) * source;
-      });
+  coarse.pattern.halo().compute<1>(
+      "linalg::amg::restrict", coarse.pattern.rows(),
+      SPINDRIFT_KERNEL(Lanes<1> row) {
+        const float source = members.sum(row.first, byRow);
+        store(coarseB, row, source);
+        store(coarseX, row, weight * load(inverseDiagonal, row) * source);
+      },
+      coarseX);
 }
 
 template <class T>
 void sweepJacobi(const MultigridLevel& level, const Array<float>& x, float weight,
-                 const Array<T>& next, T scale) {
+                 const Array<T>& next, T scale, bool isLast) {
   const LevelMatrix A = level.matrix;
   const Array<float> b = level.b;
-  level.pattern.halo().exchange(x);
-  forEachPack<floatLanes>(
-      "linalg::amg::sweep", level.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
-        const RowProduct<Float> row = multiplyRows(A, rows, x);
-        const Float value = load(x, rows) + weight * (load(b, rows) - row.product) / row.diagonal;
-        store(next, rows, scale * convert<T, floatLanes>(value));
-      });
+  const auto sweep = SPINDRIFT_KERNEL(FloatRows rows) {
+    const RowProduct<Float> row = multiplyRows(A, rows, x);
+    const Float value = load(x, rows) + weight * (load(b, rows) - row.product) / row.diagonal;
+    store(next, rows, scale * convert<T, floatLanes>(value));
+  };
+  const Index count = level.pattern.paddedRows();
+  if (isLast) return forEachPack<floatLanes>("linalg::amg::sweep", count, sweep);
+  level.pattern.halo().compute<floatLanes>("linalg::amg::sweep", count, sweep, next);
 }
 
 template void sweepJacobi(const MultigridLevel&, const Array<float>&, float, const Array<float>&,
-                          float);
+                          float, bool);
 template void sweepJacobi(const MultigridLevel&, const Array<float>&, float, const Array<double>&,
-                          double);
+                          double, bool);
 
 void addCorrection(const MultigridLevel& fine, const LevelTransfer& transfer,
                    const Array<float>& correction, float weight, const Array<float>& x) {
+  if (transfer.gather) transfer.gather->corrections.carry(correction, transfer.gather->correction);
+  const Array<float> values = transfer.gather ? transfer.gather->correction : correction;
   const Array<Index> aggregateOfRow = transfer.aggregateOfRow;
-  forEach(
+  fine.pattern.halo().compute<1>(
       "linalg::amg::prolong", fine.pattern.rows(),
-      SPINDRIFT_KERNEL(Index row) { x(row) += weight * correction(aggregateOfRow(row)); });
+      SPINDRIFT_KERNEL(Lanes<1> row) {
+        x(row.first) += weight * values(aggregateOfRow(row.first));
+      },
+      x);
 }
 
 }  // namespace spindrift

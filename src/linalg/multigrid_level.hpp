@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "linalg/aggregation.hpp"
 #include "linalg/dense_inverse.hpp"
 #include "linalg/matrix.hpp"
@@ -39,12 +41,21 @@ struct IndexLists {
   }
 };
 
-/// Piecewise-constant transfer between a level and the next coarser one.
+/// Where the coarser level lies on fewer ranks, the finer one's values go to them first.
+struct LevelGather {
+  Halo rows, entries, corrections;
+  Array<float> byRow, byEntry;  ///< The whole group's.
+  Array<float> correction;      ///< By this rank's own row.
+};
+
+/// Piecewise-constant transfer between a level and the next coarser one. After a gather, its lists
+/// are of the group's rows and entries, and aggregateOfRow leads into the returned correction.
 struct LevelTransfer {
   Array<Index> aggregateOfRow;
   IndexLists rowsOfAggregate;
   IndexLists slotsOfCoarseSlot;
   Array<float> softening;  ///< By coarse slot.
+  std::optional<LevelGather> gather;
 };
 
 /// The level's values become scale * A.
@@ -56,6 +67,8 @@ void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
 
 void takeValues(const MultigridLevel& level, const DenseInverse& dense);
 
+// Each of the following takes and leaves x with its ghosts up to date.
+
 /// b = scale * r, and x = weight * D^-1 b: a first Jacobi sweep, from zero.
 void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level);
 
@@ -63,10 +76,10 @@ void startLevel(const Array<double>& r, double scale, float weight, const Multig
 void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,
                 const LevelTransfer& transfer, float weight, const MultigridLevel& coarse);
 
-/// next = scale * (x + weight * D^-1 (b - A x))
+/// next = scale * (x + weight * D^-1 (b - A x)). With `isLast`, next gets no ghosts.
 template <class T>
 void sweepJacobi(const MultigridLevel& level, const Array<float>& x, float weight,
-                 const Array<T>& next, T scale = 1);
+                 const Array<T>& next, T scale = 1, bool isLast = false);
 
 /// x += weight * P correction
 void addCorrection(const MultigridLevel& fine, const LevelTransfer& transfer,

@@ -7,14 +7,13 @@
 namespace spindrift {
 
 Pattern::Pattern(Index rows, const std::vector<Index>& sliceStarts,
-                 const std::vector<Index>& columns, Halo halo, Communicator communicator)
+                 const std::vector<Index>& columns, Halo halo)
     : rows_(rows),
-      globalRows_(communicator.sum<GlobalIndex>(rows)),
+      globalRows_(halo.plan().ranks.sum<GlobalIndex>(rows)),
       slices_{toDevice("linalg::sliceStarts", sliceStarts)},
       columns_("linalg::columns", columns, roundUpToSlice(rows)),
       used_(columns.size()),
-      halo_(std::move(halo)),
-      communicator_(communicator) {
+      halo_(std::move(halo)) {
   for (std::size_t slot = 0; slot < columns.size(); ++slot) {
     used_[slot] = columns[slot] != PackedIndices::any;
   }
@@ -22,7 +21,9 @@ Pattern::Pattern(Index rows, const std::vector<Index>& sliceStarts,
 
 Pattern::HostEntries Pattern::hostEntries() const {
   const std::vector<Index> columns = columns_.unpacked();
-  const std::vector<Index> sources = halo_.sources();
+  std::vector<Index> sources = halo_.sources();
+  for (Index ghost = 0; ghost < halo_.plan().ghostCount(); ++ghost)
+    sources.push_back(rows_ + ghost);
   HostEntries entries;
   HostGraph& graph = entries.graph;
   graph.offsets.assign(rows_ + 1, 0);

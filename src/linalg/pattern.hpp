@@ -17,7 +17,7 @@ class Pattern {
 
   /// `columns` is by slot, with PackedIndices::any in unused slots, whose values must stay zero.
   Pattern(Index rows, const std::vector<Index>& sliceStarts, const std::vector<Index>& columns,
-          Halo halo = {}, Communicator communicator = {});
+          Halo halo = {});
 
   Index rows() const { return rows_; }
   Index paddedRows() const { return roundUpToSlice(rows_); }
@@ -28,10 +28,15 @@ class Pattern {
   const Slices& slices() const { return slices_; }
   const PackedIndices& columns() const { return columns_; }
   const Halo& halo() const { return halo_; }
-  const Communicator& communicator() const { return communicator_; }
+  const Communicator& communicator() const { return halo_.plan().ranks; }
 
+  /// Where vectors hold the ghosts of the halo's plan.
+  Index firstRemoteGhost() const { return paddedRows() + halo_.size() - halo_.plan().ghostCount(); }
+
+  /// A ghost of one of this rank's rows is replaced by that row. The plan's ghost g is column
+  /// rows() + g.
   struct HostEntries {
-    HostGraph graph;           ///< A ghost column is replaced by the row that it mirrors.
+    HostGraph graph;
     std::vector<Index> slots;  ///< By entry.
   };
   HostEntries hostEntries() const;
@@ -43,7 +48,6 @@ class Pattern {
   PackedIndices columns_;
   std::vector<bool> used_;
   Halo halo_;
-  Communicator communicator_;
 };
 
 }  // namespace spindrift

@@ -14,9 +14,9 @@
 namespace spindrift {
 namespace {
 
-// I - (2/3) D^-1 A on the strong couplings only. Weak ones are lumped into the diagonal, so that
-// constants are still interpolated exactly. Strong means, for both of the entry's rows, at least
-// `share` of the geometric mean of their strongest couplings.
+// I - (2/3) D^-1 A on the strong couplings only. Weak ones and those to other ranks are lumped into
+// the diagonal, so that constants are still interpolated exactly. Strong means, for both of the
+// entry's rows, at least `share` of the geometric mean of their strongest couplings.
 HostCsr jacobiOnStrongCouplings(const HostCsr& A, double share) {
   const HostGraph& graph = A.graph;
   std::vector<double> strongest(graph.rows(), 0.0);
@@ -37,7 +37,8 @@ HostCsr jacobiOnStrongCouplings(const HostCsr& A, double share) {
       rowSum += A.values[e];
       if (column == row) {
         diagonalEntry = S.values.size();
-      } else if (-A.values[e] > share * std::sqrt(strongest[row] * strongest[column])) {
+      } else if (column < graph.rows() &&
+                 -A.values[e] > share * std::sqrt(strongest[row] * strongest[column])) {
         strongSum -= A.values[e];
       } else {
         continue;
@@ -57,6 +58,7 @@ HostCsr jacobiOnStrongCouplings(const HostCsr& A, double share) {
 CsrMatrix piecewiseConstant(const CsrMatrix& strong) {
   using Offsets = decltype(strong.graph.row_map);
   using Columns = decltype(strong.graph.entries);
+  if (strong.numRows() == 0) return strong;
   Index count = 0;
 #if SPINDRIFT_KOKKOS_3
   const auto labels =
@@ -74,6 +76,7 @@ CsrMatrix piecewiseConstant(const CsrMatrix& strong) {
 
 // Sorted, since SpGEMM's order of columns varies from run to run.
 CsrMatrix sparseProduct(const CsrMatrix& A, const CsrMatrix& B) {
+  if (A.numRows() == 0) return toDevice(HostCsr(), B.numCols());
   KernelsHandle handle;
   handle.create_spgemm_handle(KokkosSparse::SPGEMM_KK);
   CsrMatrix C;
@@ -97,13 +100,51 @@ CsrMatrix transposed(const CsrMatrix& matrix) {
   return toDevice(T, matrix.numRows());
 }
 
+struct Weight {
+  GlobalIndex column;
+  double value;
+};
+
+// P with rows for the ghosts too, which lead to the coarse level's ghosts. Those are planned here.
+CsrMatrix withGhostRows(const CsrMatrix& own, Index rows, const GhostPlan& fine,
+                        GhostPlan& coarse) {
+  const Communicator& ranks = fine.ranks;
+  if (ranks.alone()) return own;
+  HostCsr P = toHost(own);
+  const Blocks aggregates = Blocks::ofCounts(ranks, own.numCols());
+  auto mail = ranks.emptyMail<Weight>();
+  auto row = fine.sent.begin();
+  for (const GhostPlan::Neighbour& neighbour : fine.neighbours) {
+    for (const auto end = row + neighbour.sends; row != end; ++row) {
+      for (Index e = P.graph.offsets[*row]; e < P.graph.offsets[*row + 1]; ++e) {
+        mail[neighbour.rank].push_back({aggregates.first() + P.graph.columns[e], P.values[e]});
+      }
+    }
+  }
+  const std::vector<Index> lengths = fine.exchange(P.graph.rowLengths());
+  P.graph.offsets.resize(rows - lengths.size() + 1, P.graph.offsets.back());
+  for (const Index length : lengths) P.graph.offsets.push_back(P.graph.offsets.back() + length);
+
+  std::vector<GlobalIndex> columns;
+  for (const Weight& weight : flattened(ranks.deliver(std::move(mail)))) {
+    columns.push_back(weight.column);
+    P.values.push_back(weight.value);
+  }
+  const LocalItems local = localise(aggregates, columns);
+  P.graph.columns.insert(P.graph.columns.end(), local.items.begin(), local.items.end());
+  coarse = local.ghosts;
+  return toDevice(P, own.numCols() + coarse.ghostCount());
+}
+
 }  // namespace
 
-SmoothedCoarsening coarsenSmoothed(const CsrMatrix& A) {
-  const CsrMatrix smoother = toDevice(jacobiOnStrongCouplings(toHost(A), 0.25), A.numCols());
+SmoothedCoarsening coarsenSmoothed(const CsrMatrix& A, const GhostPlan& ghosts) {
+  const CsrMatrix smoother = toDevice(jacobiOnStrongCouplings(toHost(A), 0.25), A.numRows());
   const CsrMatrix P = sparseProduct(smoother, piecewiseConstant(smoother));
-  const CsrMatrix R = transposed(P);
-  return {P, R, sparseProduct(R, sparseProduct(A, P))};
+  SmoothedCoarsening result{P, transposed(P), {}, {}};
+  const CsrMatrix AP = sparseProduct(A, withGhostRows(P, A.numCols(), ghosts, result.ghosts));
+  result.coarse = toHost(sparseProduct(result.restriction, AP));
+  return result;
 }
 
 }  // namespace spindrift

@@ -2,8 +2,11 @@
 // costs far more than a solve, so the coarse levels are kept as built and only follow the matrix's
 // overall size, until rising iteration counts call for new ones.
 
+#include <optional>
+
 #include "linalg/chebyshev.hpp"
 #include "linalg/dense_inverse.hpp"
+#include "linalg/gathering.hpp"
 #include "linalg/methods.hpp"
 #include "linalg/rebuild_policy.hpp"
 #include "linalg/residual.hpp"
@@ -17,15 +20,28 @@ constexpr Index largestDenseRows = 100;
 // With D the sum of a row's magnitudes, the eigenvalues of D^-1 A are at most 1.
 constexpr ChebyshevWeights l1Smoother(0.15, 1);
 
-struct CsrLevel {
-  explicit CsrLevel(const CsrMatrix& matrix)
-      : A(matrix), inverseL1(vector()), b(vector()), x(vector()), product(vector()) {}
+// Between the rows that a rank's restriction makes and the fewer ranks that hold their level.
+struct CsrGather {
+  Halo there, back;
+  Array<double> own;
+};
 
-  Array<double> vector() const { return allocate<Array<double>>("linalg::amgMis2", A.numRows()); }
+struct CsrLevel {
+  CsrLevel(const CsrMatrix& matrix, const Halo& levelHalo)
+      : A(matrix),
+        halo(levelHalo),
+        inverseL1(vector()),
+        b(vector()),
+        x(vector()),
+        product(vector()) {}
+
+  Array<double> vector() const { return allocate<Array<double>>("linalg::amgMis2", A.numCols()); }
 
   CsrMatrix A;
+  Halo halo;
   Array<double> inverseL1, b, x, product;
   CsrMatrix prolongation, restriction;
+  std::optional<CsrGather> gather;  // Towards the next level.
 };
 
 void invertL1(const CsrLevel& level) {
@@ -54,7 +70,10 @@ void fillDense(const CsrMatrix& A, const DenseInverse& dense) {
 void sweepL1(const CsrLevel& level, const Array<double>& b, const Array<double>& x, double weight,
              bool fromZero = false) {
   const Array<double> Ax = level.product, inverseL1 = level.inverseL1;
-  if (!fromZero) multiply(1, level.A, x, 0, Ax);
+  if (!fromZero) {
+    level.halo.exchange(x);
+    multiply(1, level.A, x, 0, Ax);
+  }
   forEach(
       "linalg::amgMis2::sweep", level.A.numRows(), SPINDRIFT_KERNEL(Index row) {
         const double step = weight * inverseL1(row);
@@ -65,11 +84,19 @@ void sweepL1(const CsrLevel& level, const Array<double>& b, const Array<double>&
 void restrictResidual(const CsrLevel& level, const Array<double>& b, const Array<double>& x,
                       const Array<double>& coarseB) {
   const Array<double> r = level.product;
+  level.halo.exchange(x);
   multiply(1, level.A, x, 0, r);
   forEach(
       "linalg::amgMis2::residual", level.A.numRows(),
       SPINDRIFT_KERNEL(Index row) { r(row) = b(row) - r(row); });
-  multiply(1, level.restriction, r, 0, coarseB);
+  multiply(1, level.restriction, r, 0, level.gather ? level.gather->own : coarseB);
+  if (level.gather) level.gather->there.carry(level.gather->own, coarseB);
+}
+
+void addProlonged(const CsrLevel& level, double weight, const Array<double>& coarseX,
+                  const Array<double>& x) {
+  if (level.gather) level.gather->back.carry(coarseX, level.gather->own);
+  multiply(weight, level.prolongation, level.gather ? level.gather->own : coarseX, 1, x);
 }
 
 class SmoothedMultigrid final : public Preconditioner {
@@ -78,7 +105,7 @@ class SmoothedMultigrid final : public Preconditioner {
       : matrix_(matrix),
         mirror_(matrix),
         trace_("linalg::amgMis2::trace", matrix.pattern().communicator()) {
-    levels_.emplace_back(mirror_.csr());
+    levels_.emplace_back(mirror_.csr(), matrix.pattern().halo());
   }
 
   void refresh() override {
@@ -92,6 +119,7 @@ class SmoothedMultigrid final : public Preconditioner {
     const Index rows = matrix_.pattern().rows();
     detail::fillWithZeros(z.data() + rows, matrix_.pattern().paddedRows() - rows);
     cycle(0, r, z);
+    matrix_.pattern().halo().exchange(z);
   }
 
   void review(const SolveReport<1>& report) override { policy_.review(report); }
@@ -101,20 +129,39 @@ class SmoothedMultigrid final : public Preconditioner {
   void buildHierarchy() {
     levels_.erase(levels_.begin() + 1, levels_.end());
     builtDiagonal_ = diagonal_;
+    const Communicator& ranks = matrix_.pattern().communicator();
+    Gatherer gatherer(ranks);
+    GlobalIndex rows = matrix_.pattern().globalRows();
     do {
-      const SmoothedCoarsening next = coarsenSmoothed(levels_.back().A);
-      if (next.coarse.numRows() > 0.9 * levels_.back().A.numRows()) break;
-      levels_.back().prolongation = next.prolongation;
-      levels_.back().restriction = next.restriction;
-      invertL1(levels_.emplace_back(next.coarse));
-    } while (levels_.back().A.numRows() > largestDenseRows);
+      SmoothedCoarsening next = coarsenSmoothed(levels_.back().A, levels_.back().halo.plan());
+      const auto coarseRows = ranks.sum<GlobalIndex>(next.coarse.graph.rows());
+      if (10 * coarseRows > 9 * rows) break;
+      addLevel(std::move(next), gatherer);
+      rows = coarseRows;
+    } while (rows > largestDenseRows);
 
     const CsrMatrix& coarsest = levels_.back().A;
-    solvesCoarsest_ = levels_.size() > 1 && coarsest.numRows() <= largestDenseRows;
+    solvesCoarsest_ = levels_.size() > 1 && rows <= largestDenseRows;
     if (!solvesCoarsest_) return;
     coarsest_ = DenseInverse(coarsest.numRows());
     fillDense(coarsest, coarsest_);
     coarsest_.invert(matrix_.singular(), diagonal_);
+  }
+
+  void addLevel(SmoothedCoarsening next, Gatherer& gatherer) {
+    CsrLevel& fine = levels_.back();
+    fine.prolongation = next.prolongation;
+    fine.restriction = next.restriction;
+    fine.gather.reset();
+    if (const auto gathering = gatherer.gatherIfThin(next.coarse.graph, next.ghosts)) {
+      fine.gather = {Halo(0, {}, gathering->rows), Halo(0, {}, gathering->rowsBack),
+                     allocate<Array<double>>("linalg::amgMis2", next.coarse.graph.rows())};
+      next.coarse = {gathering->graph, gathering->entries.exchange(next.coarse.values)};
+      next.ghosts = gathering->ghosts;
+    }
+    const Index rows = next.coarse.graph.rows();
+    invertL1(levels_.emplace_back(toDevice(next.coarse, rows + next.ghosts.ghostCount()),
+                                  Halo(rows, {}, next.ghosts)));
   }
 
   void cycle(std::size_t depth, const Array<double>& b, const Array<double>& x) const {
@@ -128,7 +175,7 @@ class SmoothedMultigrid final : public Preconditioner {
       const CsrLevel& coarse = levels_[depth + 1];
       restrictResidual(level, b, x, coarse.b);
       cycle(depth + 1, coarse.b, coarse.x);
-      multiply(depth == 0 ? builtDiagonal_ / diagonal_ : 1, level.prolongation, coarse.x, 1, x);
+      addProlonged(level, depth == 0 ? builtDiagonal_ / diagonal_ : 1, coarse.x, x);
     }
     sweepL1(level, b, x, l1Smoother.strong);
     sweepL1(level, b, x, l1Smoother.gentle);

@@ -1,5 +1,5 @@
 spindrift_layer(mesh
-  SOURCES block_shape.cpp block_topology.cpp box.cpp curve.cpp geometry.cpp geometry_checks.cpp
-          grading.cpp multi_block.cpp ordering.cpp periodic.cpp quality.cpp
-          topology_checks.cpp
-  PUBLIC spindrift::core)
+  SOURCES block_shape.cpp block_topology.cpp box.cpp box_split.cpp curve.cpp geometry.cpp
+          geometry_checks.cpp grading.cpp links.cpp multi_block.cpp offenders.cpp ordering.cpp
+          partition.cpp periodic.cpp quality.cpp regions.cpp slab.cpp topology_checks.cpp
+  PUBLIC spindrift::ranks)

@@ -12,7 +12,7 @@ Vec3 blend(const std::array<Vec3, 4>& corners, double u, double v) {
 
 }  // namespace
 
-VertexPair blockEdge(const Block& block, int axis, int which) {
+VertexPair blockEdge(const HexBlock& block, int axis, int which) {
   Ijk start = {};
   start[(axis + 1) % 3] = which % 2;
   start[(axis + 2) % 3] = which / 2;
@@ -21,7 +21,7 @@ VertexPair blockEdge(const Block& block, int axis, int which) {
   return {cornerVertex(block, start), cornerVertex(block, end)};
 }
 
-BlockShape::BlockShape(const Block& block, const std::vector<Vec3>& vertices,
+BlockShape::BlockShape(const HexBlock& block, const std::vector<Vec3>& vertices,
                        const std::map<VertexPair, Curve>& curves, Divisions divisions)
     : divisions_(std::move(divisions)) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -60,7 +60,7 @@ Vec3 BlockShape::point(const Ijk& at) const {
   return position;
 }
 
-bool isRightHanded(const Block& block, const std::vector<Vec3>& vertices,
+bool isRightHanded(const HexBlock& block, const std::vector<Vec3>& vertices,
                    const std::map<VertexPair, Curve>& curves) {
   const std::vector<double> quarters = {0, 0.25, 0.5, 0.75, 1};
   const BlockShape shape(block, vertices, curves, {quarters, quarters, quarters});

@@ -14,13 +14,13 @@ namespace spindrift {
 using VertexPair = std::pair<Index, Index>;
 
 /// The vertex at a block's corner, whose i, j and k are each 0 or 1.
-inline Index cornerVertex(const Block& block, const Ijk& corner) {
+inline Index cornerVertex(const HexBlock& block, const Ijk& corner) {
   return block.vertices[4 * corner[2] + (corner[1] == 0 ? corner[0] : 3 - corner[0])];
 }
 
 /// One of a block's four edges along `axis`. Bits 0 and 1 of `which` say at which end of the next
 /// two axes it lies.
-VertexPair blockEdge(const Block& block, int axis, int which);
+VertexPair blockEdge(const HexBlock& block, int axis, int which);
 
 /// By axis: the places, from 0 to 1, of a block's grid lines.
 using Divisions = std::array<std::vector<double>, 3>;
@@ -30,7 +30,7 @@ using Divisions = std::array<std::vector<double>, 3>;
 /// blended bilinearly across the block.
 class BlockShape {
  public:
-  BlockShape(const Block& block, const std::vector<Vec3>& vertices,
+  BlockShape(const HexBlock& block, const std::vector<Vec3>& vertices,
              const std::map<VertexPair, Curve>& curves, Divisions divisions);
 
   Vec3 point(const Ijk& at) const;
@@ -43,7 +43,7 @@ class BlockShape {
 };
 
 /// Whether the block's three directions are right-handed, curved edges taken into account.
-bool isRightHanded(const Block& block, const std::vector<Vec3>& vertices,
+bool isRightHanded(const HexBlock& block, const std::vector<Vec3>& vertices,
                    const std::map<VertexPair, Curve>& curves);
 
 }  // namespace spindrift

@@ -18,7 +18,7 @@ constexpr double gradingTolerance = 1e-2;
 std::string describe(const Quad& quad) { return fmt::format("[{}]", fmt::join(quad, ", ")); }
 
 // Anticlockwise seen from outside the block, from the lowest vertex.
-Quad sideVertices(const Block& block, int side) {
+Quad sideVertices(const HexBlock& block, int side) {
   Quad quad = Lattice{{1, 1, 1}}.sidePoints({}, side);
   for (Index& corner : quad) corner = cornerVertex(block, {corner % 2, corner / 2 % 2, corner / 4});
   std::rotate(quad.begin(), std::min_element(quad.begin(), quad.end()), quad.end());
@@ -37,7 +37,7 @@ void checkVertex(const MultiBlockSpec& spec, Index vertex, const Location& where
 
 void checkBlockVertices(const MultiBlockSpec& spec) {
   if (spec.blocks.empty()) throw InputError(spec.where, "the mesh needs at least one block");
-  for (const Block& block : spec.blocks) {
+  for (const HexBlock& block : spec.blocks) {
     for (const Index vertex : block.vertices) {
       checkVertex(spec, vertex, block.where);
       if (std::count(block.vertices.begin(), block.vertices.end(), vertex) > 1) {
@@ -119,13 +119,13 @@ std::map<VertexPair, Curve> makeCurves(const MultiBlockSpec& spec,
 }
 
 void checkHandedness(const MultiBlockSpec& spec, const std::map<VertexPair, Curve>& curves) {
-  for (const Block& block : spec.blocks) {
+  for (const HexBlock& block : spec.blocks) {
     if (isRightHanded(block, spec.vertices, curves)) continue;
     std::array<Index, 8> mirrored = block.vertices;
     std::rotate(mirrored.begin(), mirrored.begin() + 4, mirrored.end());
     std::vector<std::string> hints = {
         "its first four vertices must run anticlockwise, seen from the last four"};
-    if (isRightHanded(Block{mirrored}, spec.vertices, curves)) {
+    if (isRightHanded(HexBlock{mirrored}, spec.vertices, curves)) {
       hints.push_back(fmt::format("try [{}]", fmt::join(mirrored, ", ")));
     }
     throw InputError(block.where, "the block is inside out or flat", hints);
@@ -215,7 +215,7 @@ void assignPatches(const MultiBlockSpec& spec, const std::map<Quad, BlockSide>& 
 BlockTopology connectBlocks(const MultiBlockSpec& spec) {
   checkBlockVertices(spec);
   BlockTopology topology;
-  for (const Block& block : spec.blocks) {
+  for (const HexBlock& block : spec.blocks) {
     Divisions& divisions = topology.divisions.emplace_back();
     for (int axis = 0; axis < 3; ++axis) {
       divisions[axis] = divideEdge(block.cells[axis], block.grading[axis], block.where);

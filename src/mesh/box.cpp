@@ -4,9 +4,11 @@
 #include <cmath>
 #include <set>
 
+#include "mesh/box_split.hpp"
 #include "mesh/generator.hpp"
 #include "mesh/grading.hpp"
 #include "mesh/lattice.hpp"
+#include "mesh/partition.hpp"
 
 namespace spindrift {
 namespace {
@@ -52,62 +54,153 @@ std::array<std::string, 6> claimSides(const BoxSpec& box) {
   return claimedBy;
 }
 
-void addPatches(const BoxSpec& box, std::array<std::string, 6> names, HostMesh& mesh) {
-  std::vector<BoxPatch> patches = box.patches;
-  for (int side = 0; side < 6; ++side) {
-    if (!names[side].empty()) continue;
-    names[side] = boxSideNames[side];
-    patches.push_back({names[side], {side}, box.where});
+// The numbers of a whole box's cells, points and faces, worked out and never stored.
+struct BoxNumbers {
+  GlobalIndex nx, ny, nz;
+
+  GlobalIndex cell(const Ijk& at) const { return at[0] + nx * (at[1] + ny * at[2]); }
+  GlobalIndex point(const Ijk& at) const { return at[0] + (nx + 1) * (at[1] + (ny + 1) * at[2]); }
+
+  // Each cell in turn has a face towards the next cell along each axis, unless it is the last.
+  GlobalIndex faceAfter(const Ijk& at, int axis) const {
+    const GlobalIndex i = at[0], j = at[1], k = at[2];
+    const GlobalIndex lacking =
+        (j + ny * k) + (nx * k + (j == ny - 1 ? i : 0)) + (k == nz - 1 ? i + nx * j : 0);
+    return 3 * cell(at) - lacking + (axis > 0 && i < nx - 1 ? 1 : 0) +
+           (axis > 1 && j < ny - 1 ? 1 : 0);
   }
 
-  const Lattice lattice{box.cells};
-  std::set<std::string> used;
-  for (const BoxPatch& spec : patches) {
-    if (!used.insert(spec.name).second) {
-      throw InputError(spec.where, fmt::format("two patches are named '{}'", spec.name),
-                       {"a side that no patch lists becomes a patch with the side's name"});
-    }
-    Patch patch{spec.name};
-    patch.start = mesh.faceCount();
-    for (const int side : spec.sides) {
-      lattice.forEachCellOn(side, [&](const Ijk& at) {
-        mesh.addFace(lattice.sidePoints(at, side), lattice.cell(at));
-      });
-      if (box.periodic[side / 2]) {
-        patch.type = "cyclic";
-        patch.partner = names[side ^ 1];
-      }
-    }
-    patch.size = mesh.faceCount() - patch.start;
-    mesh.patches.push_back(patch);
+  GlobalIndex facesAcross(int axis) const { return nx * ny * nz / std::array{nx, ny, nz}[axis]; }
+  GlobalIndex placeOnSide(const Ijk& at, int axis) const {
+    if (axis == 0) return at[1] + ny * at[2];
+    return at[0] + nx * at[axis == 1 ? 2 : 1];
   }
-}
+
+  MeshSizes sizes() const {
+    const GlobalIndex cells = nx * ny * nz, across = nx * ny + ny * nz + nz * nx;
+    return {cells, 3 * cells + across, 3 * cells - across, (nx + 1) * (ny + 1) * (nz + 1)};
+  }
+};
+
+// Builds one rank's part of a box. `at` counts within the part.
+class BoxBuilder {
+ public:
+  BoxBuilder(const BoxSpec& box, const Communicator& ranks)
+      : box_(box),
+        whole_{box.cells[0], box.cells[1], box.cells[2]},
+        split_(box.cells, ranks.size()),
+        range_(split_.rangeOf(ranks.rank())),
+        lattice_{{range_.along(0), range_.along(1), range_.along(2)}} {
+    LatticeSizes sizes;
+    ranks.together([&] { sizes.add(lattice_.cells, box.where); });
+    mesh_ = sizes.startMesh();
+    mesh_.ranks = ranks;
+  }
+
+  HostMesh build() {
+    const std::array<std::string, 6> sideNames = claimSides(box_);
+    addPoints();
+    forEachIjk({}, lattice_.cells, [&](const Ijk& at) {
+      mesh_.globalCellIds[lattice_.cell(at)] = whole_.cell(inBox(at));
+      for (int axis = 0; axis < 3; ++axis) {
+        Ijk next = at;
+        if (++next[axis] == lattice_.cells[axis]) continue;
+        addFace(at, 2 * axis + 1, whole_.faceAfter(inBox(at), axis));
+        mesh_.neighbour.push_back(lattice_.cell(next));
+      }
+    });
+    addPatches(sideNames);
+    for (int side = 0; side < 6; ++side) addSharedFaces(side);
+    if (isShare()) mesh_.sizesOfAllShares = whole_.sizes();
+    return std::move(mesh_);
+  }
+
+ private:
+  bool isShare() const { return !mesh_.ranks.alone(); }
+  Ijk inBox(const Ijk& at) const {
+    return {range_.begin[0] + at[0], range_.begin[1] + at[1], range_.begin[2] + at[2]};
+  }
+  bool isOuter(int side) const {
+    const int axis = side / 2;
+    return side % 2 == 0 ? range_.begin[axis] == 0 : range_.end[axis] == box_.cells[axis];
+  }
+
+  void addPoints() {
+    const std::vector<double> x = coordinates(box_, 0);
+    const std::vector<double> y = coordinates(box_, 1);
+    const std::vector<double> z = coordinates(box_, 2);
+    forEachIjk(range_.begin, inBox(lattice_.points()), [&](const Ijk& at) {
+      mesh_.points.push_back({x[at[0]], y[at[1]], z[at[2]]});
+      if (isShare()) mesh_.globalPointIds.push_back(whole_.point(at));
+    });
+  }
+
+  void addFace(const Ijk& at, int side, GlobalIndex number) {
+    mesh_.addFace(lattice_.sidePoints(at, side), lattice_.cell(at));
+    if (isShare()) mesh_.globalFaceIds.push_back(number);
+  }
+
+  void addPatches(std::array<std::string, 6> names) {
+    std::vector<BoxPatch> patches = box_.patches;
+    for (int side = 0; side < 6; ++side) {
+      if (!names[side].empty()) continue;
+      names[side] = boxSideNames[side];
+      patches.push_back({names[side], {side}, box_.where});
+    }
+
+    std::set<std::string> used;
+    GlobalIndex next = whole_.sizes().interiorFaces;
+    for (const BoxPatch& spec : patches) {
+      if (!used.insert(spec.name).second) {
+        throw InputError(spec.where, fmt::format("two patches are named '{}'", spec.name),
+                         {"a side that no patch lists becomes a patch with the side's name"});
+      }
+      Patch patch{spec.name};
+      patch.start = mesh_.faceCount();
+      const GlobalIndex first = next;
+      for (const int side : spec.sides) {
+        if (isOuter(side)) {
+          lattice_.forEachCellOn(side, [&](const Ijk& at) {
+            addFace(at, side, next + whole_.placeOnSide(inBox(at), side / 2));
+          });
+        }
+        next += whole_.facesAcross(side / 2);
+        if (box_.periodic[side / 2]) {
+          patch.type = "cyclic";
+          patch.partner = names[side ^ 1];
+        }
+      }
+      patch.size = mesh_.faceCount() - patch.start;
+      patch.elsewhere = next - first - patch.size;
+      mesh_.patches.push_back(patch);
+    }
+  }
+
+  void addSharedFaces(int side) {
+    if (isOuter(side)) return;
+    const bool flipped = side % 2 == 0;
+    lattice_.forEachCellOn(side, [&](const Ijk& at) {
+      Ijk other = inBox(at);
+      other[side / 2] += flipped ? -1 : 1;
+      addFace(at, side, whole_.faceAfter(flipped ? other : inBox(at), side / 2));
+      mesh_.sharedFaces.push_back({split_.rankOf(other), flipped, whole_.cell(other)});
+    });
+  }
+
+  const BoxSpec& box_;
+  BoxNumbers whole_;
+  BoxSplit split_;
+  CellRange range_;
+  Lattice lattice_;
+  HostMesh mesh_;
+};
 
 }  // namespace
 
-HostMesh generateMesh(const BoxSpec& box) {
-  LatticeSizes sizes;
-  sizes.add(box.cells, box.where);
-  const std::array<std::string, 6> sideNames = claimSides(box);
-  const std::vector<double> x = coordinates(box, 0);
-  const std::vector<double> y = coordinates(box, 1);
-  const std::vector<double> z = coordinates(box, 2);
-
-  const Lattice lattice{box.cells};
-  HostMesh mesh = sizes.startMesh();
-  forEachIjk({}, lattice.points(), [&](const Ijk& at) {
-    mesh.points.push_back({x[at[0]], y[at[1]], z[at[2]]});
-  });
-  forEachIjk({}, box.cells, [&](const Ijk& at) {
-    for (int axis = 0; axis < 3; ++axis) {
-      Ijk next = at;
-      if (++next[axis] == box.cells[axis]) continue;
-      mesh.addFace(lattice.sidePoints(at, 2 * axis + 1), lattice.cell(at));
-      mesh.neighbour.push_back(lattice.cell(next));
-    }
-  });
-  addPatches(box, sideNames, mesh);
-  return mesh;
+HostMesh generateMesh(const BoxSpec& box, const Communicator& ranks) {
+  const double cells = CellRange{{}, box.cells}.cellCount();
+  requireCellForEachRank(static_cast<GlobalIndex>(std::min(cells, 1e18)), ranks, box.where);
+  return BoxBuilder(box, ranks).build();
 }
 
 }  // namespace spindrift

@@ -40,7 +40,7 @@ struct BoxSpec {
   Location where = {};
 };
 
-struct Block {
+struct HexBlock {
   std::array<Index, 8> vertices = {};  ///< In blockMesh's order.
   std::array<Index, 3> cells = {1, 1, 1};
   std::array<Grading, 3> grading = {};
@@ -66,7 +66,7 @@ struct BlockPatch {
 
 struct MultiBlockSpec {
   std::vector<Vec3> vertices;
-  std::vector<Block> blocks;
+  std::vector<HexBlock> blocks;
   std::vector<CurvedEdge> edges;
   std::vector<BlockPatch> patches;
   std::string defaultPatch = "defaultFaces";  ///< Takes the outer faces that no patch lists.
@@ -74,7 +74,8 @@ struct MultiBlockSpec {
 };
 
 /// Both throw InputError for a description that makes no mesh, or one past the index limits.
-HostMesh generateMesh(const BoxSpec& box);
+/// Of a box, each rank builds only its share.
+HostMesh generateMesh(const BoxSpec& box, const Communicator& ranks = {});
 HostMesh generateMesh(const MultiBlockSpec& spec);
 
 }  // namespace spindrift

@@ -103,7 +103,15 @@ std::array<bool, 3> solvedDirections(const HostMesh& mesh, const MeshGeometry& g
       solved[nearestAxis(geometry.faceAreas[face])] = false;
     }
   }
+  for (bool& axis : solved) axis = !mesh.ranks.any(!axis);
   return solved;
+}
+
+Box extentOf(const HostMesh& mesh) {
+  Box box = boundingBox(mesh.points);
+  mesh.ranks.combine(box.low.components, 3, mpi::Combine::Smallest);
+  mesh.ranks.combine(box.high.components, 3, mpi::Combine::Largest);
+  return box;
 }
 
 }  // namespace spindrift

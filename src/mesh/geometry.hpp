@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/box.hpp"
 #include "mesh/host_mesh.hpp"
 
 namespace spindrift {
@@ -23,5 +24,7 @@ int nearestAxis(const Vec3& direction);
 
 /// False for each axis that empty patches are normal to.
 std::array<bool, 3> solvedDirections(const HostMesh& mesh, const MeshGeometry& geometry);
+
+Box extentOf(const HostMesh& mesh);
 
 }  // namespace spindrift

@@ -5,6 +5,7 @@
 
 #include "core/large_vector.hpp"
 #include "mesh/checks.hpp"
+#include "mesh/links.hpp"
 #include "mesh/offenders.hpp"
 
 namespace spindrift {
@@ -33,12 +34,12 @@ class GeometryChecker {
   std::string cellPlace(Index cell) const { return "at " + describe(geometry_.cellCentres[cell]); }
 
   std::string facePlace(Index face) const {
-    return fmt::format("of cell {} at {}", mesh_.owner[face],
+    return fmt::format("of cell {} at {}", mesh_.globalCellIds[mesh_.owner[face]],
                        describe(geometry_.faceCentres[face]));
   }
 
   void checkPoints() {
-    Offenders offenders("point");
+    Offenders offenders(mesh_, "point");
     for (std::size_t point = 0; point < mesh_.points.size(); ++point) {
       const Vec3& x = mesh_.points[point];
       if (!std::isfinite(x[0] + x[1] + x[2])) offenders.add(static_cast<Index>(point));
@@ -60,8 +61,8 @@ class GeometryChecker {
       surfaces_[mesh_.neighbour[face]] += area;
     }
 
-    Offenders open("cell");
-    Offenders inverted("cell");
+    Offenders open(mesh_, "cell");
+    Offenders inverted(mesh_, "cell");
     for (Index cell = 0; cell < mesh_.cellCount(); ++cell) {
       const double volume = geometry_.cellVolumes[cell];
       if (norm(gaps[cell]) > maxOpenness * surfaces_[cell]) {
@@ -83,25 +84,27 @@ class GeometryChecker {
   }
 
   void checkFaces() {
-    Offenders collapsed("face");
-    Offenders coincident("face");
-    Offenders throughCentre("face");
-    Offenders tangled("face");
+    Offenders collapsed(mesh_, "face");
+    Offenders coincident(mesh_, "face");
+    Offenders throughCentre(mesh_, "face");
+    Offenders tangled(mesh_, "face");
+    const std::vector<Vec3> behindShared = centresBehindSharedFaces(mesh_, geometry_);
     for (Index face = 0; face < mesh_.faceCount(); ++face) {
       const Index owner = mesh_.owner[face];
       const bool interior = face < mesh_.interiorFaceCount();
+      const Index shared = face - mesh_.firstSharedFace();
       const Vec3& S = geometry_.faceAreas[face];
       const double area = norm(S);
       if (area <= minAreaShare * surfaces_[owner]) {
         collapsed.add(face);
         continue;
       }
-      const Vec3& beyond =
-          interior ? geometry_.cellCentres[mesh_.neighbour[face]] : geometry_.faceCentres[face];
+      Vec3 beyond = shared >= 0 ? behindShared[shared] : geometry_.faceCentres[face];
+      if (interior) beyond = geometry_.cellCentres[mesh_.neighbour[face]];
       const Vec3 d = beyond - geometry_.cellCentres[owner];
       const double least = minSpacing * geometry_.cellVolumes[owner] / surfaces_[owner];
       if (dot(S, d) > least * area) continue;
-      if (interior) {
+      if (interior || shared >= 0) {
         (norm(d) <= least ? coincident : tangled).add(face);
       } else {
         (dot(S, d) >= -least * area ? throughCentre : tangled).add(face);
@@ -123,7 +126,7 @@ class GeometryChecker {
     std::vector<std::uint8_t> sides(mesh_.cellCount());
     for (const Patch& patch : mesh_.patches) {
       if (patch.role() != PatchRole::Empty) continue;
-      Offenders tilted("face");
+      Offenders tilted(mesh_, "face");
       for (Index face = patch.start; face < patch.start + patch.size; ++face) {
         const Vec3& S = geometry_.faceAreas[face];
         const int axis = nearestAxis(S);
@@ -153,7 +156,7 @@ class GeometryChecker {
     for (int axis = 0; axis < 3; ++axis) {
       if (solved[axis]) continue;
       const unsigned both = 3U << (2 * axis);
-      Offenders thick("cell");
+      Offenders thick(mesh_, "cell");
       for (Index cell = 0; cell < mesh_.cellCount(); ++cell) {
         if ((sides[cell] & both) != both) thick.add(cell);
       }

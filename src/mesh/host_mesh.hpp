@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/vec.hpp"
+#include "ranks/communicator.hpp"
 
 namespace spindrift {
 
@@ -22,7 +23,9 @@ struct Patch {
   std::string partner = {};  ///< The other half of a periodic pair.
   Index start = 0;           ///< Its first face.
   Index size = 0;
+  GlobalIndex elsewhere = 0;  ///< Its faces on other ranks.
 
+  GlobalIndex wholeSize() const { return size + elsewhere; }
   bool isSymmetry() const { return type == "symmetry" || type == "symmetryPlane"; }
   PatchRole role() const {
     if (type == "empty") return PatchRole::Empty;
@@ -46,10 +49,25 @@ struct FacePoints {
   Index operator[](Index i) const { return first[i]; }
 };
 
-/// One rank's share of a polyhedral mesh, in the input's order.
+/// A face between a cell of this rank and one of another. Each has a copy, which its cell owns.
+struct SharedFace {
+  int rank;
+  bool flipped;  ///< In the whole mesh, the other cell is the owner.
+  GlobalIndex otherCell;
+};
+
+struct MeshSizes {
+  GlobalIndex cells = 0;
+  GlobalIndex faces = 0;
+  GlobalIndex interiorFaces = 0;
+  GlobalIndex points = 0;
+};
+
+/// One rank's share of a polyhedral mesh, in the input's order. A function that takes a share must
+/// be called by all its ranks.
 ///
-/// Interior faces come first, then each patch's faces. A face's points run anticlockwise seen from
-/// outside its owner.
+/// Interior faces come first, then each patch's faces, then the shared ones. A face's points run
+/// anticlockwise seen from outside its owner.
 struct HostMesh {
   std::vector<Vec3> points;
   std::vector<Index> faceOffsets = {0};  ///< Face f has facePoints[faceOffsets[f] ... [f + 1]).
@@ -60,10 +78,30 @@ struct HostMesh {
   std::vector<Zone> cellZones;
   std::vector<GlobalIndex> globalCellIds;  ///< By cell: its place in the whole mesh.
 
+  // The rest is empty where one rank holds the whole mesh.
+  Communicator ranks;
+  MeshSizes sizesOfAllShares;
+  std::vector<SharedFace> sharedFaces;
+  std::vector<GlobalIndex> globalFaceIds;
+  std::vector<GlobalIndex> globalPointIds;
+
   Index cellCount() const { return static_cast<Index>(globalCellIds.size()); }
   Index faceCount() const { return static_cast<Index>(owner.size()); }
   Index interiorFaceCount() const { return static_cast<Index>(neighbour.size()); }
-  Index boundaryFaceCount() const { return faceCount() - interiorFaceCount(); }
+  Index firstSharedFace() const { return faceCount() - static_cast<Index>(sharedFaces.size()); }
+  Index boundaryFaceCount() const { return firstSharedFace() - interiorFaceCount(); }
+
+  GlobalIndex globalFace(Index face) const { return ranks.alone() ? face : globalFaceIds[face]; }
+  GlobalIndex globalPoint(Index point) const {
+    return ranks.alone() ? point : globalPointIds[point];
+  }
+  bool isFlipped(Index face) const {
+    return face >= firstSharedFace() && sharedFaces[face - firstSharedFace()].flipped;
+  }
+  MeshSizes wholeSizes() const {
+    if (!ranks.alone()) return sizesOfAllShares;
+    return {cellCount(), faceCount(), interiorFaceCount(), static_cast<GlobalIndex>(points.size())};
+  }
 
   FacePoints pointsOf(Index face) const {
     return {facePoints.data() + faceOffsets[face], facePoints.data() + faceOffsets[face + 1]};

@@ -12,7 +12,7 @@ namespace {
 // the corner, edge or face that the point lies in, each with its integer bilinear weight.
 using SurfaceKey = std::array<std::pair<Index, GlobalIndex>, 4>;
 
-SurfaceKey sursorted(const Block& block, const Ijk& at) {
+SurfaceKey surfaceKey(const HexBlock& block, const Ijk& at) {
   SurfaceKey key = {};
   std::size_t count = 0;
   forEachIjk({}, {2, 2, 2}, [&](const Ijk& corner) {
@@ -32,7 +32,7 @@ class MultiBlockBuilder {
  public:
   MultiBlockBuilder(const MultiBlockSpec& spec, const LatticeSizes& sizes)
       : blocks_(spec.blocks), topology_(connectBlocks(spec)), mesh_(sizes.startMesh()) {
-    for (const Block& block : blocks_) {
+    for (const HexBlock& block : blocks_) {
       firstCells_.push_back(firstCells_.back() + block.cells[0] * block.cells[1] * block.cells[2]);
     }
     for (int block = 0; block < blockCount(); ++block) addPoints(block, spec.vertices);
@@ -61,13 +61,13 @@ class MultiBlockBuilder {
 
   // The first block that has a point places it.
   void addPoints(int block, const std::vector<Vec3>& vertices) {
-    const Block& spec = blocks_[block];
+    const HexBlock& spec = blocks_[block];
     const BlockShape shape(spec, vertices, topology_.curves, topology_.divisions[block]);
     std::vector<Index>& ids = pointIds_.emplace_back();
     forEachIjk({}, lattice(block).points(), [&](const Ijk& at) {
       const auto next = static_cast<Index>(mesh_.points.size());
       ids.push_back(mayBeShared(block, at)
-                        ? sharedPoints_.emplace(sursorted(spec, at), next).first->second
+                        ? sharedPoints_.emplace(surfaceKey(spec, at), next).first->second
                         : next);
       if (ids.back() == next) mesh_.points.push_back(shape.point(at));
     });
@@ -143,7 +143,7 @@ class MultiBlockBuilder {
     }
   }
 
-  const std::vector<Block>& blocks_;
+  const std::vector<HexBlock>& blocks_;
   BlockTopology topology_;
   HostMesh mesh_;
   std::vector<Index> firstCells_ = {0};
@@ -156,7 +156,7 @@ class MultiBlockBuilder {
 
 HostMesh generateMesh(const MultiBlockSpec& spec) {
   LatticeSizes sizes;
-  for (const Block& block : spec.blocks) sizes.add(block.cells, block.where);
+  for (const HexBlock& block : spec.blocks) sizes.add(block.cells, block.where);
   return MultiBlockBuilder(spec, sizes).finish();
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/box.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -34,103 +36,178 @@ const Patch& partnerOf(const HostMesh& mesh, const Patch& patch, const Location&
                                  patch.name, partner->name),
                      {"make both periodic, each with the other as its partner"});
   }
-  if (partner->size != patch.size) {
+  if (partner->wholeSize() != patch.wholeSize()) {
     throw InputError(source,
                      fmt::format("periodic patches '{}' and '{}' have {} and {} faces", patch.name,
-                                 partner->name, patch.size, partner->size),
+                                 partner->name, patch.wholeSize(), partner->wholeSize()),
                      {"both sides need the same surface mesh"});
   }
   return *partner;
 }
 
-// The shift between the mean face centres, summed as departures from one shift to keep its digits.
-Vec3 meanTranslation(const std::vector<Vec3>& centres, const Patch& from, const Patch& to) {
-  const Vec3 first = centres[to.start] - centres[from.start];
-  Vec3 sum = {};
-  for (Index i = 1; i < from.size; ++i) {
-    sum += centres[to.start + i] - centres[from.start + i] - first;
-  }
-  return first + sum / from.size;
+// The mean of a patch's face centres, as a point near it and the rest, which keeps its digits.
+std::pair<Vec3, Vec3> meanCentre(const HostMesh& mesh, const MeshGeometry& geometry,
+                                 const Patch& patch) {
+  Vec3 near = patch.size > 0 ? geometry.faceCentres[patch.start] : Box().high;
+  mesh.ranks.combine(near.components, 3, mpi::Combine::Largest);
+  Vec3 rest = {};
+  for (Index i = 0; i < patch.size; ++i) rest += geometry.faceCentres[patch.start + i] - near;
+  mesh.ranks.combine(rest.components, 3);
+  return {near, rest / static_cast<double>(patch.wholeSize())};
 }
 
-double faceRadius(const HostMesh& mesh, const Vec3& centre, Index face) {
-  double radius = 0;
-  for (const Index point : mesh.pointsOf(face)) {
-    radius = std::max(radius, norm(mesh.points[point] - centre));
+// A periodic face on its way to the rank that matches it, with its centre on the partner's side.
+struct Half {
+  Vec3 centre;
+  Vec3 area;
+  double reach;
+  GlobalIndex id;
+  int rank;
+  Index face;
+
+  double along() const { return dot(centre, sweepDirection); }
+};
+
+std::vector<Half> halvesOf(const HostMesh& mesh, const MeshGeometry& geometry, const Patch& patch,
+                           const Vec3& translation) {
+  std::vector<Half> halves;
+  for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+    const Vec3& centre = geometry.faceCentres[face];
+    double radius = 0;
+    for (const Index point : mesh.pointsOf(face)) {
+      radius = std::max(radius, norm(mesh.points[point] - centre));
+    }
+    halves.push_back({centre + translation, geometry.faceAreas[face], positionTolerance * radius,
+                      mesh.globalFace(face), mesh.ranks.rank(), face});
   }
-  return radius;
+  return halves;
 }
 
-// Finds a patch's faces by position, through their sorted projections on one direction.
-class FaceFinder {
- public:
-  FaceFinder(const std::vector<Vec3>& centres, const Patch& patch) : centres_(centres) {
-    sorted_.reserve(patch.size);
-    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
-      sorted_.emplace_back(dot(centres[face], sweepDirection), face);
-    }
-    std::sort(sorted_.begin(), sorted_.end());
+// Each rank matches the faces in one stretch of the sweep direction. A partner's face goes to every
+// rank with a face that could reach it, in the order of the sweep.
+void meetAlongSweep(const Communicator& ranks, std::vector<Half>& own,
+                    std::vector<Half>& partners) {
+  double low = HUGE_VAL, high = -HUGE_VAL, reach = 0;
+  for (const Half& half : own) {
+    low = std::min(low, half.along());
+    high = std::max(high, half.along());
+    reach = std::max(reach, half.reach);
   }
-
-  // The face nearest to `target`, or -1 if none is within `reach`.
-  Index nearest(const Vec3& target, double reach) const {
-    const double along = dot(target, sweepDirection);
-    Index found = -1;
-    for (auto entry = std::lower_bound(sorted_.begin(), sorted_.end(), Entry{along - reach, 0});
-         entry != sorted_.end() && entry->first <= along + reach; ++entry) {
-      const double distance = norm(centres_[entry->second] - target);
-      if (distance > reach) continue;
-      reach = distance;
-      found = entry->second;
+  reach = ranks.largest(reach);
+  low = ranks.smallest(low) - reach;
+  const double stretch = (ranks.largest(high) + reach - low) / ranks.size();
+  const auto rankAt = [&](double along) {
+    return static_cast<int>(std::clamp((along - low) / stretch, 0.0, ranks.size() - 1.0));
+  };
+  const auto send = [&](std::vector<Half>& halves, double margin) {
+    auto mail = ranks.emptyMail<Half>();
+    for (const Half& half : std::exchange(halves, {})) {
+      for (int rank = rankAt(half.along() - margin); rank <= rankAt(half.along() + margin);
+           ++rank) {
+        mail[rank].push_back(half);
+      }
     }
-    return found;
+    halves = flattened(ranks.deliver(std::move(mail)));
+  };
+  send(own, 0);
+  send(partners, reach);
+  std::sort(partners.begin(), partners.end(), [](const Half& a, const Half& b) {
+    return std::pair(a.along(), a.id) < std::pair(b.along(), b.id);
+  });
+}
+
+// The nearest within reach, if it is opposite and of the same size.
+const Half* findPartner(const Half& half, const std::vector<Half>& sorted) {
+  const Half* found = nullptr;
+  double reach = half.reach;
+  for (auto other = std::partition_point(
+           sorted.begin(), sorted.end(),
+           [&](const Half& candidate) { return candidate.along() < half.along() - half.reach; });
+       other != sorted.end() && other->along() <= half.along() + reach; ++other) {
+    const double distance = norm(other->centre - half.centre);
+    if (distance > reach) continue;
+    reach = distance;
+    found = &*other;
   }
+  const bool fits =
+      found != nullptr && norm(half.area + found->area) <= areaTolerance * norm(half.area);
+  return fits ? found : nullptr;
+}
 
- private:
-  using Entry = std::pair<double, Index>;
-
-  const std::vector<Vec3>& centres_;
-  std::vector<Entry> sorted_;
+struct Match {
+  Half half;
+  int partnerRank;
+  Index partnerFace;
 };
 
 void pairPatches(const HostMesh& mesh, const MeshGeometry& geometry, const Patch& patch,
-                 const Patch& partner, const Location& source, std::vector<PeriodicPair>& pairs) {
-  const Vec3 translation = meanTranslation(geometry.faceCentres, patch, partner);
-  const FaceFinder finder(geometry.faceCentres, partner);
-  std::vector<bool> taken(partner.size);
-  for (Index face = patch.start; face < patch.start + patch.size; ++face) {
-    const Vec3& centre = geometry.faceCentres[face];
-    const Vec3& S = geometry.faceAreas[face];
-    const Index match =
-        finder.nearest(centre + translation, positionTolerance * faceRadius(mesh, centre, face));
-    if (match < 0 || taken[match - partner.start] ||
-        norm(S + geometry.faceAreas[match]) > areaTolerance * norm(S)) {
-      throw InputError(
-          source,
-          fmt::format("periodic patches '{}' and '{}' are not translations of each other",
-                      patch.name, partner.name),
-          {fmt::format("face {} at {} has no opposite face of its size at {}", face,
-                       describe(centre), describe(centre + translation)),
-           "both sides need the same surface mesh; rotational periodicity is not supported"});
+                 const Patch& partner, const Location& source, std::vector<PeriodicPair>& pairs,
+                 std::vector<Link>& links) {
+  const Communicator& ranks = mesh.ranks;
+  const auto from = meanCentre(mesh, geometry, patch), to = meanCentre(mesh, geometry, partner);
+  const Vec3 translation = (to.first - from.first) + (to.second - from.second);
+  const auto refuse = [&](const Half& half) {
+    throw InputError(
+        source,
+        fmt::format("periodic patches '{}' and '{}' are not translations of each other", patch.name,
+                    partner.name),
+        {fmt::format("face {} at {} has no opposite face of its size at {}", half.id,
+                     describe(half.centre - translation), describe(half.centre)),
+         "both sides need the same surface mesh; rotational periodicity is not supported"});
+  };
+
+  std::vector<Half> own = halvesOf(mesh, geometry, patch, translation);
+  std::vector<Half> partners = halvesOf(mesh, geometry, partner, {});
+  meetAlongSweep(ranks, own, partners);
+  auto mail = ranks.emptyMail<Match>();
+  ranks.together([&] {
+    for (const Half& half : own) {
+      const Half* found = findPartner(half, partners);
+      if (found == nullptr) refuse(half);
+      mail[half.rank].push_back({half, found->rank, found->face});
+      if (found->rank != half.rank) mail[found->rank].push_back(mail[half.rank].back());
     }
-    taken[match - partner.start] = true;
-    pairs.push_back({face, match, translation});
-  }
+  });
+
+  std::vector<Match> matches = flattened(ranks.deliver(std::move(mail)));
+  std::sort(matches.begin(), matches.end(),
+            [](const Match& a, const Match& b) { return a.half.id < b.half.id; });
+  ranks.together([&] {
+    std::vector<bool> taken(partner.size);
+    for (const auto& [half, partnerRank, partnerFace] : matches) {
+      if (partnerRank != ranks.rank()) {
+        links.push_back({half.face, partnerRank, true, half.id});
+        continue;
+      }
+      if (taken[partnerFace - partner.start]) refuse(half);
+      taken[partnerFace - partner.start] = true;
+      if (half.rank == ranks.rank()) {
+        pairs.push_back({half.face, partnerFace, translation});
+      } else {
+        links.push_back({partnerFace, half.rank, false, half.id});
+      }
+    }
+  });
 }
 
 }  // namespace
 
-std::vector<PeriodicPair> pairPeriodicFaces(const HostMesh& mesh, const MeshGeometry& geometry,
-                                            const Location& source) {
+MeshJoints joinFaces(const HostMesh& mesh, const MeshGeometry& geometry, const Location& source) {
   std::vector<PeriodicPair> pairs;
+  std::vector<Link> links;
   for (const Patch& patch : mesh.patches) {
     if (patch.role() != PatchRole::Periodic) continue;
     const Patch& partner = partnerOf(mesh, patch, source);
-    if (patch.size > 0 && patch.start < partner.start) {
-      pairPatches(mesh, geometry, patch, partner, source, pairs);
+    if (patch.wholeSize() > 0 && &patch < &partner) {
+      pairPatches(mesh, geometry, patch, partner, source, pairs, links);
     }
   }
-  return pairs;
+  return {std::move(pairs), linkFaces(mesh, geometry, std::move(links))};
+}
+
+std::vector<PeriodicPair> pairPeriodicFaces(const HostMesh& mesh, const MeshGeometry& geometry,
+                                            const Location& source) {
+  return joinFaces(mesh, geometry, source).periodicPairs;
 }
 
 }  // namespace spindrift

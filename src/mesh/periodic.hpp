@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
-#include "mesh/geometry.hpp"
+#include "mesh/links.hpp"
 
 namespace spindrift {
 
@@ -14,8 +14,18 @@ struct PeriodicPair {
   Vec3 translation;  ///< Carries `face` onto `partnerFace`.
 };
 
-/// Pairs the faces of all periodic patches by position, each pair once. Throws InputError if two
-/// partner patches are not translations of each other. `source` names the mesh in that message.
+/// How a share's cells meet others, beyond its interior faces.
+struct MeshJoints {
+  std::vector<PeriodicPair> periodicPairs;  ///< Those with both faces on this rank, each once.
+  MeshLinks remote;
+};
+
+/// Pairs the faces of all periodic patches by position. Throws InputError if two partner patches
+/// are not translations of each other. `source` names the mesh in that message.
+MeshJoints joinFaces(const HostMesh& mesh, const MeshGeometry& geometry,
+                     const Location& source = {});
+
+/// The same for a whole mesh, which has only pairs.
 std::vector<PeriodicPair> pairPeriodicFaces(const HostMesh& mesh, const MeshGeometry& geometry,
                                             const Location& source = {});
 

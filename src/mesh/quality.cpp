@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "mesh/checks.hpp"
-#include "mesh/periodic.hpp"
+#include "mesh/links.hpp"
 
 namespace spindrift {
 namespace {
@@ -15,56 +14,38 @@ double degreesFromCosine(double cosine) {
 }  // namespace
 
 MeshQuality measureQuality(const HostMesh& mesh, const MeshGeometry& geometry) {
-  MeshQuality quality;
-  const std::vector<double>& volumes = geometry.cellVolumes;
-  if (volumes.empty()) return quality;
-  const auto [smallest, largest] = std::minmax_element(volumes.begin(), volumes.end());
-  quality.minVolume = *smallest;
-  quality.maxVolume = *largest;
-  quality.totalVolume = std::accumulate(volumes.begin(), volumes.end(), 0.0);
-  if (mesh.interiorFaceCount() == 0) return quality;
+  const Communicator& ranks = mesh.ranks;
+  const MeshSizes sizes = mesh.wholeSizes();
+  if (sizes.cells == 0) return {};
+  double smallest = HUGE_VAL, largest = -HUGE_VAL, total = 0;
+  for (const double volume : geometry.cellVolumes) {
+    smallest = std::min(smallest, volume);
+    largest = std::max(largest, volume);
+    total += volume;
+  }
+  MeshQuality quality{0, 0, ranks.smallest(smallest), ranks.largest(largest), ranks.sum(total)};
+  if (sizes.interiorFaces == 0) return quality;
 
   double minCosine = 1;
   double cosineSum = 0;
-  for (Index face = 0; face < mesh.interiorFaceCount(); ++face) {
+  const auto addFace = [&](Index face, const Vec3& behind) {
     const Vec3& S = geometry.faceAreas[face];
-    const Vec3 d =
-        geometry.cellCentres[mesh.neighbour[face]] - geometry.cellCentres[mesh.owner[face]];
+    const Vec3 d = behind - geometry.cellCentres[mesh.owner[face]];
     const double cosine = dot(S, d) / std::sqrt(dot(S, S) * dot(d, d));
     minCosine = std::min(minCosine, cosine);
     cosineSum += cosine;
-  }
-  quality.maxNonOrthogonality = degreesFromCosine(minCosine);
-  quality.meanNonOrthogonality = degreesFromCosine(cosineSum / mesh.interiorFaceCount());
-  return quality;
-}
-
-std::vector<Index> labelRegions(const HostMesh& mesh, const MeshGeometry& geometry) {
-  // Union-find with path halving, in which a cell's parent never comes after it.
-  std::vector<Index> parent(mesh.cellCount());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](Index cell) {
-    while (parent[cell] != cell) cell = parent[cell] = parent[parent[cell]];
-    return cell;
-  };
-  const auto join = [&](Index a, Index b) {
-    a = root(a);
-    b = root(b);
-    parent[std::max(a, b)] = std::min(a, b);
   };
   for (Index face = 0; face < mesh.interiorFaceCount(); ++face) {
-    join(mesh.owner[face], mesh.neighbour[face]);
+    addFace(face, geometry.cellCentres[mesh.neighbour[face]]);
   }
-  for (const PeriodicPair& pair : pairPeriodicFaces(mesh, geometry)) {
-    join(mesh.owner[pair.face], mesh.owner[pair.partnerFace]);
+  const std::vector<Vec3> behindShared = centresBehindSharedFaces(mesh, geometry);
+  for (Index face = mesh.firstSharedFace(); face < mesh.faceCount(); ++face) {
+    if (!mesh.isFlipped(face)) addFace(face, behindShared[face - mesh.firstSharedFace()]);
   }
-
-  std::vector<Index> regions(mesh.cellCount());
-  Index regionCount = 0;
-  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
-    regions[cell] = parent[cell] == cell ? regionCount++ : regions[parent[cell]];
-  }
-  return regions;
+  quality.maxNonOrthogonality = degreesFromCosine(ranks.smallest(minCosine));
+  quality.meanNonOrthogonality =
+      degreesFromCosine(ranks.sum(cosineSum) / static_cast<double>(sizes.interiorFaces));
+  return quality;
 }
 
 }  // namespace spindrift

@@ -15,7 +15,7 @@ bool outside(Index index, std::size_t count) {
 
 // What must hold before the lists can be indexed at all.
 std::string sizeFault(const HostMesh& mesh) {
-  if (mesh.cellCount() == 0) return "the mesh has no cells";
+  if (mesh.wholeSizes().cells == 0) return "the mesh has no cells";
   const std::vector<Index>& offsets = mesh.faceOffsets;
   if (offsets.size() != mesh.owner.size() + 1 || mesh.neighbour.size() > mesh.owner.size()) {
     return fmt::format("the mesh has {} faces, but {} owners and {} neighbours",
@@ -32,8 +32,8 @@ std::string sizeFault(const HostMesh& mesh) {
 }
 
 void checkFacePoints(const HostMesh& mesh, const Location& source, std::vector<Problem>& problems) {
-  Offenders tooFew("face");
-  Offenders unknown("face");
+  Offenders tooFew(mesh, "face");
+  Offenders unknown(mesh, "face");
   const auto isUnknown = [&](Index point) { return outside(point, mesh.points.size()); };
   for (Index face = 0; face < mesh.faceCount(); ++face) {
     const FacePoints points = mesh.pointsOf(face);
@@ -51,8 +51,8 @@ void checkFacePoints(const HostMesh& mesh, const Location& source, std::vector<P
 }
 
 void checkFaceCells(const HostMesh& mesh, const Location& source, std::vector<Problem>& problems) {
-  Offenders unknown("face");
-  Offenders loops("face");
+  Offenders unknown(mesh, "face");
+  Offenders loops(mesh, "face");
   std::vector<Index> faceCounts(mesh.cellCount());
   for (Index face = 0; face < mesh.faceCount(); ++face) {
     const bool interior = face < mesh.interiorFaceCount();
@@ -67,15 +67,19 @@ void checkFaceCells(const HostMesh& mesh, const Location& source, std::vector<Pr
     ++faceCounts[other];
     if (other == owner) loops.add(face);
   }
-  Offenders tooFew("cell");
+  Offenders tooFew(mesh, "cell");
   for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
     if (faceCounts[cell] < 4) tooFew.add(cell);
   }
 
   const auto cellsOf = [&](Index face) {
-    std::string text = fmt::format("has owner {}", mesh.owner[face]);
-    if (face < mesh.interiorFaceCount())
-      text += fmt::format(", neighbour {}", mesh.neighbour[face]);
+    const auto number = [&](Index cell) {
+      return outside(cell, faceCounts.size()) ? cell : mesh.globalCellIds[cell];
+    };
+    std::string text = fmt::format("has owner {}", number(mesh.owner[face]));
+    if (face < mesh.interiorFaceCount()) {
+      text += fmt::format(", neighbour {}", number(mesh.neighbour[face]));
+    }
     return text;
   };
   unknown.report(problems, source,
@@ -87,7 +91,7 @@ void checkFaceCells(const HostMesh& mesh, const Location& source, std::vector<Pr
 
 void checkZones(const HostMesh& mesh, const Location& source, std::vector<Problem>& problems) {
   for (const Zone& zone : mesh.cellZones) {
-    Offenders unknown("cell");
+    Offenders unknown(mesh, "cell");
     for (const Index cell : zone.members) {
       if (outside(cell, mesh.globalCellIds.size())) unknown.add(cell);
     }
@@ -115,7 +119,7 @@ std::optional<PatchFault> findPatchFault(const HostMesh& mesh) {
     }
     next += patch.size;
   }
-  if (next == mesh.faceCount()) return std::nullopt;
+  if (next == mesh.firstSharedFace()) return std::nullopt;
   return PatchFault{mesh.patches.size(),
                     fmt::format("the patches hold {} faces, but the boundary has {}",
                                 next - mesh.interiorFaceCount(), mesh.boundaryFaceCount())};

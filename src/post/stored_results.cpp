@@ -49,7 +49,7 @@ Solution readSolution(const std::filesystem::path& results, const std::string& f
   Solution solution;
   solution.mesh = readMeshFile(folder.mesh());
   solution.geometry = computeGeometry(solution.mesh);
-  solution.field = readField(file, field, solution.mesh);
+  solution.field = readField(file, field, StateLayout(solution.mesh));
   return solution;
 }
 

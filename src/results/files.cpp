@@ -25,19 +25,42 @@ void createFolder(const fs::path& folder) {
   }
 }
 
-void replaceFile(const fs::path& file, const std::function<void(const fs::path&)>& write) {
+void replaceFile(const fs::path& file, const std::function<void(const fs::path&)>& write,
+                 const Communicator& ranks) {
   const fs::path partial = fs::path(file).concat(partialSuffix);
   std::error_code error;
   try {
     errno = 0;
     write(partial);
-    fs::rename(partial, file, error);
-    errno = error.value();
-    if (error) throw writeFailure(file);
+    ranks.onFirst([&] {
+      fs::rename(partial, file, error);
+      errno = error.value();
+      if (error) throw writeFailure(file);
+    });
   } catch (...) {
-    fs::remove(partial, error);
+    if (ranks.isFirst()) fs::remove(partial, error);
     throw;
   }
+}
+
+void writeInParts(const fs::path& file, const Communicator& ranks,
+                  const std::function<void(const mpi::PutBytes&)>& write) {
+  if (ranks.alone()) {
+    return writeFile(file, [&](std::ostream& out) {
+      write([&](std::int64_t position, const void* data, std::size_t bytes) {
+        out.seekp(position).write(static_cast<const char*>(data),
+                                  static_cast<std::streamsize>(bytes));
+      });
+    });
+  }
+  const auto writePartial = [&](const fs::path& partial) {
+    const std::string error = mpi::writeFile(partial, write);
+    ranks.together([&] {
+      if (error.empty()) return;
+      throw std::runtime_error(fmt::format("cannot write {}: {}", file.string(), error));
+    });
+  };
+  replaceFile(file, writePartial, ranks);
 }
 
 void writeFile(const fs::path& file, const std::function<void(std::ostream&)>& write) {

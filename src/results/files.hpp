@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "ranks/communicator.hpp"
+
 namespace spindrift {
 
 /// Ends the name of a file that is still being written.
@@ -17,9 +19,15 @@ std::runtime_error writeFailure(const std::filesystem::path& file);
 void createFolder(const std::filesystem::path& folder);
 
 /// Has `write` fill a file of a temporary name, then renames that over `file`. After a failure
-/// `file` is as it was.
+/// `file` is as it was. On several ranks, `write` ends when all have written, and fails on all or
+/// none.
 void replaceFile(const std::filesystem::path& file,
-                 const std::function<void(const std::filesystem::path&)>& write);
+                 const std::function<void(const std::filesystem::path&)>& write,
+                 const Communicator& ranks = {});
+
+/// replaceFile, with each rank putting its own parts in place.
+void writeInParts(const std::filesystem::path& file, const Communicator& ranks,
+                  const std::function<void(const mpi::PutBytes&)>& write);
 
 /// replaceFile through a stream.
 void writeFile(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);

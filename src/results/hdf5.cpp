@@ -64,15 +64,36 @@ hid_t openToRead(const fs::path& path) {
   return H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(fileAccess()));
 }
 
-herr_t writeDataset(hid_t file, const std::string& name, hid_t type, std::array<hsize_t, 2> shape,
-                    const void* values) {
-  const Handle space(H5Screate_simple(shape[1] == 1 ? 1 : 2, shape.data(), nullptr));
+hid_t sharedFileAccess() {
+  const hid_t access = fileAccess();
+#ifdef H5_HAVE_PARALLEL
+  H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
+#endif
+  return access;
+}
+
+// Moves some consecutive rows of a dataset, by H5Dread or H5Dwrite.
+template <class Transfer, class Values>
+herr_t transferRows(Transfer transfer, hid_t dataset, hid_t type, hsize_t first,
+                    std::array<hsize_t, 2> shape, Values* values) {
+  if (shape[0] == 0) return 0;
+  const Handle stored(H5Dget_space(dataset));
+  const Handle memory(H5Screate_simple(H5Sget_simple_extent_ndims(stored), shape.data(), nullptr));
+  const std::array<hsize_t, 2> start = {first, 0};
+  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr);
+  return transfer(dataset, type, memory, stored, H5P_DEFAULT, values);
+}
+
+herr_t writeDataset(hid_t file, const std::string& name, hid_t type, const Blocks& rows,
+                    hsize_t columns, const void* values) {
+  const std::array<hsize_t, 2> shape = {static_cast<hsize_t>(rows.total()), columns};
+  const Handle space(H5Screate_simple(columns == 1 ? 1 : 2, shape.data(), nullptr));
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_obj_track_times(creation, false);  // Equal results are equal files.
   const hid_t dataset =
       H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
-  const herr_t status =
-      shape[0] == 0 ? 0 : H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  const herr_t status = transferRows(H5Dwrite, dataset, type, rows.first(),
+                                     {static_cast<hsize_t>(rows.count()), columns}, values);
   return H5Dclose(dataset) < 0 ? -1 : status;
 }
 
@@ -139,25 +160,46 @@ Hdf5File::Hdf5File(const fs::path& path, const std::string& kind)
   }
 }
 
+// Closing a shared file would wait for ranks that may not have failed.
 Hdf5File::~Hdf5File() {
-  if (id_ >= 0) H5Fclose(id_);
+  if (id_ >= 0 && writers_.alone()) H5Fclose(id_);
 }
 
 void Hdf5File::create(const fs::path& path, const std::string& kind,
                       const std::function<void(Hdf5File&)>& fill) {
-  replaceFile(path, [&](const fs::path& partial) {
-    Hdf5File file(path,
-                  H5Fcreate(partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(fileAccess())));
-    file.checkWritten(file.id_);
+  create(path, kind, {}, fill, [](Hdf5File& /*file*/) {});
+}
+
+void Hdf5File::create(const fs::path& path, const std::string& kind, const Communicator& ranks,
+                      const std::function<void(Hdf5File&)>& fillTables,
+                      const std::function<void(Hdf5File&)>& fillRest) {
+  const auto finish = [&](Hdf5File& file) {
     const std::string format = "spindrift " + kind;
     const char* text = format.c_str();
     file.checkWritten(
         writeAttribute(file.id_, "format", Handle(textType()), static_cast<const void*>(&text)));
     file.setAttribute<std::int64_t>("format_version", resultsFormatVersion);
-    fill(file);
-    file.checkWritten(H5Fclose(std::exchange(file.id_, -1)));
-  });
+    fillRest(file);
+    file.close();
+  };
+  const auto writePartial = [&](const fs::path& partial) {
+    Hdf5File file(path, H5Fcreate(partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT,
+                                  Handle(ranks.alone() ? fileAccess() : sharedFileAccess())));
+    file.writers_ = ranks;
+    file.checkWritten(file.id_);
+    fillTables(file);
+    if (ranks.alone()) return finish(file);
+    file.close();
+    ranks.onFirst([&] {
+      Hdf5File reopened(path, H5Fopen(partial.c_str(), H5F_ACC_RDWR, Handle(fileAccess())));
+      reopened.checkWritten(reopened.id_);
+      finish(reopened);
+    });
+  };
+  replaceFile(path, writePartial, ranks);
 }
+
+void Hdf5File::close() { checkWritten(H5Fclose(std::exchange(id_, -1))); }
 
 bool Hdf5File::isKind(const fs::path& path, const std::string& kind) {
   return Hdf5File(path, openToRead(path)).format() == "spindrift " + kind;
@@ -170,14 +212,15 @@ void Hdf5File::createGroup(const std::string& name) {
 template <class T>
 void Hdf5File::write(const std::string& name, const std::vector<T>& values, int columns) {
   checkWritten(writeDataset(id_, name, numberType<T>(),
-                            {values.size() / columns, columns * numbersIn<T>}, values.data()));
+                            Blocks::ofCounts(writers_, values.size() / columns),
+                            columns * numbersIn<T>, values.data()));
 }
 
 void Hdf5File::writeStrings(const std::string& name, const std::vector<std::string>& values) {
   std::vector<const char*> texts;
   texts.reserve(values.size());
   for (const std::string& value : values) texts.push_back(value.c_str());
-  checkWritten(writeDataset(id_, name, Handle(textType()), {texts.size(), 1},
+  checkWritten(writeDataset(id_, name, Handle(textType()), Blocks::ofCounts({}, texts.size()), 1,
                             static_cast<const void*>(texts.data())));
 }
 
@@ -210,16 +253,30 @@ int Hdf5File::columns(const std::string& name) const {
   return static_cast<int>(shapeOf(*this, dataset, name)[1]);
 }
 
+GlobalIndex Hdf5File::rows(const std::string& name) const {
+  const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
+  return static_cast<GlobalIndex>(shapeOf(*this, dataset, name)[0]);
+}
+
 template <class T>
 std::vector<T> Hdf5File::read(const std::string& name) const {
+  return readRows<T>(name, 0, rows(name));
+}
+
+template <class T>
+std::vector<T> Hdf5File::readRows(const std::string& name, GlobalIndex first,
+                                  GlobalIndex count) const {
   const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
-  const auto [rows, width] = shapeOf(*this, dataset, name);
-  if (numbersIn < T >> 1 && width != numbersIn<T>) {
+  const auto [total, width] = shapeOf(*this, dataset, name);
+  if (std::is_same_v<T, Vec3> && width != numbersIn<T>) {
     throw damaged(fmt::format("'{}' has {} columns instead of {}", name, width, numbersIn<T>));
   }
-  std::vector<T> values(rows * width / numbersIn<T>);
-  if (rows > 0 &&
-      H5Dread(dataset, numberType<T>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0) {
+  if (first < 0 || count < 0 || count > static_cast<GlobalIndex>(total) - first) {
+    throw damaged(fmt::format("'{}' has only {} rows", name, total));
+  }
+  std::vector<T> values(count * width / numbersIn<T>);
+  if (transferRows(H5Dread, dataset, numberType<T>(), first, {static_cast<hsize_t>(count), width},
+                   values.data()) < 0) {
     throw damaged(fmt::format("'{}' cannot be read as numbers", name));
   }
   return values;
@@ -259,7 +316,9 @@ std::string Hdf5File::format() const {
 }
 
 void Hdf5File::checkWritten(std::int64_t status) const {
-  if (status < 0) throw writeFailure(path_);
+  writers_.together([&] {
+    if (status < 0) throw writeFailure(path_);
+  });
 }
 
 template void Hdf5File::write(const std::string&, const std::vector<double>&, int);
@@ -270,6 +329,12 @@ template std::vector<double> Hdf5File::read(const std::string&) const;
 template std::vector<Vec3> Hdf5File::read(const std::string&) const;
 template std::vector<std::int32_t> Hdf5File::read(const std::string&) const;
 template std::vector<std::int64_t> Hdf5File::read(const std::string&) const;
+template std::vector<double> Hdf5File::readRows(const std::string&, GlobalIndex, GlobalIndex) const;
+template std::vector<Vec3> Hdf5File::readRows(const std::string&, GlobalIndex, GlobalIndex) const;
+template std::vector<std::int32_t> Hdf5File::readRows(const std::string&, GlobalIndex,
+                                                      GlobalIndex) const;
+template std::vector<std::int64_t> Hdf5File::readRows(const std::string&, GlobalIndex,
+                                                      GlobalIndex) const;
 template void Hdf5File::setAttribute(const std::string&, double);
 template void Hdf5File::setAttribute(const std::string&, std::int64_t);
 template double Hdf5File::attribute(const std::string&) const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
+#include "ranks/blocks.hpp"
 
 namespace spindrift {
 
@@ -28,6 +29,13 @@ class Hdf5File {
   /// Has `fill` write a new file, which then replaces `path` in one step.
   static void create(const std::filesystem::path& path, const std::string& kind,
                      const std::function<void(Hdf5File&)>& fill);
+
+  /// The same on several ranks, through MPI-IO. All run `fillTables`, whose write() joins their
+  /// values in the order of the ranks. Then the first alone runs `fillRest`: parallel HDF5 cannot
+  /// write text.
+  static void create(const std::filesystem::path& path, const std::string& kind,
+                     const Communicator& ranks, const std::function<void(Hdf5File&)>& fillTables,
+                     const std::function<void(Hdf5File&)>& fillRest);
 
   /// Whether `path` is one of our files of this kind, of whichever version.
   static bool isKind(const std::filesystem::path& path, const std::string& kind);
@@ -51,6 +59,9 @@ class Hdf5File {
   int columns(const std::string& name) const;
   template <class T>
   std::vector<T> read(const std::string& name) const;
+  GlobalIndex rows(const std::string& name) const;
+  template <class T>
+  std::vector<T> readRows(const std::string& name, GlobalIndex first, GlobalIndex count) const;
   std::vector<std::string> readStrings(const std::string& name) const;
   template <class T>
   T attribute(const std::string& name) const;
@@ -62,9 +73,11 @@ class Hdf5File {
   Hdf5File(std::filesystem::path path, std::int64_t id);
   std::string format() const;
   void checkWritten(std::int64_t status) const;
+  void close();
 
   std::filesystem::path path_;
   std::int64_t id_;
+  Communicator writers_;
 };
 
 }  // namespace spindrift

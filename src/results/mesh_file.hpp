@@ -6,11 +6,13 @@
 
 namespace spindrift {
 
+/// The ranks write one file, in the whole mesh's order.
 void writeMeshFile(const HostMesh& mesh, const MeshGeometry& geometry,
                    const std::filesystem::path& file);
 
-/// Throws InputError unless the file is a mesh.h5 that passes checkTopology.
-HostMesh readMeshFile(const std::filesystem::path& file);
+/// Each rank reads a part, and gets an even block of consecutive cells. Throws InputError unless
+/// the file is a mesh.h5 that passes checkTopology.
+HostMesh readMeshFile(const std::filesystem::path& file, const Communicator& ranks = {});
 
 /// Throws InputError, naming a difference, unless the file holds this mesh. Points may differ by
 /// rounding, as those that two builds generate do.

@@ -11,9 +11,9 @@ namespace spindrift {
 
 ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
                                const std::vector<StoredState>& earlier)
-    : folder_(std::move(folder)), grids_(mesh, folder_.path()) {
+    : folder_(std::move(folder)), ranks_(mesh.ranks), grids_(mesh, folder_.path()) {
   for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
-    if (mesh.patches[i].size > 0) patchNames_[i + 1] = mesh.patches[i].name;
+    if (mesh.patches[i].wholeSize() > 0) patchNames_[i + 1] = mesh.patches[i].name;
   }
   for (const StoredState& state : earlier) {
     if (exists(folder_.paraViewState(state.step))) list(state.step, state.time);
@@ -22,18 +22,19 @@ ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
 
 void ParaViewSeries::write(const State& state) {
   const auto writeGrid = [&](std::size_t grid) {
-    writeFile(folder_.paraViewBlock(state.step, grid),
-              [&](std::ostream& out) { grids_.write(grid, state.fields, out); });
+    grids_.write(grid, state.fields, folder_.paraViewBlock(state.step, grid));
   };
-  createFolder(folder_.paraViewBlock(state.step, 0).parent_path());
+  ranks_.onFirst([&] { createFolder(folder_.paraViewBlock(state.step, 0).parent_path()); });
   writeGrid(0);
   for (const auto& [grid, name] : patchNames_) writeGrid(grid);
-  writeFile(folder_.paraViewState(state.step), blocksXml(state.step));
   list(state.step, state.time);
-  writeFile(folder_.paraViewIndex(), [&](std::ostream& out) {
-    out << vtkHeading("Collection") << "<Collection>\n";
-    for (const auto& [step, entry] : entries_) out << entry;
-    out << "</Collection>\n</VTKFile>\n";
+  ranks_.onFirst([&] {
+    writeFile(folder_.paraViewState(state.step), blocksXml(state.step));
+    writeFile(folder_.paraViewIndex(), [&](std::ostream& out) {
+      out << vtkHeading("Collection") << "<Collection>\n";
+      for (const auto& [step, entry] : entries_) out << entry;
+      out << "</Collection>\n</VTKFile>\n";
+    });
   });
 }
 

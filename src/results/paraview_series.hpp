@@ -18,6 +18,7 @@ class ParaViewSeries {
   ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
                  const std::vector<StoredState>& earlier);
 
+  /// The state is in the blocks of a StateLayout.
   void write(const State& state);
 
  private:
@@ -25,6 +26,7 @@ class ParaViewSeries {
   void list(std::int64_t step, double time);
 
   ResultsFolder folder_;
+  Communicator ranks_;
   VtkGrids grids_;
   std::map<std::size_t, std::string> patchNames_;  ///< By grid.
   std::map<std::int64_t, std::string> entries_;    ///< The index's lines, by step.

@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "core/types.hpp"
+#include "ranks/traffic.hpp"
 
 namespace spindrift {
 
-/// A field in the input mesh's order, with each value's components side by side.
+/// A field in the order of a rank's host mesh, with each value's components side by side.
 struct StoredField {
   int components = 1;
   std::vector<double> cells;
@@ -22,7 +23,8 @@ struct State {
   double time = 0;
   double timeStep = 0;  ///< The step that led here; 0 at the start.
   std::map<std::string, StoredField> fields;
-  std::map<std::string, std::vector<double>> restart;  ///< Fluxes and old time levels.
+  std::map<std::string, std::vector<double>> fluxes;  ///< By face, out of the whole mesh's owner.
+  std::map<std::string, StoredField> earlierFields = {};  ///< Old time levels, in the cells only.
 };
 
 /// One step's line of history.h5. Every row of a run has the same keys.
@@ -51,6 +53,8 @@ struct Summary {
   double outputSeconds = 0;
   double secondsPerStep = 0;
   std::int64_t peakMemoryBytes = 0;
+  std::int64_t largestRankMemoryBytes = 0;
+  Traffic trafficPerStep;                   ///< The mean over the ranks.
   std::map<std::string, double> residuals;  ///< If empty, those of the history's last row.
 };
 

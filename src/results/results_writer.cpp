@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 #include "results/files.hpp"
 #include "results/folder.hpp"
@@ -49,7 +51,8 @@ void checkMode(const ResultsFolder& folder, OpenMode mode) {
 }  // namespace
 
 struct ResultsWriter::Files {
-  Files(const fs::path& path, OpenMode openMode) : folder(path), mode(openMode) {}
+  Files(const fs::path& path, OpenMode openMode, const Communicator& communicator)
+      : folder(path), mode(openMode), ranks(communicator) {}
 
   void writeHistory() {
     const Clock::time_point start = Clock::now();
@@ -60,11 +63,11 @@ struct ResultsWriter::Files {
     rest = runPerRewrite * (writtenAt - start);
   }
 
-  /// Reads the newest state and the history up to it.
-  State recover(const HostMesh& mesh) {
-    requireStoredMesh(mesh, folder.mesh());
-    const Hdf5File file(earlier.back().file, "state");
-    State state = readState(file, mesh);
+  /// Reads this rank's blocks of the newest state, and the history up to it.
+  State recover() {
+    const Hdf5File file(newest, "state");
+    State state = readState(file, *layout);
+    if (!ranks.isFirst()) return state;
     if (fs::exists(folder.history())) {
       history.read(Hdf5File(folder.history(), "history"), "/", state.step);
     }
@@ -72,9 +75,23 @@ struct ResultsWriter::Files {
     return state;
   }
 
+  // history.h5 marks the folder as ours, so it comes first.
+  void claimFolder(const std::string& caseYaml) {
+    createFolder(folder.path());
+    writeHistory();
+    fs::remove(folder.summary());
+    folder.removeLeftovers();
+    if (mode == OpenMode::Overwrite) folder.removeStates();
+    writeFile(folder.caseFile(), std::string(ResultsFolder::caseHeading) + "\n" + caseYaml);
+    createFolder(folder.fields());
+  }
+
   ResultsFolder folder;
   OpenMode mode;
-  std::vector<StoredState> earlier;  ///< What a restart found.
+  Communicator ranks;
+  std::vector<StoredState> earlier;  ///< What a restart found, on the first rank.
+  fs::path newest;                   ///< The last of those, on every rank.
+  std::optional<StateLayout> layout;
   std::optional<ParaViewSeries> paraView;
   History history;
   std::size_t writtenRows = 0;  ///< Those in history.h5.
@@ -82,80 +99,92 @@ struct ResultsWriter::Files {
   Clock::duration rest = {};  ///< The time until history.h5 is worth rewriting.
 };
 
-ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode)
-    : files_(std::make_unique<Files>(folder, mode)) {
-  checkMode(files_->folder, mode);
-  if (mode != OpenMode::Restart) return;
-  files_->earlier = files_->folder.states();
-  if (files_->earlier.empty()) {
-    throw InputError({folder.string()}, "these results have no complete state to restart from",
-                     {"start afresh with --overwrite"});
-  }
+ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode, const Communicator& ranks)
+    : files_(std::make_unique<Files>(folder, mode, ranks)) {
+  ranks.onFirst([&] {
+    checkMode(files_->folder, mode);
+    if (mode != OpenMode::Restart) return;
+    files_->earlier = files_->folder.states();
+    if (files_->earlier.empty()) {
+      throw InputError({folder.string()}, "these results have no complete state to restart from",
+                       {"start afresh with --overwrite"});
+    }
+    files_->newest = files_->earlier.back().file;
+  });
+  files_->newest = ranks.join(files_->newest.string());
 }
 
 ResultsWriter::~ResultsWriter() = default;
 
 std::optional<double> ResultsWriter::finishedAt(double end, const HostMesh& mesh) const {
   const Files& files = *files_;
-  if (files.earlier.empty() || files.earlier.back().time < end) return std::nullopt;
-  if (!fs::exists(files.folder.summary())) return std::nullopt;
+  const bool ended = !files.earlier.empty() && fs::exists(files.folder.summary());
+  const double time = files.ranks.largest(ended ? files.earlier.back().time : -HUGE_VAL);
+  if (time < end) return std::nullopt;
   requireStoredMesh(mesh, files.folder.mesh());
-  return files.earlier.back().time;
+  return time;
 }
 
 void ResultsWriter::expectRowsLike(const HistoryRow& row) { files_->history.addColumns(row); }
 
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
                                           const MeshGeometry& geometry) {
-  const ResultsFolder& folder = files_->folder;
-  checkMode(folder, files_->mode);  // Another run may have begun while the mesh was loading.
+  Files& files = *files_;
+  // Another run may have begun while the mesh was loading.
+  files.ranks.onFirst([&] { checkMode(files.folder, files.mode); });
+  files.layout.emplace(mesh);
   std::optional<State> state;
-  if (files_->mode == OpenMode::Restart) state = files_->recover(mesh);
+  if (files.mode == OpenMode::Restart) {
+    requireStoredMesh(mesh, files.folder.mesh());
+    files.ranks.together([&] { state = files.recover(); });
+  }
 
-  // Nothing is refused from here on. history.h5 marks the folder as ours, so it comes first.
-  createFolder(folder.path());
-  files_->writeHistory();
-  fs::remove(folder.summary());
-  folder.removeLeftovers();
-  if (files_->mode == OpenMode::Overwrite) folder.removeStates();
-  writeFile(folder.caseFile(), std::string(ResultsFolder::caseHeading) + "\n" + caseYaml);
-  if (!state) writeMeshFile(mesh, geometry, folder.mesh());
-  createFolder(folder.fields());
-
-  ParaViewSeries& series = files_->paraView.emplace(folder, mesh, files_->earlier);
-  if (state) series.write(*state);  // A kill may have come between a state and its series.
-  return state;
+  // Nothing is refused from here on.
+  files.ranks.onFirst([&] { files.claimFolder(caseYaml); });
+  if (!state) writeMeshFile(mesh, geometry, files.folder.mesh());
+  ParaViewSeries& series = files.paraView.emplace(files.folder, mesh, files.earlier);
+  if (!state) return state;
+  series.write(*state);  // A kill may have come between a state and its series.
+  return files.layout->toShares(std::move(*state));
 }
 
 void ResultsWriter::append(const HistoryRow& row) {
+  if (!files_->ranks.isFirst()) return;
   files_->history.append(row);
   if (Clock::now() - files_->writtenAt >= std::max(historyInterval, files_->rest)) {
     files_->writeHistory();
   }
 }
 
-void ResultsWriter::write(const State& state) {
+void ResultsWriter::write(State state) {
   Files& files = *files_;
   if (!files.paraView) throw std::logic_error("ResultsWriter::write comes after begin");
-  if (files.history.size() <= shortHistory || Clock::now() - files.writtenAt >= files.rest) {
-    files.writeHistory();
-  }
-  Hdf5File::create(files.folder.state(state.step), "state", [&](Hdf5File& file) {
-    writeState(file, state);
+  files.ranks.onFirst([&] {
+    if (files.history.size() <= shortHistory || Clock::now() - files.writtenAt >= files.rest) {
+      files.writeHistory();
+    }
+  });
+  state = files.layout->toBlocks(std::move(state));
+  const auto fillTables = [&](Hdf5File& file) { writeStateTables(file, state); };
+  const auto fillRest = [&](Hdf5File& file) {
+    writeStateAttributes(file, state);
     // Frequent states would have a long history rewritten all the time. Instead they carry the
     // rows that it lacks, so that a restart still finds every one.
     if (files.writtenRows < files.history.size()) {
       file.createGroup("history");
       files.history.write(file, "/history/", files.writtenRows);
     }
-  });
+  };
+  Hdf5File::create(files.folder.state(state.step), "state", files.ranks, fillTables, fillRest);
   files.paraView->write(state);
 }
 
 void ResultsWriter::finish(Summary summary) {
-  files_->writeHistory();
-  if (summary.residuals.empty()) summary.residuals = files_->history.lastResiduals();
-  writeFile(files_->folder.summary(), summaryJson(summary));
+  files_->ranks.onFirst([&] {
+    files_->writeHistory();
+    if (summary.residuals.empty()) summary.residuals = files_->history.lastResiduals();
+    writeFile(files_->folder.summary(), summaryJson(summary));
+  });
 }
 
 }  // namespace spindrift

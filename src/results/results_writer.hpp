@@ -14,10 +14,13 @@ enum class OpenMode { New, Overwrite, Restart };
 
 /// Owns a results folder during a run. Every file is written under a temporary name and renamed,
 /// so a reader or a kill never meets half of one.
+///
+/// All ranks make every call, each with its share. They write each file together, but for the
+/// history and the short texts, which are the first rank's.
 class ResultsWriter {
  public:
   /// Changes nothing yet. Throws InputError if the mode does not fit what the folder holds.
-  ResultsWriter(const std::filesystem::path& folder, OpenMode mode);
+  ResultsWriter(const std::filesystem::path& folder, OpenMode mode, const Communicator& ranks = {});
   ~ResultsWriter();
 
   /// For a restart: the time of the newest state, if a run has ended here at `end` or later. Throws
@@ -37,7 +40,7 @@ class ResultsWriter {
   void append(const HistoryRow& row);
 
   /// Writes the history, the state and the index that ParaView opens.
-  void write(const State& state);
+  void write(State state);
 
   /// Writes the history and summary.json.
   void finish(Summary summary);

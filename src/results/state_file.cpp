@@ -3,44 +3,64 @@
 #include <fmt/core.h>
 
 namespace spindrift {
+namespace {
 
-void writeState(Hdf5File& file, const State& state) {
-  file.setAttribute("step", state.step);
-  file.setAttribute("time", state.time);
-  file.setAttribute("time_step", state.timeStep);
+std::vector<double> readBlock(const Hdf5File& file, const std::string& name, const Blocks& rows,
+                              int columns) {
+  if (file.rows(name) != rows.total() || file.columns(name) != columns) {
+    throw file.damaged(fmt::format("'{}' does not fit the mesh, which needs {} x {} values", name,
+                                   rows.total(), columns));
+  }
+  return file.readRows<double>(name, rows.first(), rows.count());
+}
+
+}  // namespace
+
+void writeStateTables(Hdf5File& file, const State& state) {
   file.createGroup("boundary");
   file.createGroup("restart");
   for (const auto& [name, field] : state.fields) {
     file.write(name, field.cells, field.components);
     file.write("boundary/" + name, field.boundary, field.components);
   }
-  for (const auto& [name, values] : state.restart) file.write("restart/" + name, values);
+  for (const auto& [name, flux] : state.fluxes) file.write("restart/" + name, flux);
+  for (const auto& [name, field] : state.earlierFields) {
+    file.write("restart/" + name, field.cells, field.components);
+  }
 }
 
-State readState(const Hdf5File& file, const HostMesh& mesh) {
+void writeStateAttributes(Hdf5File& file, const State& state) {
+  file.setAttribute("step", state.step);
+  file.setAttribute("time", state.time);
+  file.setAttribute("time_step", state.timeStep);
+}
+
+State readState(const Hdf5File& file, const StateLayout& layout) {
   State state;
   state.step = file.attribute<std::int64_t>("step");
   state.time = file.attribute<double>("time");
   state.timeStep = file.attribute<double>("time_step");
   for (const std::string& name : file.datasets("/")) {
-    state.fields[name] = readField(file, name, mesh);
+    state.fields[name] = readField(file, name, layout);
   }
+  // A mesh always has more faces than cells.
   for (const std::string& name : file.datasets("restart")) {
-    state.restart[name] = file.read<double>("restart/" + name);
+    const std::string table = "restart/" + name;
+    if (file.rows(table) == layout.cells().total()) {
+      const int components = file.columns(table);
+      state.earlierFields[name] = {
+          components, readBlock(file, table, layout.cells(), components), {}};
+    } else {
+      state.fluxes[name] = readBlock(file, table, layout.faces(), 1);
+    }
   }
   return state;
 }
 
-StoredField readField(const Hdf5File& file, const std::string& name, const HostMesh& mesh) {
-  StoredField field = {file.columns(name), file.read<double>(name),
-                       file.read<double>("boundary/" + name)};
-  const std::size_t components = field.components;
-  if (field.cells.size() != components * mesh.cellCount() ||
-      field.boundary.size() != components * mesh.boundaryFaceCount()) {
-    throw file.damaged(fmt::format("'{}' does not fit the mesh's {} cells and {} boundary faces",
-                                   name, mesh.cellCount(), mesh.boundaryFaceCount()));
-  }
-  return field;
+StoredField readField(const Hdf5File& file, const std::string& name, const StateLayout& layout) {
+  const int components = file.columns(name);
+  return {components, readBlock(file, name, layout.cells(), components),
+          readBlock(file, "boundary/" + name, layout.boundaryFaces(), components)};
 }
 
 }  // namespace spindrift

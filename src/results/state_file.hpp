@@ -2,16 +2,17 @@
 
 #include <string>
 
-#include "mesh/host_mesh.hpp"
 #include "results/hdf5.hpp"
-#include "results/records.hpp"
+#include "results/state_layout.hpp"
 
 namespace spindrift {
 
-void writeState(Hdf5File& file, const State& state);
+/// Each rank gives its blocks.
+void writeStateTables(Hdf5File& file, const State& state);
+void writeStateAttributes(Hdf5File& file, const State& state);
 
-/// Both throw InputError unless the fields have a value for each cell and boundary face of `mesh`.
-State readState(const Hdf5File& file, const HostMesh& mesh);
-StoredField readField(const Hdf5File& file, const std::string& name, const HostMesh& mesh);
+/// Both read this rank's blocks, and throw InputError unless the tables fit the mesh.
+State readState(const Hdf5File& file, const StateLayout& layout);
+StoredField readField(const Hdf5File& file, const std::string& name, const StateLayout& layout);
 
 }  // namespace spindrift

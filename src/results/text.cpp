@@ -20,6 +20,7 @@ std::string validUtf8(const std::string& text) {
 
 std::string summaryJson(const Summary& summary) {
   constexpr std::array statusNames = {"converged", "completed", "stopped", "diverged"};
+  const Traffic& traffic = summary.trafficPerStep;
   const Json json = {{"format", "spindrift summary"},
                      {"format_version", resultsFormatVersion},
                      {"status", statusNames.at(static_cast<std::size_t>(summary.status))},
@@ -36,6 +37,14 @@ std::string summaryJson(const Summary& summary) {
                        {"output", summary.outputSeconds}}},
                      {"seconds_per_step", summary.secondsPerStep},
                      {"peak_memory_bytes", summary.peakMemoryBytes},
+                     {"largest_rank_memory_bytes", summary.largestRankMemoryBytes},
+                     {"communication_per_step",
+                      {{"exchanges", traffic.exchanges},
+                       {"messages", traffic.messages},
+                       {"bytes", traffic.bytes},
+                       {"halo_seconds", traffic.haloSeconds},
+                       {"reductions", traffic.reductions},
+                       {"reduction_seconds", traffic.reductionSeconds}}},
                      {"residuals", summary.residuals},
                      {"monitors", Json::object()}};
   return json.dump(2) + "\n";

@@ -5,8 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <type_traits>
+#include <unordered_map>
 
+#include "mesh/slab.hpp"
 #include "results/cell_shapes.hpp"
 #include "results/files.hpp"
 #include "results/hdf5.hpp"
@@ -33,17 +36,7 @@ void writeRaw(std::ostream& out, const T* values, std::size_t count) {
   out.write(reinterpret_cast<const char*>(values), static_cast<std::streamsize>(count * sizeof(T)));
 }
 
-template <class T>
-std::int64_t arrayBytes(std::size_t count) {
-  return static_cast<std::int64_t>(sizeof(std::uint64_t) + count * sizeof(T));
-}
-
-template <class T>
-void writeArray(std::ostream& out, const T* values, std::size_t count) {
-  const std::uint64_t bytes = count * sizeof(T);
-  writeRaw(out, &bytes, 1);
-  writeRaw(out, values, count);
-}
+constexpr std::int64_t sizeBytes = sizeof(std::uint64_t);
 
 }  // namespace
 
@@ -55,142 +48,186 @@ std::string vtkHeading(const char* type) {
       __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian");
 }
 
+/// Ends the array whose rows this rank has stored from `stored` on.
+void VtkGrids::endArray(std::int64_t stored) {
+  Grid& grid = grids_.back();
+  const std::int64_t end = store_.tellp();
+  const Blocks bytes = Blocks::ofCounts(ranks_, end - stored);
+  grid.parts.push_back({stored, grid.bytes + sizeBytes + bytes.first(), bytes.count()});
+  if (ranks_.isFirst()) {
+    const std::int64_t total = bytes.total();
+    writeRaw(store_, &total, 1);
+    grid.parts.push_back({end, grid.bytes, sizeBytes});
+  }
+  grid.bytes += sizeBytes + bytes.total();
+}
+
 template <class T>
 void VtkGrids::storeArray(const char* name, const std::vector<T>& values) {
-  Grid& grid = grids_.back();
-  grid.xml += arrayTag<T>(name, grid.bytes);
-  grid.bytes += arrayBytes<T>(values.size());
-  writeArray(store_, values.data(), values.size());
+  grids_.back().xml += arrayTag<T>(name, grids_.back().bytes);
+  const std::int64_t stored = store_.tellp();
+  writeRaw(store_, values.data(), values.size());
+  endArray(stored);
 }
 
 /// Stores a list of indices for each cell, and where each ends, without holding them all at once.
 /// A cell without a list ends at -1.
-template <class ListOf>
+template <class Number, class ListOf>
 void VtkGrids::storeLists(const char* name, const char* endsName, const ListOf& listOf) {
   Grid& grid = grids_.back();
-  grid.xml += arrayTag<Index>(name, grid.bytes);
-  writeArray<Index>(store_, nullptr, 0);
-
-  std::vector<std::int64_t> ends(grid.cells);
-  std::vector<Index> buffer;
+  grid.xml += arrayTag<Number>(name, grid.bytes);
+  const std::int64_t stored = store_.tellp();
+  std::vector<std::int64_t> ends(grid.cells.count());
+  std::vector<GlobalIndex> list;
+  std::vector<Number> buffer;
   std::int64_t count = 0;
-  for (Index cell = 0; cell < grid.cells; ++cell) {
-    const std::vector<Index>& list = listOf(cell);
+  for (Index cell = 0; cell < grid.cells.count(); ++cell) {
+    list.clear();
+    listOf(cell, list);
     buffer.insert(buffer.end(), list.begin(), list.end());
     count += static_cast<std::int64_t>(list.size());
     ends[cell] = list.empty() ? -1 : count;
-    if (buffer.size() * sizeof(Index) >= bufferBytes || cell + 1 == grid.cells) {
+    if (buffer.size() * sizeof(Number) >= bufferBytes || cell + 1 == grid.cells.count()) {
       writeRaw(store_, buffer.data(), buffer.size());
       buffer.clear();
     }
   }
-  const std::uint64_t bytes = count * sizeof(Index);
-  store_.seekp(grid.start + grid.bytes);
-  writeRaw(store_, &bytes, 1);
-  store_.seekp(0, std::ios::end);
-  grid.bytes += arrayBytes<Index>(count);
+  endArray(stored);
+  const GlobalIndex before = Blocks::ofCounts(ranks_, count).first();
+  for (std::int64_t& end : ends) end += end < 0 ? 0 : before;
   storeArray(endsName, ends);
 }
 
-VtkGrids::VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder) {
-  const auto file = (folder / "grids").concat(partialSuffix);
-  store_.open(file, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
-  if (!store_) throw writeFailure(folder);
-  std::filesystem::remove(file);
+/// Where a patch passes from one rank's faces to the next, its points are repeated.
+template <class Tables>
+void VtkGrids::storePatch(const Tables& tables, const Patch& patch) {
+  const Index* offsets = tables.faceOffsets.data() + patch.start;
+  std::unordered_map<GlobalIndex, Index> placeOfPoint;
+  std::vector<GlobalIndex> points;
+  std::vector<Index> corners;
+  for (Index i = offsets[0]; i < offsets[patch.size]; ++i) {
+    const auto [entry, isNew] = placeOfPoint.try_emplace(tables.facePoints[i], points.size());
+    if (isNew) points.push_back(entry->first);
+    corners.push_back(entry->second);
+  }
+  const GlobalIndex firstPoint = Blocks::ofCounts(ranks_, points.size()).first();
+  beginGrid(Directory(Blocks::ofCounts(ranks_, tables.points.size()), points).fetch(tables.points),
+            patch.size, std::max(patch.start - tables.interiorFaceCount(), 0));
 
-  storeCells(mesh);
-  std::vector<Index> localPoint(mesh.points.size(), -1);
-  for (const Patch& patch : mesh.patches) storePatch(mesh, patch, localPoint);
-  if (!store_.flush()) throw writeFailure(folder);
+  std::vector<VtkShape> shapes(patch.size, VtkShape::Polygon);
+  storeLists<GlobalIndex>("connectivity", "offsets",
+                          [&](Index face, std::vector<GlobalIndex>& list) {
+                            for (Index i = offsets[face]; i < offsets[face + 1]; ++i) {
+                              list.push_back(firstPoint + corners[i - offsets[0]]);
+                            }
+                            if (list.size() <= 4)
+                              shapes[face] = list.size() == 3 ? VtkShape::Triangle : VtkShape::Quad;
+                          });
+  storeArray("types", shapes);
+}
+
+VtkGrids::VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder) : ranks_(mesh.ranks) {
+  ranks_.together([&] {
+    const auto file = folder / fmt::format("grids-{}{}", ranks_.rank(), partialSuffix);
+    store_.open(file, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+    if (!store_) throw writeFailure(folder);
+    std::filesystem::remove(file);
+  });
+  if (ranks_.alone()) {
+    storeCells(mesh, mesh.points);
+    for (const Patch& patch : mesh.patches) storePatch(mesh, patch);
+  } else {
+    const MeshSlab slab = collect(mesh);
+    storeCells(distribute(slab), slab.points);
+    for (const Patch& patch : slab.patches) storePatch(slab, patch);
+  }
+  ranks_.together([&] {
+    if (!store_.flush()) throw writeFailure(folder);
+  });
 }
 
 void VtkGrids::beginGrid(const std::vector<Vec3>& points, Index cells, Index firstValue) {
-  const std::int64_t start = grids_.empty() ? 0 : grids_.back().start + grids_.back().bytes;
-  grids_.push_back({static_cast<std::int64_t>(points.size()), cells, firstValue, start});
+  grids_.push_back({ranks_.sum(static_cast<GlobalIndex>(points.size())),
+                    Blocks::ofCounts(ranks_, cells), firstValue});
   grids_.back().xml = "<Points>\n";
   storeArray("points", points);
   grids_.back().xml += "</Points>\n<Cells>\n";
 }
 
-void VtkGrids::storeCells(const HostMesh& mesh) {
-  beginGrid(mesh.points, mesh.cellCount(), 0);
-  CellShapes cells(mesh);
-  std::vector<VtkShape> shapes(mesh.cellCount());
-  std::vector<Index> points;
-  storeLists("connectivity", "offsets", [&](Index cell) -> const std::vector<Index>& {
-    shapes[cell] = cells.recognise(cell, points);
-    return points;
+void VtkGrids::storeCells(const HostMesh& block, const std::vector<Vec3>& points) {
+  beginGrid(points, block.cellCount(), 0);
+  const auto store = [&](const char* name, const char* endsName, const auto& listOf) {
+    if (grids_.back().points <= std::numeric_limits<Index>::max()) {
+      return storeLists<Index>(name, endsName, listOf);
+    }
+    storeLists<GlobalIndex>(name, endsName, listOf);
+  };
+  CellShapes cells(block);
+  std::vector<VtkShape> shapes(block.cellCount());
+  std::vector<Index> corners;
+  store("connectivity", "offsets", [&](Index cell, std::vector<GlobalIndex>& list) {
+    shapes[cell] = cells.recognise(cell, corners);
+    for (const Index point : corners) list.push_back(block.globalPoint(point));
   });
   storeArray("types", shapes);
 
-  if (std::find(shapes.begin(), shapes.end(), VtkShape::Polyhedron) != shapes.end()) {
-    const std::vector<Index> none;
-    storeLists("faces", "faceoffsets", [&](Index cell) -> const std::vector<Index>& {
-      return shapes[cell] == VtkShape::Polyhedron ? cells.faceStream(cell) : none;
-    });
-  }
-}
-
-/// `localPoint` is -1 for every point, before and after.
-void VtkGrids::storePatch(const HostMesh& mesh, const Patch& patch,
-                          std::vector<Index>& localPoint) {
-  const Index* offsets = mesh.faceOffsets.data() + patch.start;
-  std::vector<Vec3> points;
-  std::vector<Index> connectivity;
-  for (Index i = offsets[0]; i < offsets[patch.size]; ++i) {
-    Index& local = localPoint[mesh.facePoints[i]];
-    if (local < 0) {
-      local = static_cast<Index>(points.size());
-      points.push_back(mesh.points[mesh.facePoints[i]]);
+  if (!ranks_.any(std::count(shapes.begin(), shapes.end(), VtkShape::Polyhedron) > 0)) return;
+  store("faces", "faceoffsets", [&](Index cell, std::vector<GlobalIndex>& list) {
+    if (shapes[cell] != VtkShape::Polyhedron) return;
+    const std::vector<Index>& stream = cells.faceStream(cell);
+    list.push_back(stream[0]);
+    for (auto face = stream.begin() + 1; face != stream.end(); face += *face + 1) {
+      list.push_back(*face);
+      for (Index i = 1; i <= *face; ++i) list.push_back(block.globalPoint(face[i]));
     }
-    connectivity.push_back(local);
-  }
-  for (Index i = offsets[0]; i < offsets[patch.size]; ++i) localPoint[mesh.facePoints[i]] = -1;
-
-  std::vector<Index> ends(patch.size);
-  std::vector<VtkShape> shapes(patch.size, VtkShape::Polygon);
-  for (Index face = 0; face < patch.size; ++face) {
-    ends[face] = offsets[face + 1] - offsets[0];
-    if (offsets[face + 1] - offsets[face] == 3) shapes[face] = VtkShape::Triangle;
-    if (offsets[face + 1] - offsets[face] == 4) shapes[face] = VtkShape::Quad;
-  }
-  beginGrid(points, patch.size, patch.start - mesh.interiorFaceCount());
-  storeArray("connectivity", connectivity);
-  storeArray("offsets", ends);
-  storeArray("types", shapes);
+  });
 }
 
 void VtkGrids::write(std::size_t grid, const std::map<std::string, StoredField>& fields,
-                     std::ostream& out) {
+                     const std::filesystem::path& file) {
   const Grid& stored = grids_.at(grid);
-  out << vtkHeading("UnstructuredGrid") << "<UnstructuredGrid>\n"
-      << fmt::format("<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n", stored.points,
-                     stored.cells)
-      << stored.xml << "</Cells>\n<CellData>\n";
+  const auto rowBytes = [](const StoredField& field) {
+    return field.components * std::int64_t{sizeof(double)};
+  };
+  std::string head = vtkHeading("UnstructuredGrid") + "<UnstructuredGrid>\n" +
+                     fmt::format("<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n",
+                                 stored.points, stored.cells.total()) +
+                     stored.xml + "</Cells>\n<CellData>\n";
   std::int64_t offset = stored.bytes;
   for (const auto& [name, field] : fields) {
-    out << arrayTag<double>(name, offset, field.components);
-    offset += arrayBytes<double>(stored.cells * field.components);
-  }
-  out << "</CellData>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
-
-  std::vector<char> buffer(std::min(stored.bytes, bufferBytes));
-  store_.seekg(stored.start);
-  for (std::int64_t left = stored.bytes; left > 0; left -= bufferBytes) {
-    const std::int64_t bytes = std::min(left, bufferBytes);
-    if (!store_.read(buffer.data(), bytes)) out.setstate(std::ios::failbit);
-    out.write(buffer.data(), bytes);
-  }
-  for (const auto& [name, field] : fields) {
-    const std::vector<double>& values = grid == 0 ? field.cells : field.boundary;
-    if (static_cast<std::int64_t>(values.size()) <
-        (stored.firstValue + stored.cells) * field.components) {
+    if (static_cast<std::int64_t>((grid == 0 ? field.cells : field.boundary).size()) <
+        (stored.firstValue + stored.cells.count()) * field.components) {
       throw std::logic_error(fmt::format("the field '{}' does not fit the mesh", name));
     }
-    writeArray(out, values.data() + stored.firstValue * field.components,
-               stored.cells * field.components);
+    head += arrayTag<double>(name, offset, field.components);
+    offset += sizeBytes + stored.cells.total() * rowBytes(field);
   }
-  out << "\n</AppendedData>\n</VTKFile>\n";
+  head += "</CellData>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
+  const auto start = static_cast<std::int64_t>(head.size());
+
+  writeInParts(file, ranks_, [&](const mpi::PutBytes& put) {
+    if (ranks_.isFirst()) put(0, head.data(), head.size());
+    std::vector<char> buffer(std::min(stored.bytes, bufferBytes));
+    for (const Part& part : stored.parts) {
+      store_.seekg(part.stored);
+      for (std::int64_t done = 0; done < part.bytes; done += bufferBytes) {
+        const std::int64_t bytes = std::min(part.bytes - done, bufferBytes);
+        if (!store_.read(buffer.data(), bytes)) throw writeFailure(file);
+        put(start + part.position + done, buffer.data(), bytes);
+      }
+    }
+    std::int64_t position = start + stored.bytes;
+    for (const auto& [name, field] : fields) {
+      const std::int64_t bytes = stored.cells.total() * rowBytes(field);
+      if (ranks_.isFirst()) put(position, &bytes, sizeBytes);
+      put(position + sizeBytes + stored.cells.first() * rowBytes(field),
+          (grid == 0 ? field.cells : field.boundary).data() + stored.firstValue * field.components,
+          stored.cells.count() * rowBytes(field));
+      position += sizeBytes + bytes;
+    }
+    const std::string_view tail = "\n</AppendedData>\n</VTKFile>\n";
+    if (ranks_.isFirst()) put(position, tail.data(), tail.size());
+  });
 }
 
 }  // namespace spindrift

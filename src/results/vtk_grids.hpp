@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "mesh/host_mesh.hpp"
+#include "ranks/blocks.hpp"
 #include "results/records.hpp"
 
 namespace spindrift {
@@ -15,32 +16,44 @@ namespace spindrift {
 /// The mesh as VTK's unstructured grids: grid 0 holds the cells, and grid i + 1 patch i.
 ///
 /// A .vtu file cannot refer to another's mesh. So the grids are encoded once, into a nameless file
-/// that costs no memory, and copied from there into each state.
+/// that costs no memory, and copied from there into each state. Each rank encodes and writes the
+/// next rows of every array, so cells keep the whole mesh's order.
 class VtkGrids {
  public:
   VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder);
 
-  /// Writes one grid and its part of each field as a .vtu file.
-  void write(std::size_t grid, const std::map<std::string, StoredField>& fields, std::ostream& out);
+  /// Writes one grid and its part of each field, which is in the blocks of a StateLayout.
+  void write(std::size_t grid, const std::map<std::string, StoredField>& fields,
+             const std::filesystem::path& file);
 
  private:
+  /// Bytes of the store, and their place among a file's appended data.
+  struct Part {
+    std::int64_t stored;
+    std::int64_t position;
+    std::int64_t bytes;
+  };
+
   struct Grid {
-    std::int64_t points = 0;
-    std::int64_t cells = 0;
-    std::int64_t firstValue = 0;  ///< Among the cells, or among the boundary faces.
-    std::int64_t start = 0;       ///< Of its bytes in the store.
+    GlobalIndex points = 0;
+    Blocks cells;
+    std::int64_t firstValue = 0;  ///< In this rank's block of cells, or of boundary faces.
     std::int64_t bytes = 0;
+    std::vector<Part> parts = {};
     std::string xml = {};  ///< Its Points and Cells elements.
   };
 
-  void storeCells(const HostMesh& mesh);
-  void storePatch(const HostMesh& mesh, const Patch& patch, std::vector<Index>& localPoint);
+  void storeCells(const HostMesh& block, const std::vector<Vec3>& points);
+  template <class Tables>
+  void storePatch(const Tables& tables, const Patch& patch);
   void beginGrid(const std::vector<Vec3>& points, Index cells, Index firstValue);
   template <class T>
   void storeArray(const char* name, const std::vector<T>& values);
-  template <class ListOf>
+  template <class Number, class ListOf>
   void storeLists(const char* name, const char* endsName, const ListOf& listOf);
+  void endArray(std::int64_t stored);
 
+  Communicator ranks_;
   std::fstream store_;
   std::vector<Grid> grids_;
 };

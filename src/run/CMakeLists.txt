@@ -1,5 +1,5 @@
 spindrift_layer(run DEVICE
-  SOURCES checkpoint.cpp memory_use.cpp profile_report.cpp progress.cpp run.cpp schedule.cpp
-          stop_request.cpp
+  SOURCES checkpoint.cpp memory_use.cpp placement.cpp profile_report.cpp progress.cpp run.cpp
+          schedule.cpp stop_request.cpp
   PUBLIC spindrift::config spindrift::results
   PRIVATE spindrift::flow nlohmann_json::nlohmann_json)

@@ -16,22 +16,22 @@ void saveField(const Grid& grid, const Field<C>& field, State& state) {
   state.fields[field.name] = {C, std::move(values.cells), std::move(values.boundary)};
 }
 
-// A state's arrays, each checked for its size.
+// A state's arrays. Their rows were checked as they were read.
 class StoredArrays {
  public:
   StoredArrays(const State& state, const std::filesystem::path& folder)
       : state_(state), folder_(folder) {}
 
-  const std::vector<double>& field(const std::string& name, std::size_t size) const {
-    const auto found = state_.fields.find(name);
-    if (found == state_.fields.end() || found->second.cells.size() != size) refuse(name);
+  const std::vector<double>& cells(const std::map<std::string, StoredField>& fields,
+                                   const std::string& name, int components) const {
+    const auto found = fields.find(name);
+    if (found == fields.end() || found->second.components != components) refuse(name);
     return found->second.cells;
   }
 
-  const std::vector<double>& restart(const std::string& name, std::size_t size) const {
-    const auto found = state_.restart.find(name);
-    if (found == state_.restart.end() || found->second.size() != size) refuse(name);
-    return found->second;
+  const std::vector<double>& flux(const std::string& name) const {
+    if (state_.fluxes.count(name) == 0) refuse(name);
+    return state_.fluxes.at(name);
   }
 
  private:
@@ -52,10 +52,10 @@ State saveFlow(const Grid& grid, const FlowState& flow, const Schedule::Moment& 
   State state{moment.step, moment.time, moment.timeStep, {}, {}};
   saveField(grid, flow.U, state);
   saveField(grid, flow.p, state);
-  state.restart["phi"] = fluxToInputOrder(grid, flow.phi);
+  state.fluxes["phi"] = fluxToInputOrder(grid, flow.phi);
   if (flow.previousStep > 0) {
-    state.restart["previous_U"] = toInputOrder(grid, flow.previousU).cells;
-    state.restart["previous_phi"] = fluxToInputOrder(grid, flow.previousPhi);
+    state.earlierFields["previous_U"] = {3, toInputOrder(grid, flow.previousU).cells, {}};
+    state.fluxes["previous_phi"] = fluxToInputOrder(grid, flow.previousPhi);
   }
   return state;
 }
@@ -63,15 +63,13 @@ State saveFlow(const Grid& grid, const FlowState& flow, const Schedule::Moment& 
 void restoreFlow(const Grid& grid, const State& state, const std::filesystem::path& folder,
                  FlowState& flow) {
   const StoredArrays stored(state, folder);
-  const std::size_t cells = grid.sizes.cells;
-  const std::size_t faces = grid.origin.inputFaceCount;
-  fromInputOrder(grid, stored.field("U", 3 * cells), flow.U.values);
-  fromInputOrder(grid, stored.field("p", cells), flow.p.values);
-  fluxFromInputOrder(grid, stored.restart("phi", faces), flow.phi);
+  fromInputOrder(grid, stored.cells(state.fields, "U", 3), flow.U.values);
+  fromInputOrder(grid, stored.cells(state.fields, "p", 1), flow.p.values);
+  fluxFromInputOrder(grid, stored.flux("phi"), flow.phi);
 
-  if (flow.keepsPrevious() && state.restart.count("previous_U") > 0) {
-    fromInputOrder(grid, stored.restart("previous_U", 3 * cells), flow.previousU);
-    fluxFromInputOrder(grid, stored.restart("previous_phi", faces), flow.previousPhi);
+  if (flow.keepsPrevious() && state.fluxes.count("previous_phi") > 0) {
+    fromInputOrder(grid, stored.cells(state.earlierFields, "previous_U", 3), flow.previousU);
+    fluxFromInputOrder(grid, stored.flux("previous_phi"), flow.previousPhi);
     flow.U.conditions.setTime(std::max(state.time - state.timeStep, flow.time));
     flow.U.conditions.apply(flow.previousU);
     flow.previousStep = state.timeStep;

@@ -28,12 +28,12 @@ std::int64_t estimateMemory(const Case& loaded) {
   const FlowSettings& flow = loaded.flow;
   double emptyFaces = 0;
   for (const Patch& patch : mesh.patches) {
-    if (patch.role() == PatchRole::Empty) emptyFaces += patch.size;
+    if (patch.role() == PatchRole::Empty) emptyFaces += static_cast<double>(patch.wholeSize());
   }
   const bool corrects = isCorrected(flow.schemes.laplacian) &&
                         measureQuality(mesh, loaded.geometry).maxNonOrthogonality > 1e-5;
-  const bool hexahedral =
-      GlobalIndex{mesh.faceCount()} + mesh.interiorFaceCount() == GlobalIndex{6} * mesh.cellCount();
+  const MeshSizes sizes = mesh.wholeSizes();
+  const bool hexahedral = sizes.faces + sizes.interiorFaces == 6 * sizes.cells;
 
   double perCell = 330;
   double perFace = hexahedral ? 150 : 200;
@@ -42,9 +42,10 @@ std::int64_t estimateMemory(const Case& loaded) {
   if (flow.schemes.time == TimeScheme::Backward) perCell += 100;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
-  const double program = 20e6;
-  return static_cast<std::int64_t>(program + perCell * mesh.cellCount() + 55 * emptyFaces +
-                                   perFace * (mesh.faceCount() - emptyFaces));
+  const double program = mesh.ranks.alone() ? 20e6 : 50e6 * mesh.ranks.size();
+  return static_cast<std::int64_t>(program + perCell * static_cast<double>(sizes.cells) +
+                                   55 * emptyFaces +
+                                   perFace * (static_cast<double>(sizes.faces) - emptyFaces));
 }
 
 }  // namespace spindrift

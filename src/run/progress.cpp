@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 
 namespace spindrift {
 namespace {
@@ -30,6 +32,16 @@ std::string describeStep(const HistoryRow& row) {
   return line;
 }
 
+// Open MPI gives its ranks a terminal of their own, wherever their output goes in the end.
+bool writesToTerminal() {
+  if (isatty(STDOUT_FILENO) != 1) return false;
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr) return true;
+  std::error_code hidden;
+  const auto launchers =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/1", getppid()), hidden);
+  return launchers.parent_path() == "/dev/pts";
+}
+
 std::size_t terminalWidth() {
   winsize size{};
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -38,7 +50,7 @@ std::size_t terminalWidth() {
 }  // namespace
 
 Progress::Progress(double from, double end, std::optional<std::int64_t> steps)
-    : from_(from), end_(end), steps_(steps), terminal_(isatty(STDOUT_FILENO) == 1) {}
+    : from_(from), end_(end), steps_(steps), terminal_(writesToTerminal()) {}
 
 Progress::~Progress() { erase(); }
 

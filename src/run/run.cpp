@@ -9,6 +9,7 @@
 #include "flow/piso.hpp"
 #include "run/checkpoint.hpp"
 #include "run/memory_use.hpp"
+#include "run/placement.hpp"
 #include "run/profile_report.hpp"
 #include "run/progress.hpp"
 #include "run/stop_request.hpp"
@@ -45,6 +46,7 @@ class TimeLoop {
       : case_(loaded),
         options_(options),
         grid_(grid),
+        ranks_(grid.communicator),
         flow_(flow),
         results_(results),
         piso_(grid, loaded.flow, flow),
@@ -52,25 +54,28 @@ class TimeLoop {
         reached_(from),
         progress_(from.time, loaded.time.end, options.steps) {
     summary_.cells = grid.pattern.globalRows();
-    summary_.ranks = grid.communicator.size();
+    summary_.ranks = ranks_.size();
     summary_.threads = hostThreadCount();
     summary_.backend = backendName();
   }
 
   void run() {
-    progress_.say(fmt::format("{}: {} cells, {} on {} with {} thread{}", case_.file.string(),
+    const std::string ranks = ranks_.alone() ? "" : fmt::format("{} ranks of ", summary_.ranks);
+    progress_.say(fmt::format("{}: {} cells, {} on {} with {}{} thread{}", case_.file.string(),
                               summary_.cells, nameOf(algorithms, case_.flow.algorithm),
-                              summary_.backend, summary_.threads,
+                              summary_.backend, ranks, summary_.threads,
                               summary_.threads == 1 ? "" : "s"));
     if (!case_.flow.momentumPredictor)
       progress_.say("no momentum predictor, so linear.U is not used");
     if (options_.mode != OpenMode::Restart) writeState();
     summary_.setupSeconds = Stopwatch{options_.started}.seconds();
+    // A restart has not timed a write, but its set-up held one.
+    if (options_.mode == OpenMode::Restart) longestWrite_ = summary_.setupSeconds / 2;
     summary_.outputSeconds = 0;
     try {
       for (bool last = finished(); !last;) {
         step();
-        last = finished() || stop_.made();
+        last = finished() || ranks_.any(stop_.made() || outOfTime());
         if (last || schedule_.writeDue()) writeState();
       }
     } catch (const DivergenceError& error) {
@@ -83,7 +88,7 @@ class TimeLoop {
       finish(RunStatus::Stopped);
       throw;
     } catch (const std::bad_alloc&) {
-      finish(RunStatus::Stopped);
+      if (ranks_.alone()) finish(RunStatus::Stopped);
       throw;
     }
     finish(schedule_.finished() ? RunStatus::Completed : RunStatus::Stopped);
@@ -92,8 +97,10 @@ class TimeLoop {
                               summary_.totalSeconds, options_.output.string()));
     if (!schedule_.finished()) progress_.say("stopped before the end; continue with --restart");
     if (!options_.profile.empty()) {
-      writeProfile(profile_, std::max<std::int64_t>(stepsTaken_ - 1, 0), measureTriadBandwidth(),
-                   options_.profile);
+      const double triad = measureTriadBandwidth();
+      ranks_.onFirst([&] {
+        writeProfile(profile_, std::max<std::int64_t>(stepsTaken_ - 1, 0), triad, options_.profile);
+      });
     }
   }
 
@@ -102,8 +109,15 @@ class TimeLoop {
     return schedule_.finished() || (options_.steps && stepsTaken_ >= *options_.steps);
   }
 
+  // Another step has to fit, and then its state. Both may take twice as long as they have so far.
+  bool outOfTime() const {
+    const double needed = 2 * (longestStep_ + longestWrite_);
+    return options_.wallTime && Stopwatch{options_.started}.seconds() + needed > *options_.wallTime;
+  }
+
   void step() {
     const Stopwatch watch;
+    const Traffic before = traffic();
     if (!schedule_.advance(piso_.report().health.courantRate)) {
       piso_.fail("drove the Courant-limited step down to nothing");
     }
@@ -118,7 +132,12 @@ class TimeLoop {
     reached_ = schedule_.now();
     const double seconds = watch.seconds();
     summary_.solveSeconds += seconds;
-    if (stepsTaken_++ == 0) firstStepSeconds_ = seconds;
+    longestStep_ = std::max(longestStep_, seconds);
+    if (stepsTaken_++ == 0) {
+      firstStepSeconds_ = seconds;
+    } else {
+      laterTraffic_.add(traffic()).add(before, -1);
+    }
     record(true);
     warnOnce("U", piso_.report().U.missedResidual);
     warnOnce("p", piso_.report().p.missedResidual);
@@ -133,7 +152,7 @@ class TimeLoop {
   }
 
   void warnOnce(const std::string& field, std::optional<double> missedResidual) {
-    if (!missedResidual || !warned_.insert(field).second) return;
+    if (!missedResidual || !ranks_.isFirst() || !warned_.insert(field).second) return;
     progress_.warn(fmt::format(
         "in step {0} the solver for {1} stopped at linear.{1}.max_iterations with a residual of "
         "{2:.3g}; history.h5 shows whether later steps do too",
@@ -144,6 +163,7 @@ class TimeLoop {
     const Stopwatch watch;
     results_.write(saveFlow(grid_, flow_, reached_));
     summary_.outputSeconds += watch.seconds();
+    longestWrite_ = std::max(longestWrite_, watch.seconds());
   }
 
   void finish(RunStatus status) {
@@ -153,7 +173,12 @@ class TimeLoop {
     summary_.secondsPerStep = stepsTaken_ > 1 ? (summary_.solveSeconds - firstStepSeconds_) /
                                                     static_cast<double>(stepsTaken_ - 1)
                                               : firstStepSeconds_;
-    summary_.peakMemoryBytes = grid_.communicator.sum(peakMemoryBytes());
+    summary_.peakMemoryBytes = ranks_.sum(peakMemoryBytes());
+    summary_.largestRankMemoryBytes = ranks_.largest(peakMemoryBytes());
+    const auto laterSteps = static_cast<double>(std::max<std::int64_t>(stepsTaken_ - 1, 1));
+    for (const Traffic& ofRank : ranks_.gather(laterTraffic_)) {
+      summary_.trafficPerStep.add(ofRank, 1 / (laterSteps * ranks_.size()));
+    }
     summary_.totalSeconds = Stopwatch{options_.started}.seconds();
     results_.finish(summary_);
   }
@@ -161,6 +186,7 @@ class TimeLoop {
   const Case& case_;
   const RunOptions& options_;
   const Grid& grid_;
+  const Communicator& ranks_;
   const FlowState& flow_;
   ResultsWriter& results_;
   Piso piso_;
@@ -172,27 +198,37 @@ class TimeLoop {
   Profile profile_;
   std::int64_t stepsTaken_ = 0;
   double firstStepSeconds_ = 0;
+  double longestStep_ = 0;
+  double longestWrite_ = 0;
+  Traffic laterTraffic_;  // Of the steps after the first.
   std::set<std::string> warned_;
 };
 
 }  // namespace
 
 void runCase(Case loaded, const RunOptions& options) {
-  ResultsWriter results(options.output, options.mode);
+  const Communicator ranks = loaded.mesh.ranks;
+  ResultsWriter results(options.output, options.mode, ranks);
   if (const auto time = results.finishedAt(loaded.time.end, loaded.mesh)) {
     fmt::print(
         "nothing to do: the results in {} reach time {:.6g}, and solver.time.end is {:.6g}\n",
         options.output.string(), *time, loaded.time.end);
     return;
   }
-  const DeviceSession session;
-  const Grid grid(loaded.mesh, loaded.geometry, loaded.periodicPairs,
-                  loaded.flow.schemes.laplacian);
+  const Placement placement = placeRank(ranks, loaded.mesh.cellCount(), options.gpuAwareMpi);
+  for (const std::string& line : placement.map) fmt::print("{}\n", line);
+  for (const std::string& warning : placement.warnings) {
+    if (ranks.isFirst()) fmt::print(stderr, "warning: {}\n", warning);
+  }
+  const DeviceSession session(placement.threads, placement.gpu);
+  stageMessagesOnHost(placement.stagesMessages);
+  const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian);
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};
   loaded.geometry = {};
+  loaded.joints = {};
   returnFreedMemory();
 
   FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start);
@@ -206,7 +242,8 @@ void runCase(Case loaded, const RunOptions& options) {
 }
 
 std::string describeBuild() {
-  return fmt::format("back end: {}\nKokkos: {}\nMPI: none", backendName(), kokkosVersion());
+  return fmt::format("back end: {}\nKokkos: {}\nMPI: {}", backendName(), kokkosVersion(),
+                     mpi::version());
 }
 
 }  // namespace spindrift

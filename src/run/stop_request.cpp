@@ -23,6 +23,7 @@ void requestStop(int /*signal*/) {
 StopRequest::StopRequest() {
   stopRequested = false;
   handleStopSignals(requestStop);
+  std::signal(SIGUSR1, [](int /*signal*/) { stopRequested = true; });
   std::signal(SIGPIPE, SIG_IGN);
 }
 

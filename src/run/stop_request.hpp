@@ -2,8 +2,8 @@
 
 namespace spindrift {
 
-/// While it lives, the first SIGINT or SIGTERM only asks the run to stop; a second ends the
-/// process. A closed pipe on stdout does not end it either.
+/// While it lives, SIGUSR1 and the first SIGINT or SIGTERM only ask the run to stop; a second of
+/// those two ends the process. A closed pipe on stdout does not end it either.
 class StopRequest {
  public:
   StopRequest();

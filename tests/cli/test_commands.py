@@ -200,8 +200,9 @@ def test_run_never_writes_over_its_inputs(case):
 
 
 @pytest.mark.parametrize("variable", ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"])
-def test_run_refuses_to_be_one_of_several_ranks(variable):
-    assert "no MPI" in refusal("run", CASE, env={**os.environ, variable: "2"})
+def test_run_refuses_a_launcher_whose_ranks_it_cannot_join(variable):
+    settings = {variable: "2", "ASAN_OPTIONS": "detect_leaks=0"}
+    assert "one of several ranks" in refusal("run", CASE, env=os.environ | settings)
     spindrift("run", CASE, "--steps", "1", env={**os.environ, variable: "1"})
 
 

@@ -163,12 +163,12 @@ TEST_CASE_METHOD(CaseFolder, "boundary values keep their formulas and their plac
 TEST_CASE_METHOD(CaseFolder, "patches become periodic by the box or by a partner") {
   const Case box =
       load(cavity, {"mesh.patches=null", "mesh.box.periodic=[x, y, z]", "boundaries={}"});
-  CHECK(box.periodicPairs.size() == 4 + 4 + 16);
+  CHECK(box.joints.periodicPairs.size() == 4 + 4 + 16);
 
   const std::string joined = "boundaries.in={type: periodic, partner: out}";
   for (const char* out : {"null", "{type: periodic}", "{type: periodic, partner: in}"}) {
     const Case loaded = load(channel, {joined, std::string("boundaries.out=") + out});
-    CHECK(loaded.periodicPairs.size() == 4);
+    CHECK(loaded.joints.periodicPairs.size() == 4);
     CHECK(loaded.mesh.patches[patchIndex(loaded, "out")].partner == "in");
   }
   checkRefused(channel, {joined}, "'out' is not periodic");

@@ -34,7 +34,7 @@ MultiBlockSpec cubes(const Ijk& count) {
     spec.vertices.push_back({1.0 * at[0], 1.0 * at[1], 1.0 * at[2]});
   });
   forEachIjk({}, count, [&](const Ijk& at) {
-    Block& block = spec.blocks.emplace_back();
+    HexBlock& block = spec.blocks.emplace_back();
     const auto bottom = lattice.sidePoints(at, 4);
     const auto top = lattice.sidePoints(at, 5);
     block.vertices = {bottom[0], bottom[3], bottom[2], bottom[1], top[0], top[1], top[2], top[3]};
@@ -45,7 +45,7 @@ MultiBlockSpec cubes(const Ijk& count) {
 }
 
 // The same cells, described from the next corner around the third axis or with the axes cycled.
-Block turned(const Block& block, bool cycleAxes) {
+HexBlock turned(const HexBlock& block, bool cycleAxes) {
   const auto [a, b, c, d, e, f, g, h] = block.vertices;
   const auto [nx, ny, nz] = block.cells;
   auto [x, y, z] = block.grading;
@@ -142,11 +142,11 @@ TEST_CASE("A box of 400 cubed is within the limits") {
 
 TEST_CASE("Graded blocks merge into the same mesh however each one is turned") {
   MultiBlockSpec spec = cubes({2, 2, 2});
-  for (Block& block : spec.blocks) block.grading = {{{{1, 1, 2}}, {{1, 1, 0.3}}, {{1, 1, 5}}}};
+  for (HexBlock& block : spec.blocks) block.grading = {{{{1, 1, 2}}, {{1, 1, 0.3}}, {{1, 1, 5}}}};
   const std::vector<Vec3> expected = computeGeometry(generateMesh(spec)).cellCentres;
   std::mt19937 random(1);
   for (int trial = 0; trial < 50; ++trial) {
-    for (Block& block : spec.blocks) {
+    for (HexBlock& block : spec.blocks) {
       for (int turn = 0; turn < 5; ++turn) block = turned(block, random() % 2 == 0);
     }
     const HostMesh mesh = generateMesh(spec);

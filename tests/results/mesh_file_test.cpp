@@ -72,7 +72,7 @@ TEST_CASE("A file that is no sound mesh is refused with the cause") {
   }
   SECTION("without its datasets") {
     Hdf5File::create(file, "mesh", [](Hdf5File& f) { f.setAttribute<std::int64_t>("cells", 8); });
-    cause = "no dataset 'points'";
+    cause = "no dataset 'faces/points'";
   }
   SECTION("with a point that does not exist") {
     mesh.facePoints[5] = 4711;

@@ -107,7 +107,7 @@ TEST_CASE_METHOD(Run, "A restart returns the newest state and continues its hist
   CHECK(state.step == 4);
   CHECK(state.time == written.time);
   CHECK(state.timeStep == written.timeStep);
-  CHECK(state.restart == written.restart);
+  CHECK(state.fluxes == written.fluxes);
   REQUIRE(state.fields.size() == 2);
   for (const auto& [name, field] : written.fields) {
     CHECK(state.fields.at(name).components == field.components);

@@ -60,6 +60,7 @@ std::map<std::string, HostMesh> meshes() {
   return {{"shapes", shapes()},
           {"box", uniformBox({4, 4, 4})},
           {"polyhedra", shuffled(polyhedralBox({5, 4, 3}))},
+          {"many-polyhedra", shuffled(polyhedralBox({14, 12, 10}))},
           {"prisms", withEmpty(prismBox(6, 5), 2)}};
 }
 
@@ -69,7 +70,7 @@ std::map<std::string, HostMesh> meshes() {
 int main(int argc, char** argv) {
   const auto meshes = spindrift::test::meshes();
   if (argc != 3 || meshes.count(argv[1]) == 0) {
-    std::cerr << "usage: write-linear-flow shapes|box|polyhedra|prisms FOLDER\n";
+    std::cerr << "usage: write-linear-flow shapes|box|polyhedra|many-polyhedra|prisms FOLDER\n";
     return 2;
   }
   spindrift::test::writeLinearFlow(meshes.at(argv[1]), argv[2]);

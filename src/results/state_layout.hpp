@@ -1,0 +1,31 @@
+#pragma once
+
+#include "mesh/host_mesh.hpp"
+#include "ranks/blocks.hpp"
+#include "results/records.hpp"
+
+namespace spindrift {
+
+/// Files hold a state in the whole mesh's order, and each rank writes or reads the next rows of
+/// every table. This moves a state between those blocks and the ranks' shares.
+class StateLayout {
+ public:
+  explicit StateLayout(const HostMesh& mesh);
+
+  State toBlocks(State shares) const;
+  State toShares(State blocks) const;
+
+  const Blocks& cells() const { return cells_; }
+  const Blocks& faces() const { return faces_; }
+  /// A rank has those of its block of faces.
+  const Blocks& boundaryFaces() const { return boundaryFaces_; }
+
+ private:
+  template <class Move>
+  State moved(State state, const Move& move) const;
+
+  Blocks cells_, faces_, boundaryFaces_;
+  Directory ofCells_, ofFaces_, ofBoundaryFaces_;
+};
+
+}  // namespace spindrift

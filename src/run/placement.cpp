@@ -1,0 +1,51 @@
+#include "run/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "device/session.hpp"
+#include "ranks/binding.hpp"
+
+namespace spindrift {
+
+Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> gpuAwareMpi) {
+  using Lines = std::vector<std::string>;
+  const Binding binding = bindRank(ranks, hasHostThreads(), openMpPlaces());
+  Lines gpus, warnings;
+  ranks.together([&] { gpus = visibleGpus(); });
+  if (binding.warning) warnings.push_back(*binding.warning);
+
+  Placement placement;
+  placement.threads = binding.threads;
+  std::string line =
+      fmt::format("rank {}: {} cells on {}, {} thread{} on core{} {}", ranks.rank(), cells,
+                  binding.host, binding.threads, binding.threads == 1 ? "" : "s",
+                  binding.cores.size() == 1 ? "" : "s", describeCores(binding.cores));
+  if (!gpus.empty()) {
+    placement.gpu = binding.rankOnNode % static_cast<int>(gpus.size());
+    const std::string card = fmt::format("GPU {} of {}", gpus[placement.gpu], binding.host);
+    const Lines cards = ranks.join(Lines{card});
+    if (const auto users = std::count(cards.begin(), cards.end(), card); users > 1) {
+      warnings.push_back(
+          fmt::format("{} ranks share {}\n  start one rank for each GPU", users, card));
+    }
+    line += fmt::format(", GPU {} ({})", placement.gpu, gpus[placement.gpu]);
+  }
+  if (!ranks.alone() || !gpus.empty()) placement.map = ranks.join(Lines{line});
+
+  if (!ranks.alone()) {
+    placement.stagesMessages = !gpuAwareMpi.value_or(gpus.empty() || mpi::takesGpuPointers());
+    placement.map.emplace_back(placement.stagesMessages ? "messages pass through host buffers"
+                                                        : "messages go straight to MPI");
+  } else if (gpuAwareMpi) {
+    warnings.emplace_back("--gpu-aware-mpi has no effect on one rank");
+  }
+  warnings = ranks.join(warnings);
+  const std::set<std::string> distinct(warnings.begin(), warnings.end());
+  placement.warnings.assign(distinct.begin(), distinct.end());
+  return placement;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/types.hpp"
+#include "ranks/communicator.hpp"
+
+namespace spindrift {
+
+/// The cores and the GPU that a rank works on.
+struct Placement {
+  int threads = 1;
+  int gpu = 0;
+  bool stagesMessages = false;        ///< Through pinned host memory.
+  std::vector<std::string> map;       ///< A line for each rank, then one on the messages.
+  std::vector<std::string> warnings;  ///< Of all ranks, each once.
+};
+
+/// Binds each rank to its cores, and chooses its GPU by its rank on the node. Unless
+/// `gpuAwareMpi` says so or not, MPI is asked whether it takes the device's pointers.
+Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> gpuAwareMpi);
+
+}  // namespace spindrift

@@ -1,0 +1,13 @@
+spindrift_test(ranks SOURCES binding_test.cpp box_split_test.cpp LINK spindrift::mesh)
+if(NOT SPINDRIFT_MPI)
+  return()
+endif()
+
+add_executable(test-three-ranks three_ranks_test.cpp)
+spindrift_device_target(test-three-ranks)
+target_link_libraries(test-three-ranks PRIVATE spindrift_test_support spindrift::flow spindrift_mesh_samples)
+
+foreach(topic answers files faults launch scaling)
+  spindrift_python_test(ranks-${topic} test_${topic}.py)
+  set_tests_properties(ranks-${topic} PROPERTIES RUN_SERIAL ON)
+endforeach()
