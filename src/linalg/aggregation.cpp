@@ -20,6 +20,12 @@ constexpr float equalShare = 0.7F;
 // would coarsen exactly, but staggered aggregates would be softened too much.
 constexpr float seriesShare = 0.7F;
 
+// Where a block has an odd number of layers, the last is left over. Paired only within itself, it
+// would grow into thin plates, which cost a fifth more iterations. So once each axis has had its
+// pairing, a row joins a pair if its best free coupling is under this share of that to the pair.
+constexpr int pairingsBeforeJoining = 3;
+constexpr float joinShare = 0.5F;
+
 struct Link {
   Index row = unassigned;
   float strength = 0;
@@ -51,6 +57,27 @@ Candidates findCandidates(const WeightedGraph& fine, Index row,
   return found;
 }
 
+// The row's link into the pair that it should join rather than take `partner`, if there is one.
+Link findPairToJoin(const WeightedGraph& fine, Index row, const Link& partner,
+                    const std::vector<Index>& mates) {
+  const HostGraph& graph = fine.graph;
+  const Index first = graph.offsets[row], last = graph.offsets[row + 1];
+  Link found;
+  float strongest = partner.strength / joinShare;
+  for (Index entry = first; entry < last; ++entry) {
+    const Link link{graph.columns[entry], fine.strengths[entry]};
+    if (link.row >= graph.rows() || mates[link.row] == unassigned || link.strength <= 0) continue;
+    float toPair = link.strength;
+    for (Index other = first; other < last; ++other) {
+      if (graph.columns[other] == mates[link.row]) toPair += fine.strengths[other];
+    }
+    if (toPair <= strongest) continue;
+    strongest = toPair;
+    found = link;
+  }
+  return found;
+}
+
 struct Matching {
   Index count = 0;
   std::vector<Index> aggregates;  // By row.
@@ -63,18 +90,29 @@ Matching matchPairs(const WeightedGraph& fine) {
   const Index rows = fine.graph.rows();
   Matching matching{0, std::vector<Index>(rows, unassigned), std::vector<float>(rows, 0)};
   auto& [count, aggregates, positions] = matching;
+  std::vector<Index> mates(rows, unassigned);  // By row, in aggregates of exactly two.
   Index waiting = unassigned;
   for (Index row = 0; row < rows; ++row) {
     if (aggregates[row] != unassigned) continue;
-    const auto [strongest, partner] = findCandidates(fine, row, aggregates);
+    auto [host, partner] = findCandidates(fine, row, aggregates);
+    if (fine.pairings >= pairingsBeforeJoining) {
+      if (const Link link = findPairToJoin(fine, row, partner, mates); link.row != unassigned) {
+        host = link;
+        partner = {};
+      }
+    }
     if (partner.row != unassigned) {
       aggregates[row] = aggregates[partner.row] = count++;
+      mates[row] = partner.row;
+      mates[partner.row] = row;
       positions[partner.row] = 0.5F / partner.strength;
       positions[row] = -positions[partner.row];
-    } else if (strongest.row != unassigned) {
-      aggregates[row] = aggregates[strongest.row];
-      const float host = positions[strongest.row];
-      positions[row] = host + std::copysign(1 / strongest.strength, host);
+    } else if (host.row != unassigned) {
+      aggregates[row] = aggregates[host.row];
+      const Index mate = std::exchange(mates[host.row], unassigned);
+      if (mate != unassigned) mates[mate] = unassigned;
+      const float hostPosition = positions[host.row];
+      positions[row] = hostPosition + std::copysign(1 / host.strength, hostPosition);
     } else if (waiting != unassigned) {
       aggregates[row] = std::exchange(waiting, unassigned);
     } else {
@@ -147,6 +185,7 @@ Coarsening pairOnce(const WeightedGraph& fine) {
   positions.insert(positions.end(), ghostPositions.begin(), ghostPositions.end());
 
   Coarsening result;
+  result.coarse.pairings = fine.pairings + 1;
   result.coarse.ghosts = aggregateGhosts(fine.ghosts, count, aggregates);
   result.coarseEntryOfEntry.assign(fine.graph.columns.size(), -1);
   HostGraph& coarse = result.coarse.graph;

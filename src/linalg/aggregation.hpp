@@ -13,6 +13,7 @@ struct WeightedGraph {
   HostGraph graph;
   std::vector<float> strengths;
   GhostPlan ghosts = {};
+  int pairings = 0;  ///< How many led to it from the finest matrix.
 };
 
 struct Coarsening {

@@ -45,9 +45,9 @@ HostLevel downloadLevel(const MultigridLevel& level) {
 
 // The gathered entries stand in for slots.
 HostLevel gatherLevel(const HostLevel& level, const Gathering& gathering) {
-  HostLevel gathered{
-      {gathering.graph, gathering.entries.exchange(level.couplings.strengths), gathering.ghosts},
-      std::vector<Index>(gathering.graph.columns.size())};
+  HostLevel gathered{{gathering.graph, gathering.entries.exchange(level.couplings.strengths),
+                      gathering.ghosts, level.couplings.pairings},
+                     std::vector<Index>(gathering.graph.columns.size())};
   std::iota(gathered.slots.begin(), gathered.slots.end(), 0);
   return gathered;
 }

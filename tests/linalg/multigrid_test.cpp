@@ -54,6 +54,16 @@ TEST_CASE("Aggregates follow the strong direction") {
   for (Index row = 0; row < 48; ++row) CHECK(result.aggregateOfRow[row] == row % 6 + row / 24 * 6);
 }
 
+TEST_CASE("The last of an odd number of layers joins its neighbour, and forms no plates") {
+  constexpr Index layers = 17;
+  const Coarsening result = coarsenPairwise(couplingsOf(lattice({layers, 16, 16})), 8);
+  std::vector<bool> thick(result.coarse.graph.rows());
+  for (Index row = 0; row < layers * 16 * 16; ++row) {
+    if (row % layers != layers - 1) thick[result.aggregateOfRow[row]] = true;
+  }
+  CHECK(std::count(thick.begin(), thick.end(), false) == 0);
+}
+
 TEST_CASE("Couplings are softened along the pairs and not across them") {
   const Coarsening result = coarsenPairwise(couplingsOf(lattice({4, 2, 1})), 1);
   const HostGraph& coarse = result.coarse.graph;
