@@ -1,5 +1,7 @@
+find_package(Threads REQUIRED)
+
 spindrift_layer(run DEVICE
-  SOURCES checkpoint.cpp memory_use.cpp placement.cpp profile_report.cpp progress.cpp run.cpp
-          schedule.cpp stop_request.cpp
+  SOURCES checkpoint.cpp memory_use.cpp placement.cpp print_queue.cpp profile_report.cpp progress.cpp
+          run.cpp schedule.cpp stop_request.cpp
   PUBLIC spindrift::config spindrift::results
-  PRIVATE spindrift::flow nlohmann_json::nlohmann_json)
+  PRIVATE spindrift::flow nlohmann_json::nlohmann_json Threads::Threads)

@@ -64,27 +64,24 @@ void Progress::show(const HistoryRow& row) {
   const std::string line =
       fmt::format("{:3.0f}%  {} left  {}", 100 * done,
                   describeDuration(running_.seconds() * (1 - done) / done), describeStep(row));
-  fmt::print("\r{}\x1b[K", line.substr(0, terminalWidth() - 1));
-  std::fflush(stdout);
+  queue_.print(stdout, fmt::format("\r{}\x1b[K", line.substr(0, terminalWidth() - 1)));
   drawn_ = true;
   sinceDrawn_ = {};
 }
 
 void Progress::say(const std::string& line) {
   erase();
-  std::puts(line.c_str());  // A log that cannot be written must not cost the run.
-  std::fflush(stdout);
+  queue_.print(stdout, line + "\n");
 }
 
 void Progress::warn(const std::string& message) {
   erase();
-  fmt::print(stderr, "warning: {}\n", message);
+  queue_.print(stderr, fmt::format("warning: {}\n", message));
 }
 
 void Progress::erase() {
   if (!drawn_) return;
-  std::fputs("\r\x1b[K", stdout);
-  std::fflush(stdout);
+  queue_.print(stdout, "\r\x1b[K");
   drawn_ = false;
 }
 

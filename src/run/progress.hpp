@@ -6,6 +6,7 @@
 
 #include "core/stopwatch.hpp"
 #include "results/records.hpp"
+#include "run/print_queue.hpp"
 
 namespace spindrift {
 
@@ -36,6 +37,7 @@ class Progress {
   bool drawn_ = false;
   Stopwatch running_;
   Stopwatch sinceDrawn_;
+  PrintQueue queue_;
 };
 
 }  // namespace spindrift

@@ -125,6 +125,25 @@ def test_a_signal_to_the_launcher_stops_the_run(long_run, tmp_path):
     assert json.loads((tmp_path / "results/summary.json").read_text())["status"] == "stopped"
 
 
+def test_a_run_whose_output_is_not_read_still_stops(solver, tmp_path):
+    command = [solver, "run", CASES / "cavity", "--output", tmp_path / "results"]
+    command += ["--set=mesh.box.cells=[8, 8, 1]", "--set=solver.time.end=1e6"]
+    summary = tmp_path / "results/summary.json"
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, pipesize=4096) as job:
+        try:
+            job.stdout.readline()
+            time.sleep(0.5)
+            job.terminate()
+            deadline = time.monotonic() + 30
+            while not summary.exists():
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+            steps = [line for line in job.stdout if line.startswith("step ")]
+        finally:
+            job.kill()
+    assert len(steps) == json.loads(summary.read_text())["steps"]
+
+
 def test_a_wall_time_stops_a_run_that_can_be_restarted(run_case):
     case = ["cavity", "solver.time.end=1e6"]
     stopped = run_case(*case, "--wall-time 0:00:01", ranks=2).summary
