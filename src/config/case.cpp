@@ -101,8 +101,9 @@ bool pairFaces(const Entry& root, Case& loaded) {
 // known.
 void partitionMesh(const Entry& root, Case& loaded) {
   if (loaded.mesh.ranks.alone() || root["mesh"]["box"]) return;
-  loaded.geometry = {};
-  loaded.mesh = partition(std::move(loaded.mesh), std::exchange(loaded.joints, {}));
+  std::vector<Vec3> centres = std::exchange(loaded.geometry, {}).cellCentres;
+  loaded.mesh =
+      partition(std::move(loaded.mesh), std::move(centres), std::exchange(loaded.joints, {}));
   loaded.geometry = computeGeometry(loaded.mesh);
   loaded.joints = joinFaces(loaded.mesh, loaded.geometry);
 }

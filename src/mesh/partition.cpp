@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "mesh/adjacency.hpp"
+#include "mesh/plane_split.hpp"
 #include "mesh/slab.hpp"
 
 namespace spindrift {
@@ -33,23 +35,7 @@ void dropRepeatsAndLoops(const std::vector<GlobalIndex>& cells, CellGraph& graph
 
 CellGraph graphOf(const HostMesh& mesh, const MeshJoints& joints) {
   const std::vector<GlobalIndex>& cells = mesh.globalCellIds;
-  const GhostPlan& ghosts = joints.remote.ghosts;
-  const std::vector<GlobalIndex> ghostCells = ghosts.exchange(cells);
-  const auto visitEdges = [&](const auto& visit) {
-    const auto visitBothWays = [&](Index a, Index b) {
-      visit(a, cells[b]);
-      visit(b, cells[a]);
-    };
-    for (Index face = 0; face < mesh.interiorFaceCount(); ++face) {
-      visitBothWays(mesh.owner[face], mesh.neighbour[face]);
-    }
-    for (const PeriodicPair& pair : joints.periodicPairs) {
-      visitBothWays(mesh.owner[pair.face], mesh.owner[pair.partnerFace]);
-    }
-    for (std::size_t link = 0; link < ghostCells.size(); ++link) {
-      visit(ghosts.sent[link], ghostCells[link]);
-    }
-  };
+  const auto visitEdges = [&](const auto& visit) { visitNeighbours(mesh, joints, cells, visit); };
 
   CellGraph graph{std::vector<GlobalIndex>(cells.size() + 2), {}};
   visitEdges([&](Index cell, GlobalIndex /*other*/) { ++graph.offsets[cell + 2]; });
@@ -62,11 +48,36 @@ CellGraph graphOf(const HostMesh& mesh, const MeshJoints& joints) {
   return graph;
 }
 
-bool leavesRankEmpty(const Communicator& ranks, const std::vector<int>& rankOfCell) {
-  std::vector<GlobalIndex> counts(ranks.size());
+struct Split {
+  std::vector<int> rankOfCell;
+  double fewestCells = 0;
+  double mostCells = 0;
+  double cutFaces = 0;
+};
+
+Split assess(const HostMesh& share, const MeshJoints& joints, std::vector<int> rankOfCell) {
+  std::vector<double> counts(share.ranks.size());
   for (const int rank : rankOfCell) ++counts[rank];
-  ranks.combine(counts.data(), ranks.size());
-  return *std::min_element(counts.begin(), counts.end()) == 0;
+  share.ranks.combine(counts.data(), share.ranks.size());
+  double cutSides = 0;
+  visitNeighbours(share, joints, rankOfCell,
+                  [&](Index cell, int other) { cutSides += rankOfCell[cell] != other ? 1 : 0; });
+  const auto [fewest, most] = std::minmax_element(counts.begin(), counts.end());
+  return {std::move(rankOfCell), *fewest, *most, share.ranks.sum(cutSides) / 2};
+}
+
+Split splitByGraph(const HostMesh& share, const MeshJoints& joints) {
+  const CellGraph graph = graphOf(share, joints);
+  return assess(share, joints,
+                mpi::partitionGraph(graph.offsets, graph.columns, share.ranks.size()));
+}
+
+// A graph partitioner leaves steps in its cuts. In a structured mesh they break the runs of indices
+// and the regular aggregates, which costs more than planes do by being a little uneven.
+bool isAsGood(const Split& planes, const Split& graph) {
+  constexpr double allowance = 1.1;
+  return planes.fewestCells > 0 && planes.mostCells <= allowance * graph.mostCells &&
+         planes.cutFaces <= allowance * graph.cutFaces;
 }
 
 }  // namespace
@@ -78,15 +89,14 @@ void requireCellForEachRank(GlobalIndex cells, const Communicator& ranks, const 
                    {"use fewer ranks: each needs some 20,000 cells to be worth having"});
 }
 
-HostMesh partition(HostMesh share, const MeshJoints& joints) {
-  std::vector<int> rankOfCell;
-  {
-    const CellGraph graph = graphOf(share, joints);
-    rankOfCell = mpi::partitionGraph(graph.offsets, graph.columns, share.ranks.size());
+HostMesh partition(HostMesh share, std::vector<Vec3> centres, const MeshJoints& joints) {
+  Split split = assess(share, joints, splitByPlanes(share, joints, std::exchange(centres, {})));
+  if (Split byGraph = splitByGraph(share, joints); !isAsGood(split, byGraph)) {
+    split = std::move(byGraph);
   }
-  if (leavesRankEmpty(share.ranks, rankOfCell)) return share;
+  if (split.fewestCells == 0) return share;
   const MeshSlab slab = collect(std::exchange(share, {}));
-  return distribute(slab, rankOfCell);
+  return distribute(slab, split.rankOfCell);
 }
 
 }  // namespace spindrift

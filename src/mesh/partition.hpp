@@ -10,6 +10,6 @@ void requireCellForEachRank(GlobalIndex cells, const Communicator& ranks, const 
 
 /// Takes shares that are even blocks of consecutive cells. Returns shares of about equal size with
 /// few faces between them, periodic ones included. The result repeats exactly.
-HostMesh partition(HostMesh share, const MeshJoints& joints);
+HostMesh partition(HostMesh share, std::vector<Vec3> centres, const MeshJoints& joints);
 
 }  // namespace spindrift

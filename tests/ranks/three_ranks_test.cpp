@@ -3,6 +3,8 @@
 #include "device/profile.hpp"
 #include "flow/simulation.hpp"
 #include "mesh/generator.hpp"
+#include "mesh/partition.hpp"
+#include "mesh/slab.hpp"
 #include "ranks/launch.hpp"
 #include "ranks/traffic.hpp"
 #include "support/catch.hpp"
@@ -41,6 +43,15 @@ Setup sharedCavity() {
   return cavity(generateMesh(box, world));
 }
 
+// As for a mesh from a file. The box is first turned about z.
+HostMesh partitioned(const BoxSpec& box, double angle) {
+  HostMesh mesh = distribute(collect(generateMesh(box, world)));
+  const double c = std::cos(angle), s = std::sin(angle);
+  for (Vec3& at : mesh.points) at = {c * at[0] - s * at[1], s * at[0] + c * at[1], at[2]};
+  const MeshGeometry geometry = computeGeometry(mesh);
+  return partition(mesh, geometry.cellCentres, joinFaces(mesh, geometry));
+}
+
 int allocations = 0;
 
 void countAllocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* /*label*/,
@@ -73,6 +84,26 @@ TEST_CASE("Several fields reach their ghosts in one message, directly or through
   const std::vector<Index> order = toHost(turns);
   CHECK(order[rowsOfRank] == rowsOfRank);
   if (runsOnHost) CHECK(order[rowsOfRank - 1] < 2 * sliceWidth);
+}
+
+TEST_CASE("A structured mesh is cut between whole layers, across the axis with most cells") {
+  BoxSpec box;
+  box.max = {5, 1, 3};
+  box.cells = {8, 61, 7};
+  const HostMesh share = partitioned(box, 0);
+  constexpr Index layer = 8 * 7;
+  CHECK((share.cellCount() == 20 * layer || share.cellCount() == 21 * layer));
+  CHECK(share.sharedFaces.size() == (world.rank() == 1 ? 2 * layer : layer));
+}
+
+TEST_CASE("Where planes would cut askew, the graph's shorter cuts are taken") {
+  BoxSpec box;
+  box.max = {6, 1, 1};
+  box.cells = {60, 10, 4};
+  const HostMesh share = partitioned(box, std::atan(1.0));
+  CHECK(share.cellCount() == Approx(800).epsilon(0.05));
+  // Each of two cuts has two sides, of 40 faces if straight and of 76 if diagonal.
+  CHECK(world.sum(share.sharedFaces.size()) < 4 * 55);
 }
 
 TEST_CASE("A warmed-up step allocates nothing on several ranks") {
