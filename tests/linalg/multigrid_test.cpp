@@ -54,14 +54,17 @@ TEST_CASE("Aggregates follow the strong direction") {
   for (Index row = 0; row < 48; ++row) CHECK(result.aggregateOfRow[row] == row % 6 + row / 24 * 6);
 }
 
-TEST_CASE("The last of an odd number of layers joins its neighbour, and forms no plates") {
-  constexpr Index layers = 17;
-  const Coarsening result = coarsenPairwise(couplingsOf(lattice({layers, 16, 16})), 8);
-  std::vector<bool> thick(result.coarse.graph.rows());
-  for (Index row = 0; row < layers * 16 * 16; ++row) {
-    if (row % layers != layers - 1) thick[result.aggregateOfRow[row]] = true;
-  }
-  CHECK(std::count(thick.begin(), thick.end(), false) == 0);
+TEST_CASE("On coarse levels, a row joins the pair that it leans on, over a weak partner") {
+  HostMatrix A(5);
+  A.couple(0, 1, 2);
+  A.couple(0, 2, 1);
+  A.couple(1, 2, 1);
+  A.couple(2, 3, 0.6);
+  A.couple(3, 4, 0.6);
+  WeightedGraph couplings = couplingsOf(A);
+  CHECK(coarsenPairwise(couplings, 1).aggregateOfRow == std::vector<Index>{0, 0, 1, 1, 1});
+  couplings.pairings = 3;
+  CHECK(coarsenPairwise(couplings, 1).aggregateOfRow == std::vector<Index>{0, 0, 0, 1, 1});
 }
 
 TEST_CASE("Couplings are softened along the pairs and not across them") {
