@@ -51,8 +51,9 @@ def percent_difference(velocity: NDArray[np.float64], reference: NDArray[np.floa
 
 def cavity(bench: Bench) -> Iterator[Section]:
     mesh = openfoam.meshed_cavity(bench.edge, bench.cache)
-    # With the predictor, icoFoam diverges unless a step's first pressure solve is tighter.
-    for predictor, relative in ((False, 0.05), (True, 0.01)):
+    # With the predictor, icoFoam amplifies the error of a loose first solve: at 0.05 it diverges,
+    # and at 0.01 it is off by a percent.
+    for predictor, relative in ((False, 0.05), (True, 0)):
         case = bench.scratch / f"cavity-{predictor}"
         openfoam.prepare_cavity(case, mesh, predictor=predictor, relative=relative)
         settings = bench.time_settings(bench.edge)
