@@ -5,3 +5,5 @@ endfunction()
 
 spindrift_app(spindrift spindrift.cpp)
 spindrift_app(spindrift-ico spindrift_ico.cpp)
+spindrift_app(spindrift-simple spindrift_simple.cpp)
+spindrift_app(spindrift-pimple spindrift_pimple.cpp)

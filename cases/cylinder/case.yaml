@@ -56,9 +56,12 @@ boundaries:
   defaultFaces: {type: empty}
 
 solver:
-  algorithm: piso
-  time: {end: 8, step: 0.008}
-  non_orthogonal_correctors: 1
+  algorithm: simple
+  relaxation: {U: 0.95}
 
-output:
-  every: 2
+schemes:
+  convection: {U: bounded linear}
+  gradient: gauss
+
+monitors:                       # on the mean speed, and the diameter times the depth
+  cylinder: {type: forces, patches: [cylinder], speed: 0.2, area: 0.1*0.01, length: 0.1}

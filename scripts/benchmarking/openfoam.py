@@ -1,4 +1,4 @@
-"""Prepares and times icoFoam cases with the OpenFOAM on the PATH."""
+"""Prepares and times cases with the OpenFOAM on the PATH."""
 
 import os
 import re
@@ -21,16 +21,17 @@ method scotch;
 
 
 @dataclass
-class IcoFoamRun:
+class PeerRun:
     step_ends: list[float]  # seconds since the start, to 0.01 s
     velocity: NDArray[np.float64]
+    log: str
 
     @property
     def seconds_per_step(self) -> float:
         """Without the first step, and without the last, which writes the result."""
         seconds = self.step_ends[-2] - self.step_ends[0]
         if seconds == 0:
-            raise BenchmarkError("icoFoam's steps were too quick to time; raise --edge or --steps")
+            raise BenchmarkError("OpenFOAM's steps were too quick to time; raise --edge or --steps")
         return seconds / (len(self.step_ends) - 2)
 
 
@@ -70,41 +71,82 @@ def prepare_cavity(case: Path, mesh: Path, *, predictor: bool, relative: float) 
     override(case / "system/fvSolution", f"solvers {{ p {{ relTol {relative}; }} }}")
 
 
+def from_tutorials(name: str) -> Path:
+    path = Path(os.environ.get("FOAM_TUTORIALS", "$FOAM_TUTORIALS"), name)
+    if not path.exists():
+        raise BenchmarkError(f"this needs openfoam.com's {path}")
+    return path
+
+
+def mesh_motorbike(case: Path) -> None:
+    (case / "constant/triSurface").mkdir(exist_ok=True)
+    shutil.copy(from_tutorials("resources/geometry/motorBike.obj.gz"), case / "constant/triSurface")
+    call(["surfaceFeatureExtract"], case)
+    call(["snappyHexMesh", "-overwrite"], case)
+    call(["renumberMesh", "-overwrite"], case)
+    shutil.rmtree(case / "0", ignore_errors=True)
+    (case / "0.orig").rename(case / "0")
+    call(["potentialFoam", "-noFunctionObjects"], case)
+
+
+def meshed_tutorial(name: str, cache: Path) -> Path:
+    """One of simpleFoam's, with no function object but forces. It is meshed once, and kept."""
+    ready = cache / "benchmark" / name
+    if ready.exists():
+        return ready
+    ready.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=ready.parent) as folder:
+        tutorial, case = from_tutorials(f"incompressible/simpleFoam/{name}"), Path(folder, "case")
+        shutil.copytree(tutorial, case, copy_function=shutil.copyfile)
+        control = case / "system/controlDict"
+        control.write_text(re.sub(r"#include(?!.*forceCoeffs).*", "", control.read_text()))
+        override(control, "writeFormat binary; writeInterval 10000;")
+        # Caching should change no result. But without it, conda-forge's build of v2412 gets the
+        # transposed stress wrong.
+        override(case / "system/fvSolution", "cache { grad(U); }")
+        call(["blockMesh"], case)
+        if name == "motorBike":
+            mesh_motorbike(case)
+        case.rename(ready)
+    return ready
+
+
 def prepare_elbow(case: Path) -> None:
     """The installation's own tutorial, with upwind convection."""
-    tutorials = Path(os.environ.get("FOAM_TUTORIALS", "$FOAM_TUTORIALS"))
-    tutorial = tutorials / "incompressible/icoFoam/elbow"
-    mesh = tutorials / "resources/geometry/elbow.msh"
-    if not (tutorial.is_dir() and mesh.is_file()):
-        raise BenchmarkError(f"the elbow needs openfoam.com's {tutorial} and {mesh}")
+    mesh = from_tutorials("resources/geometry/elbow.msh")
+    tutorial = from_tutorials("incompressible/icoFoam/elbow")
     shutil.copytree(tutorial, case, copy_function=shutil.copyfile)
     (case / "0.orig").rename(case / "0")
     override(case / "system/fvSchemes", "divSchemes { div(phi,U) Gauss upwind; }")
     call(["fluentMeshToFoam", mesh], case)
 
 
-def run_icofoam(case: Path, steps: int, time_step: float, ranks: int) -> IcoFoamRun:
+def run_solver(solver: str, case: Path, control: str, ranks: int) -> PeerRun:
     """Runs a copy of the case, so that the case can be run again."""
     with tempfile.TemporaryDirectory(dir=case.parent) as name:
         copy = shutil.copytree(case, Path(name, "case"), symlinks=True)
         override(
-            copy / "system/controlDict",
-            f"deltaT {time_step}; endTime {steps * time_step};"
-            f"writeControl timeStep; writeInterval {steps}; writeFormat binary;",
+            copy / "system/controlDict", f"writeControl timeStep; writeFormat binary; {control}"
         )
         if ranks == 1:
-            log = call(["icoFoam"], copy)
+            log = call([solver], copy)
         else:
             (copy / "system/decomposeParDict").write_text(DECOMPOSITION.format(ranks=ranks))
             call(["decomposePar"], copy)
-            log = call(["mpirun", "-np", str(ranks), "icoFoam", "-parallel"], copy, MPI_AS_ROOT)
+            log = call(["mpirun", "-np", str(ranks), solver, "-parallel"], copy, MPI_AS_ROOT)
             call(["reconstructPar", "-latestTime"], copy)
 
         step_ends = [float(time) for time in re.findall(r"^ExecutionTime = (\S+)", log, re.M)]
-        if len(step_ends) != steps:
-            raise BenchmarkError(f"icoFoam took {len(step_ends)} steps instead of {steps}")
         latest = max(copy.glob("[0-9]*/U"), key=lambda path: float(path.parent.name))
-        return IcoFoamRun(step_ends, read_vectors(latest))
+        return PeerRun(step_ends, read_vectors(latest), log)
+
+
+def run_icofoam(case: Path, steps: int, time_step: float, ranks: int) -> PeerRun:
+    control = f"deltaT {time_step}; endTime {steps * time_step}; writeInterval {steps};"
+    run = run_solver("icoFoam", case, control, ranks)
+    if len(run.step_ends) != steps:
+        raise BenchmarkError(f"icoFoam took {len(run.step_ends)} steps instead of {steps}")
+    return run
 
 
 def read_vectors(field: Path) -> NDArray[np.float64]:

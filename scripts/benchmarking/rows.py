@@ -70,7 +70,7 @@ def cavity(bench: Bench) -> Iterator[Section]:
         yield compare(f"Cavity of {bench.edge}^3 from a polyMesh, {name} momentum predictor", pairs)
 
 
-def compare(title: str, pairs: list[tuple[openfoam.IcoFoamRun, Run]]) -> Section:
+def compare(title: str, pairs: list[tuple[openfoam.PeerRun, Run]]) -> Section:
     speedup = median(peer.seconds_per_step / ours.seconds_per_step for peer, ours in pairs)
     difference = max(percent_difference(ours.velocity, peer.velocity) for peer, ours in pairs)
     setup = median(ours.setup_seconds / peer.seconds_per_step for peer, ours in pairs)

@@ -23,6 +23,8 @@ LAUNCHER = f"{MPIRUN} --oversubscribe -np {{ranks}}"
 @dataclass
 class Run:
     cells: int
+    steps: int
+    total_seconds: float
     seconds_per_step: float  # without the first step and without output
     setup_seconds: float
     first_step_seconds: float
@@ -31,6 +33,7 @@ class Run:
     communication: dict[str, float]  # a step, as the mean over the ranks
     iterations: dict[str, int]  # by field, totalled over the steps after the first
     velocity: NDArray[np.float64]
+    drag: dict[str, NDArray[np.float64]]  # Cd by forces monitor and step
     profile: dict[str, Any]
 
 
@@ -74,12 +77,16 @@ def read_results(results: Path, profile: dict[str, Any]) -> Run:
     summary = json.loads((results / "summary.json").read_text())
     with h5py.File(results / "history.h5") as history:
         iterations = {field: int(rows[1:].sum()) for field, rows in history["iterations"].items()}
+        drag = {name: rows["Cd"][:] for name, rows in history["monitors"].items() if "Cd" in rows}
     last_state = max((results / "fields").glob("[0-9]*.h5"), key=lambda path: int(path.stem))
     with h5py.File(last_state) as state:
         velocity = state["U"][:]
     later_steps = summary["seconds_per_step"] * (summary["steps"] - 1)
     return Run(
         cells=summary["cells"],
+        steps=summary["steps"],
+        total_seconds=summary["seconds"]["total"],
+        drag=drag,
         seconds_per_step=summary["seconds_per_step"],
         setup_seconds=summary["seconds"]["setup"],
         first_step_seconds=summary["seconds"]["solve"] - later_steps,

@@ -53,7 +53,11 @@ void checkCommand(const CaseOptions& input) {
   printWarnings(loaded);
   printMesh(loaded.mesh, loaded.geometry);
   printPatches(loaded.mesh.patches);
-  printTime(loaded.time);
+  if (loaded.flow.isSteady()) {
+    fmt::print("steady    at most {:g} iterations\n", loaded.time.end);
+  } else {
+    printTime(loaded.time);
+  }
   fmt::print("memory    about {:.0f} MB\n",
              std::ceil(static_cast<double>(estimateMemory(loaded)) / 1e6));
   fmt::print("{} is ready to run\n", loaded.file.string());

@@ -94,8 +94,8 @@ void addCase(CLI::App& command, CaseOptions& input) {
       ->allow_extra_args(false);
 }
 
-void defineRun(CLI::App& command, const Communicator& ranks) {
-  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
+void defineRun(CLI::App& command, const Communicator& ranks, const char* algorithm = "") {
+  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}, algorithm});
   const auto options = std::make_shared<RunOptions>();
   options->started = std::chrono::steady_clock::now();
   addCase(command, *input);
@@ -270,10 +270,11 @@ int spindriftMain(int argc, const char* const* argv) {
   return execute(app, define, argc, argv);
 }
 
-int solverMain(const char* name, const char* description, int argc, const char* const* argv) {
+int solverMain(const char* name, const char* description, const char* algorithm, int argc,
+               const char* const* argv) {
   CLI::App app(description, name);
   return execute(
-      app, [&](const Communicator& ranks) { defineRun(app, ranks); }, argc, argv);
+      app, [&](const Communicator& ranks) { defineRun(app, ranks, algorithm); }, argc, argv);
 }
 
 }  // namespace spindrift

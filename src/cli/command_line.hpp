@@ -8,7 +8,9 @@ namespace spindrift {
 /// The program with every command.
 int spindriftMain(int argc, const char* const* argv);
 
-/// A program that is `spindrift run` under the name of a solver.
-int solverMain(const char* name, const char* description, int argc, const char* const* argv);
+/// A program that is `spindrift run` for one algorithm. A case need not name it, and must name no
+/// other.
+int solverMain(const char* name, const char* description, const char* algorithm, int argc,
+               const char* const* argv);
 
 }  // namespace spindrift

@@ -13,6 +13,7 @@ struct CaseOptions {
   Communicator ranks;
   std::filesystem::path path;
   std::vector<std::string> overrides;
+  std::string algorithm = {};  ///< The only one that the program runs, if it is named after one.
 };
 
 /// An empty `options.output` means results/ beside the case.

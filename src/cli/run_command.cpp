@@ -30,7 +30,7 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
 }  // namespace
 
 void runCommand(const CaseOptions& input, RunOptions options) {
-  Case loaded = loadCase(input.path, input.overrides, input.ranks);
+  Case loaded = loadCase(input.path, input.overrides, input.ranks, input.algorithm);
   if (options.output.empty()) options.output = loaded.file.parent_path() / "results";
   input.ranks.onFirst([&] { checkOutputs(loaded, options); });
   printWarnings(loaded);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cfloat>
+
 #include "device/memory.hpp"
 #include "ranks/communicator.hpp"
 
@@ -29,7 +31,7 @@ struct ReduceOverPacks {
     return k < Sums ? a + b : larger(a, b);
   }
   SPINDRIFT_INLINE void init(double* totals) const {
-    for (int k = 0; k < Sums + Peaks; ++k) totals[k] = 0;
+    for (int k = 0; k < Sums + Peaks; ++k) totals[k] = k < Sums ? 0 : -DBL_MAX;
   }
   SPINDRIFT_INLINE void join(JoinedValue* totals, const JoinedValue* other) const {
     for (int k = 0; k < Sums + Peaks; ++k) totals[k] = merge(k, totals[k], other[k]);
@@ -54,8 +56,7 @@ class Totals {
       : communicator_(communicator), values_(allocate<Array<double>>(label, Size)) {}
 
   /// Calls kernel(Lanes<N>, Vec<pack, Sums + Peaks>&) for the indices below `count`. The totals
-  /// from `first` on become the sums of its first values, then the maxima of the others, which
-  /// must not be negative.
+  /// from `first` on become the sums of its first values, then the maxima of the others.
   template <int Sums, int Peaks = 0, int N = doubleLanes, class Kernel>
   void reduce(const char* label, int first, Index count, const Kernel& kernel) const {
     reduceOnRank<Sums, Peaks, N>(label, first, count, kernel);

@@ -39,7 +39,7 @@ std::string polyMeshType(BoundaryKind kind, const Patch& patch) {
 std::optional<BoundaryKind> readKind(const Entry& type) {
   const std::string name = type.is(Node::Kind::Scalar) ? type.text().value_or("") : "";
   if (name != "noSlip" && name != "fixedValue" && name != "zeroGradient") {
-    return type.choice(boundaryKinds, {"freestream", "wedge"});
+    return type.choice(boundaryKinds, {"wedge"});
   }
   type.error(quote(name) + " is one field's condition, but the type is the patch's physical kind",
              {"for example {type: wall}, {type: inlet, U: [1, 0, 0]} or {type: outlet}"});
@@ -124,10 +124,17 @@ void joinPartner(std::size_t own, const std::vector<const Boundary*>& byPatch,
 
 }  // namespace
 
+Names turbulenceKeys() {
+  return {"k",   "epsilon",   "omega",        "nuTilda",
+          "nut", "intensity", "length_scale", "viscosity_ratio"};
+}
+
 std::vector<Boundary> readBoundaries(const Entry& section) {
+  Names keys = turbulenceKeys();
+  keys.insert(keys.begin(), {"type", "U", "p", "partner"});
   std::vector<Boundary> boundaries;
   for (const Entry& member : section.members()) {
-    const Entry entry = member.withKeys({"type", "U", "p", "partner"});
+    const Entry entry = member.withKeys(keys);
     const std::optional<BoundaryKind> kind = readKind(entry.required("type", "wall"));
     if (entry["partner"] && kind && kind != BoundaryKind::Periodic) {
       entry["partner"].error("only a periodic patch has a partner", {"remove it"});

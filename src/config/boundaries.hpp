@@ -6,6 +6,7 @@
 #include "config/entry.hpp"
 #include "mesh/host_mesh.hpp"
 #include "settings/conditions.hpp"
+#include "settings/turbulence.hpp"
 
 namespace spindrift::config {
 
@@ -16,7 +17,13 @@ struct Boundary {
   std::optional<std::string> partner;
   Condition U = {};
   Condition p = {};
+  bool givesFlowRate = false;  ///< U's formula is yet to be divided by each patch's area.
+  std::vector<Condition> turbulence = {};
+  WallFunction wall = {};
 };
+
+/// The keys of a boundary that belong to one turbulence model or another.
+Names turbulenceKeys();
 
 /// Reads each boundary's kind and partner. Its conditions are left to readConditions.
 std::vector<Boundary> readBoundaries(const Entry& section);

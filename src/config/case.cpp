@@ -7,8 +7,9 @@
 
 #include "config/conditions.hpp"
 #include "config/flow_checks.hpp"
-#include "config/initial_pressure.hpp"
+#include "config/initial_defaults.hpp"
 #include "config/mesh_section.hpp"
+#include "config/mesh_users.hpp"
 #include "config/overrides.hpp"
 #include "config/solver_sections.hpp"
 #include "mesh/checks.hpp"
@@ -62,9 +63,8 @@ Entry readTopLevel(Node& document, Report& report) {
                                     version, formatVersion),
                         {"use a newer Spindrift"})});
   }
-  return root.withKeys(
-      {"format", "mesh", "fluid", "boundaries", "initial", "solver", "schemes", "linear", "output"},
-      {"monitors"});
+  return root.withKeys({"format", "mesh", "fluid", "turbulence", "boundaries", "initial", "sources",
+                        "solver", "schemes", "linear", "monitors", "output"});
 }
 
 bool readMesh(const Entry& root, const Communicator& ranks, Case& loaded) {
@@ -108,43 +108,32 @@ void partitionMesh(const Entry& root, Case& loaded) {
   loaded.joints = joinFaces(loaded.mesh, loaded.geometry);
 }
 
-// A patch without faces gets no condition, so that it cannot seem to fix the pressure.
-FlowConditions conditionsByPatch(const std::vector<Patch>& patches,
-                                 const std::vector<const Boundary*>& byPatch) {
-  FlowConditions conditions;
-  for (std::size_t i = 0; i < patches.size(); ++i) {
-    const bool applies = byPatch[i] != nullptr && patches[i].wholeSize() > 0;
-    const Condition implied =
-        patches[i].isSymmetry() ? Condition{ConditionType::Slip} : Condition{};
-    conditions.U.push_back(applies ? byPatch[i]->U : implied);
-    conditions.p.push_back(applies ? byPatch[i]->p : Condition{});
-  }
-  return conditions;
-}
-
 // Each check runs unless something that it rests on is already known to be wrong.
 void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& loaded) {
   const Report& report = root.report();
   const std::size_t errorsBefore = report.errorCount();
   const Entry section = root.required("boundaries", "{walls: {type: wall}}");
   std::vector<Boundary> boundaries = config::readBoundaries(section);
-  for (Boundary& boundary : boundaries) config::readConditions(boundary);
+  for (Boundary& boundary : boundaries) config::readConditions(boundary, loaded.flow);
   if (!readMesh(root, ranks, loaded)) return;
 
   std::vector<Patch>& patches = loaded.mesh.patches;
   const std::vector<const Boundary*> byPatch = config::applyBoundaries(boundaries, patches);
   if (section.is(Node::Kind::Map)) config::requireBoundaries(section, patches, byPatch);
-  loaded.conditions = conditionsByPatch(patches, byPatch);
   const bool boundariesAreSound = report.errorCount() == errorsBefore;
+  const bool cellsAreSound = measureMesh(root, loaded);
+  loaded.conditions = config::conditionsByPatch(loaded.mesh, loaded.geometry, byPatch, loaded.flow);
   if (const Entry reference = root["solver"]["pressure_reference"]) {
     config::checkPressureReference(reference, loaded);
   }
 
-  if (!measureMesh(root, loaded)) return;
+  if (!cellsAreSound) return;
   config::checkValues(root, loaded);
   if (!boundariesAreSound || !pairFaces(root, loaded)) return;
   partitionMesh(root, loaded);
   config::checkSolvable(root, loaded);
+  config::readSources(root["sources"], loaded);
+  config::readMonitors(root, loaded);
 }
 
 void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
@@ -157,21 +146,22 @@ void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
 }  // namespace
 
 Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
-              const Communicator& ranks) {
+              const Communicator& ranks, const std::string& algorithm) {
   Case loaded;
   Report report;
   loaded.file = findCaseFile(path);
   Node document = readCaseDocument(loaded.file, overrides, report);
   const Entry root = readTopLevel(document, report);
-  const bool pressureIsGiven = static_cast<bool>(root["initial"]["p"]);
+  if (!algorithm.empty()) root["solver"].orDefault("algorithm", algorithm);
   config::readSolverSections(root, loaded);
-  readMeshAndBoundaries(root, ranks, loaded);
-  report.throwErrors();
-  if (!pressureIsGiven) {
-    const double level = config::meanFixedPressure(loaded);
-    loaded.flow.initialP = Expression(level);
-    root["initial"]["p"].rewrite(fmt::to_string(level));
+  if (!algorithm.empty() && report.errorCount() == 0 &&
+      nameOf(algorithms, loaded.flow.algorithm) != algorithm) {
+    root["solver"]["algorithm"].error(fmt::format("this program runs only {}", algorithm),
+                                      {"spindrift run takes any algorithm"});
   }
+  readMeshAndBoundaries(root, ranks, loaded);
+  if (report.errorCount() == 0) config::fillInitialDefaults(root["initial"], loaded);
+  report.throwErrors();
   loaded.warnings = report.warnings();
   loaded.yaml = config::writeDocument(document);
   return loaded;
@@ -187,6 +177,12 @@ Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& override
   report.throwErrors();
   loaded.warnings = report.warnings();
   return loaded;
+}
+
+bool Case::needsWallDistance() const {
+  const std::vector<DerivedField>& fields = output.fields;
+  return !flow.turbulence.isLaminar() ||
+         std::count(fields.begin(), fields.end(), DerivedField::WallDistance) > 0;
 }
 
 std::string toYaml(const Case& loaded) { return loaded.yaml; }

@@ -8,11 +8,14 @@
 #include "mesh/geometry.hpp"
 #include "mesh/periodic.hpp"
 #include "settings/flow.hpp"
+#include "settings/monitors.hpp"
 
 namespace spindrift {
 
 struct OutputSettings {
   std::optional<double> every;  ///< In simulated time. The first and last states are always kept.
+  std::vector<DerivedField> fields = {};
+  std::optional<double> meansFrom = {};
 };
 
 /// A case that is ready to run: typed, validated and matched to its mesh.
@@ -22,6 +25,8 @@ struct Case {
   FlowSettings flow;
   TimeSettings time;
   OutputSettings output;
+  SteadyCriteria criteria;
+  std::vector<MonitorSettings> monitors;
   HostMesh mesh;  ///< This rank's share. Its patches have the roles that the case's boundaries give
                   ///< them.
   MeshGeometry geometry;
@@ -29,13 +34,16 @@ struct Case {
   FlowConditions conditions;
   std::vector<Problem> warnings;
   std::string yaml;  ///< What toYaml returns.
+
+  bool needsWallDistance() const;
 };
 
 /// Reads a YAML file or a folder holding case.yaml, applies KEY=VALUE overrides, and builds and
 /// checks the mesh. Throws one InputError with every problem that it can find, the same on all
-/// ranks. Each rank gets a share of the mesh.
+/// ranks. Each rank gets a share of the mesh. If an `algorithm` is given, the case may name no
+/// other.
 Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
-              const Communicator& ranks = {});
+              const Communicator& ranks = {}, const std::string& algorithm = {});
 
 /// As loadCase, but reads only the mesh section and the kinds of any boundaries, and fills only the
 /// files, mesh, geometry, joints and warnings. The shares need not suit a solver.

@@ -2,101 +2,74 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
+#include "config/condition_syntax.hpp"
 
 namespace spindrift::config {
 namespace {
 
-using Kind = Node::Kind;
+constexpr const char* rotatingWall = "rotatingWallVelocity";
 
-/// How a condition is written: its name, its meaning, and the key of its data if it has any.
-struct Spelling {
-  std::string_view name;
-  ConditionType type;
-  std::string_view dataKey;
-  bool onlyVectors;
-};
-
-constexpr Spelling spellings[] = {
-    {"fixedValue", ConditionType::FixedValue, "value", false},
-    {"fixedGradient", ConditionType::FixedGradient, "gradient", false},
-    {"zeroGradient", ConditionType::FixedGradient, "", false},
-    {"noSlip", ConditionType::FixedValue, "", true},
-    {"slip", ConditionType::Slip, "", true},
-};
-
-const Spelling* findSpelling(const Entry& name, bool vector) {
-  Names names;
-  for (const Spelling& spelling : spellings) {
-    if (vector || !spelling.onlyVectors) names.emplace_back(spelling.name);
+// omega axis x (position - origin)
+std::optional<Condition> readRotation(const Entry& entry) {
+  const Entry section = entry.withKeys({"type", "origin", "axis", "omega"});
+  const std::optional<Vec3> origin = section.orDefault("origin", "[0, 0, 0]").point();
+  const std::optional<Vec3> axis = section.required("axis", "[0, 0, 1]").direction();
+  const std::optional<Expression> omega = section.required("omega", "10").expression();
+  if (!origin || !axis || !omega) return std::nullopt;
+  Condition condition{ConditionType::FixedValue, {}, entry.where()};
+  for (int c = 0; c < 3; ++c) {
+    const auto term = [&](int i, int j) {
+      return fmt::format("({})*({} - ({}))", (*axis)[i % 3], "xyz"[j % 3], (*origin)[j % 3]);
+    };
+    condition.value.push_back(Expression::parse(
+        fmt::format("({})*({} - {})", omega->text(), term(c + 1, c + 2), term(c + 2, c + 1)),
+        entry.where()));
   }
-  const std::optional<std::size_t> found = name.oneOf(names);
-  return found ? &spellings[*found] : nullptr;  // those for vectors come last
-}
-
-// A lone word of some length is a misspelt condition, not a misspelt formula.
-bool isConditionName(const Entry& entry) {
-  if (!entry.is(Kind::Scalar)) return false;
-  const std::string text = entry.text().value_or("");
-  return text.size() > 3 && std::all_of(text.begin(), text.end(),
-                                        [](unsigned char c) { return std::isalpha(c) != 0; });
-}
-
-std::optional<Condition> readData(ConditionType type, const Entry& data, bool vector) {
-  Condition condition{type, {}, data.where()};
-  for (const Entry& item : vector ? data.items(3) : std::vector{data}) {
-    if (const std::optional<Expression> value = item.expression())
-      condition.value.push_back(*value);
-  }
-  if (condition.value.size() != (vector ? 3U : 1U)) return std::nullopt;
   return condition;
 }
 
-// A value, a name, or {type: NAME, value | gradient: DATA}.
-std::optional<Condition> readCondition(const Entry& entry, bool vector) {
-  if (!entry.is(Kind::Map) && !isConditionName(entry)) {
-    return readData(ConditionType::FixedValue, entry, vector);
-  }
-  const Entry name = entry.is(Kind::Map) ? entry.required("type", "fixedValue") : entry;
-  const Spelling* spelling = findSpelling(name, vector);
-  if (spelling == nullptr) return std::nullopt;
-
-  const std::string dataKey(spelling->dataKey);
-  if (entry.is(Kind::Map)) entry.withKeys(dataKey.empty() ? Names{"type"} : Names{"type", dataKey});
-  if (dataKey.empty()) return Condition{spelling->type, {}, entry.where()};
-  const char* const example = vector ? "[1, 0, 0]" : "0";
-  if (!entry.is(Kind::Map)) {
-    entry.error(
-        fmt::format("{} needs a {}", spelling->name, dataKey),
-        {fmt::format("for example {{type: {}, {}: {}}}", spelling->name, dataKey, example)});
-  }
-  return readData(spelling->type, entry.required(dataKey, example), vector);
+// icoFoam's users expect the plainest outlet. Others want one that survives a vortex.
+const char* defaultVelocity(const Entry& entry, BoundaryKind kind, const FlowSettings& flow) {
+  if (kind == BoundaryKind::Wall) return "noSlip";
+  if (conditionName(entry["p"]) == "totalPressure") return "pressureInletOutletVelocity";
+  const bool asIcoFoam = flow.algorithm == Algorithm::Piso && flow.turbulence.isLaminar();
+  return kind == BoundaryKind::Inlet || asIcoFoam ? "zeroGradient" : "inletOutlet";
 }
 
-void readFlowConditions(Boundary& boundary, BoundaryKind kind) {
+std::optional<Condition> readVelocity(const Entry& entry, Boundary& boundary) {
+  const std::string name = conditionName(entry);
+  if (name == rotatingWall) return readRotation(entry);
+  std::optional<Condition> U = readCondition(entry, FieldKind::Velocity, {rotatingWall});
+  boundary.givesFlowRate = U && name == "flowRateInletVelocity";
+  if (U && boundary.givesFlowRate && U->value[0].dependsOnPosition()) {
+    entry["flow_rate"].error("is that of the whole patch, so it cannot depend on x, y or z");
+  }
+  return U;
+}
+
+void readFlowConditions(Boundary& boundary, BoundaryKind kind, const FlowSettings& flow) {
   const Entry& entry = boundary.entry;
   if (kind == BoundaryKind::Inlet && entry.countOf({"U", "p"}) == 0) {
     return entry.error("an inlet needs U or p", {"for example {type: inlet, U: [1, 0, 0]}"});
   }
   const bool wall = kind == BoundaryKind::Wall;
   const std::optional<Condition> U =
-      readCondition(entry.orDefault("U", wall ? "noSlip" : "zeroGradient"), true);
-  const bool fixesFlux = !U || U->type != ConditionType::FixedGradient;
-  const bool outflow = kind == BoundaryKind::Outlet && !fixesFlux;
+      readVelocity(entry.orDefault("U", defaultVelocity(entry, kind, flow)), boundary);
+  const bool fixesU = !U || fixesFlux(U->type);
+  const bool outflow = kind == BoundaryKind::Outlet && !fixesU;
   const std::optional<Condition> p =
-      readCondition(entry.orDefault("p", outflow ? "0" : "zeroGradient"), false);
+      readCondition(entry.orDefault("p", outflow ? "0" : "zeroGradient"), FieldKind::Pressure);
   if (!U || !p) return;
 
-  const bool fixesP = p->type == ConditionType::FixedValue;
-  if (wall && !fixesFlux) {
-    entry["U"].error("a gradient condition would let fluid through the wall",
+  const bool fixesP = fixesPressure(p->type);
+  if (wall && (!fixesU || U->type == ConditionType::NormalSpeed)) {
+    entry["U"].error("this condition would let fluid through the wall",
                      {"use a velocity, noSlip or slip, or make the patch an outlet"});
-  } else if (fixesFlux && fixesP) {
+  } else if (fixesU && fixesP) {
     entry["p"].error(
         "U and p are both fixed, but the flow through a patch follows from one of them",
         {wall ? "remove p" : "make one of them zeroGradient, or leave it out"});
-  } else if (kind == BoundaryKind::Inlet && !fixesFlux && !fixesP) {
+  } else if (kind == BoundaryKind::Inlet && !fixesU && !fixesP) {
     entry.error("an inlet must fix U or p", {"for example {type: inlet, U: [1, 0, 0]}"});
   }
   boundary.U = *U;
@@ -104,24 +77,79 @@ void readFlowConditions(Boundary& boundary, BoundaryKind kind) {
   if (wall && U->type == ConditionType::FixedValue) boundary.U.type = ConditionType::WallVelocity;
 }
 
+void readFreestream(Boundary& boundary) {
+  const Entry& entry = boundary.entry;
+  const auto U = readData(ConditionType::Freestream, entry.required("U", "[10, 0, 0]"), true);
+  const auto p = readData(ConditionType::Freestream, entry.orDefault("p", "0"), false);
+  boundary.U = U.value_or(Condition{});
+  boundary.p = p.value_or(Condition{});
+}
+
+Condition spreadOver(const Patch& patch, Condition flowRate, const HostMesh& mesh,
+                     const MeshGeometry& geometry) {
+  double area = 0;
+  for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+    area += norm(geometry.faceAreas[face]);
+  }
+  area = mesh.ranks.sum(area);
+  flowRate.value[0] =
+      Expression::parse(fmt::format("-({})/{}", flowRate.value[0].text(), area), flowRate.where);
+  return flowRate;
+}
+
 }  // namespace
 
-void readConditions(Boundary& boundary) {
+void readConditions(Boundary& boundary, const FlowSettings& flow) {
   if (!boundary.kind) return;
   const BoundaryKind kind = *boundary.kind;
-  if (kind == BoundaryKind::Wall || kind == BoundaryKind::Inlet || kind == BoundaryKind::Outlet) {
-    return readFlowConditions(boundary, kind);
+  if (kind == BoundaryKind::Freestream) {
+    readFreestream(boundary);
+  } else if (kind == BoundaryKind::Wall || kind == BoundaryKind::Inlet ||
+             kind == BoundaryKind::Outlet) {
+    readFlowConditions(boundary, kind, flow);
+  } else {
+    Names keys = turbulenceKeys();
+    keys.insert(keys.end(), {"U", "p"});
+    boundary.entry.refuse(
+        keys, fmt::format("the type {} takes no conditions", nameOf(boundaryKinds, kind)),
+        {"remove it, or make the patch a wall, an inlet or an outlet"});
+    boundary.U.where = boundary.p.where = boundary.entry.where();
+    if (kind == BoundaryKind::Symmetry || kind == BoundaryKind::Slip)
+      boundary.U.type = ConditionType::Slip;
+    return;
   }
-  for (const char* field : {"U", "p"}) {
-    if (const Entry given = boundary.entry[field]) {
-      given.error(fmt::format("the type {} takes no conditions", nameOf(boundaryKinds, kind)),
-                  {"remove it, or make the patch a wall, an inlet or an outlet"});
+  readTurbulentConditions(boundary, flow);
+}
+
+FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geometry,
+                                 const std::vector<const Boundary*>& byPatch,
+                                 const FlowSettings& flow) {
+  const std::size_t count = mesh.patches.size();
+  const std::vector<Condition> none(count);
+  FlowConditions conditions{none, none, std::vector(flow.turbulence.fields.size(), none),
+                            std::vector<WallFunction>(count)};
+  for (std::size_t i = 0; i < count; ++i) {
+    const Patch& patch = mesh.patches[i];
+    if (patch.isSymmetry()) conditions.U[i].type = ConditionType::Slip;
+    if (byPatch[i] == nullptr || patch.wholeSize() == 0) continue;
+    const Boundary& boundary = *byPatch[i];
+    conditions.U[i] = boundary.givesFlowRate && boundary.U.type == ConditionType::NormalSpeed
+                          ? spreadOver(patch, boundary.U, mesh, geometry)
+                          : boundary.U;
+    conditions.p[i] = boundary.p;
+    for (std::size_t field = 0; field < boundary.turbulence.size(); ++field) {
+      conditions.turbulence[field][i] = boundary.turbulence[field];
     }
+    conditions.walls[i] = boundary.wall;
   }
-  boundary.U.where = boundary.p.where = boundary.entry.where();
-  if (kind == BoundaryKind::Symmetry || kind == BoundaryKind::Slip) {
-    boundary.U.type = ConditionType::Slip;
-  }
+  return conditions;
+}
+
+Vec3 givenVelocity(const Condition& U, const MeshGeometry& geometry, Index face, double time) {
+  if (U.value.empty() || U.type == ConditionType::FixedGradient) return {};
+  const Vec3 &centre = geometry.faceCentres[face], &S = geometry.faceAreas[face];
+  if (U.type == ConditionType::NormalSpeed) return (U.value[0](centre, time) / norm(S)) * S;
+  return {U.value[0](centre, time), U.value[1](centre, time), U.value[2](centre, time)};
 }
 
 }  // namespace spindrift::config

@@ -12,17 +12,12 @@ namespace spindrift::config {
 namespace {
 
 // What OpenFOAM calls the same thing.
-constexpr std::pair<std::string_view, const char*> openFoamNames[] = {{"PISO", "piso"},
-                                                                      {"Euler", "euler"},
-                                                                      {"Gauss linear", "linear"},
-                                                                      {"Gauss linear", "gauss"},
-                                                                      {"Gauss upwind", "upwind"},
-                                                                      {"cyclic", "periodic"},
-                                                                      {"symmetryPlane", "symmetry"},
-                                                                      {"PCG", "cg"},
-                                                                      {"PBiCGStab", "bicgstab"},
-                                                                      {"smoothSolver", "smoother"},
-                                                                      {"GAMG", "amg"}};
+constexpr std::pair<std::string_view, const char*> openFoamNames[] = {
+    {"PISO", "piso"},          {"SIMPLE", "simple"},          {"PIMPLE", "pimple"},
+    {"Euler", "euler"},
+
+    {"cyclic", "periodic"},    {"symmetryPlane", "symmetry"}, {"PCG", "cg"},
+    {"PBiCGStab", "bicgstab"}, {"smoothSolver", "smoother"},  {"GAMG", "amg"}};
 
 using Kind = Node::Kind;
 
@@ -216,6 +211,10 @@ std::optional<double> Entry::number(Range range) const {
     error(fmt::format("expected a constant, but {} depends on x, y, z or t", quote(node_->text)));
   } else if (range == Range::Positive && value <= 0) {
     error(fmt::format("must be greater than 0, not {}", value));
+  } else if (range == Range::NotNegative && value < 0) {
+    error(fmt::format("must be at least 0, not {}", value));
+  } else if (range == Range::Factor && (value <= 0 || value > 1)) {
+    error(fmt::format("must be greater than 0 and at most 1, not {}", value));
   } else if (range == Range::Fraction && (value < 0 || value >= 1)) {
     error(fmt::format("must be at least 0 and less than 1, not {}", value));
   } else {
@@ -249,6 +248,20 @@ std::optional<Vec3> Entry::point() const {
     if (const std::optional<double> value = item.number()) point[found++] = *value;
   }
   return found == 3 ? std::optional(point) : std::nullopt;
+}
+
+std::optional<Vec3> Entry::direction() const {
+  const std::optional<Vec3> vector = point();
+  if (!vector) return std::nullopt;
+  if (std::isnormal(norm(*vector))) return *vector / norm(*vector);
+  error("a direction needs a length", {"for example [0, 0, 1]"});
+  return std::nullopt;
+}
+
+void Entry::refuse(const Names& keys, const std::string& reason, const Names& hints) const {
+  for (const std::string& key : keys) {
+    if (const Entry given = (*this)[key]) given.error(reason, hints);
+  }
 }
 
 std::optional<std::size_t> Entry::oneOf(const Names& names, const Names& later) const {

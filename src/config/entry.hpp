@@ -23,7 +23,8 @@ Names namesIn(const Choice<Value> (&table)[N]) {
   return names;
 }
 
-enum class Range { Any, Positive, Fraction };  ///< A fraction is at least 0 and less than 1.
+/// A fraction is at least 0 and less than 1; a factor is greater than 0 and at most 1.
+enum class Range { Any, Positive, NotNegative, Fraction, Factor };
 
 /// A typed view of one value of the case.
 ///
@@ -68,6 +69,8 @@ class Entry {
   std::optional<std::int64_t> integer(std::int64_t min, std::int64_t max) const;
   std::optional<Index> index(Index min = 0, Index max = std::numeric_limits<Index>::max()) const;
   std::optional<Vec3> point() const;
+  /// A point other than the origin, scaled to length 1.
+  std::optional<Vec3> direction() const;
   /// The place of the text in `names`.
   std::optional<std::size_t> oneOf(const Names& names, const Names& later = {}) const;
 
@@ -85,6 +88,10 @@ class Entry {
   void read(std::string_view key, Value& setting, const Choice<Value> (&table)[N]) const {
     setting = orDefault(key, std::string(nameOf(table, setting))).choice(table).value_or(setting);
   }
+
+  /// Reports the keys that are present, though they have no meaning in this case.
+  void refuse(const Names& keys, const std::string& reason,
+              const Names& hints = {"remove it"}) const;
 
   /// Changes what the recorded case says here.
   void rewrite(std::string text) const;

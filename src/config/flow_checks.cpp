@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "config/conditions.hpp"
 #include "core/box.hpp"
 #include "mesh/checks.hpp"
 
@@ -103,19 +104,36 @@ bool checkField(const Given& given, double time, bool atStart, const std::array<
   return true;
 }
 
+void checkSign(const Given& given, double time, bool mayBeZero, Report& report) {
+  const Expression& formula = given.formulas.front();
+  Extreme least{HUGE_VAL};
+  for (std::size_t i = 0; i < given.places.count; ++i) {
+    const double value = formula(given.places.first[i], time);
+    if (value < least.value) least = {value, given.places.first[i]};
+    if (!formula.dependsOnPosition()) break;
+  }
+  least = given.places.ranks.best(
+      least, [](const Extreme& a, const Extreme& b) { return a.value < b.value; });
+  if (least.value > 0 || (mayBeZero && least.value == 0)) return;
+  report.error(
+      {given.where,
+       fmt::format("{}: must be {} 0, but is {:.6g} at {}", given.name,
+                   mayBeZero ? "at least" : "greater than", least.value, describe(least.position)),
+       {"the model divides by its fields, and cannot raise them from nothing"}});
+}
+
 struct Flux {
   double net = 0;    ///< sum U.S, outwards
   double gross = 0;  ///< sum |U.S|
   double scale = 0;  ///< sum |U||S|
 };
 
-Flux fixedFlux(const Formulas& U, const Patch& patch, const Case& loaded, double time) {
+Flux fixedFlux(const Condition& U, const Patch& patch, const Case& loaded, double time) {
   const MeshGeometry& geometry = loaded.geometry;
   const Communicator& ranks = loaded.mesh.ranks;
   Flux flux;
-  for (Index face = patch.start; !U.empty() && face < patch.start + patch.size; ++face) {
-    const Vec3& centre = geometry.faceCentres[face];
-    const Vec3 velocity = {U[0](centre, time), U[1](centre, time), U[2](centre, time)};
+  for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+    const Vec3 velocity = givenVelocity(U, geometry, face, time);
     const double through = dot(velocity, geometry.faceAreas[face]);
     flux.net += through;
     flux.gross += std::abs(through);
@@ -126,7 +144,7 @@ Flux fixedFlux(const Formulas& U, const Patch& patch, const Case& loaded, double
 
 bool checkAlongWall(const Given& U, const Patch& patch, const Case& loaded, double time,
                     Report& report) {
-  const Flux flux = fixedFlux(U.formulas, patch, loaded, time);
+  const Flux flux = fixedFlux({ConditionType::FixedValue, U.formulas}, patch, loaded, time);
   if (flux.gross <= maxWallCrossing * flux.scale) return true;
   report.error({U.where,
                 fmt::format("{}: {:.0f}% of this velocity is across the wall, at t = {:.6g}",
@@ -149,7 +167,7 @@ std::vector<std::size_t> physicalPatches(const HostMesh& mesh) {
 std::vector<const Patch*> patchesFixingP(const Case& loaded) {
   std::vector<const Patch*> patches;
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
-    if (loaded.conditions.p[i].type == ConditionType::FixedValue) {
+    if (fixesPressure(loaded.conditions.p[i].type)) {
       patches.push_back(&loaded.mesh.patches[i]);
     }
   }
@@ -161,8 +179,8 @@ void checkWayOut(const Entry& boundaries, const Case& loaded) {
   bool changing = false;
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
     const Condition& U = loaded.conditions.U[i];
-    if (U.type == ConditionType::FixedGradient) return;  // its outflow adjusts
-    if (U.type != ConditionType::FixedValue) continue;
+    if (!fixesFlux(U.type)) return;  // its outflow adjusts
+    if (U.type == ConditionType::WallVelocity || U.type == ConditionType::Slip) continue;
     open.push_back(i);
     changing = changing || dependOnTime(U.value);
   }
@@ -172,7 +190,7 @@ void checkWayOut(const Entry& boundaries, const Case& loaded) {
     Names hints;
     for (const std::size_t i : open) {
       const Patch& patch = loaded.mesh.patches[i];
-      const Flux flux = fixedFlux(loaded.conditions.U[i].value, patch, loaded, time);
+      const Flux flux = fixedFlux(loaded.conditions.U[i], patch, loaded, time);
       net += flux.net;
       allowed += maxImbalance * flux.gross + rounding * flux.scale;
       hints.push_back(fmt::format("{}: {:.9g} m^3/s {}", patch.name, std::abs(flux.net),
@@ -221,6 +239,37 @@ void checkRegions(const Entry& mesh, const Case& loaded) {
               "join the regions, or give each an outlet"});
 }
 
+Places facesOf(const Patch& patch, const Case& loaded) {
+  return {loaded.mesh.ranks, loaded.geometry.faceCentres.data() + patch.start,
+          static_cast<std::size_t>(patch.size)};
+}
+
+void checkTurbulence(const Entry& initial, const Places& cells, const Case& loaded) {
+  Report& report = initial.report();
+  const double start = loaded.time.start;
+  const auto check = [&](const Given& given, bool mayBeZero) {
+    if (checkField(given, start, true, {}, report)) checkSign(given, start, mayBeZero, report);
+  };
+  std::vector<bool> broken(loaded.mesh.patches.size());  // A later field may follow from the first.
+  for (std::size_t f = 0; f < loaded.flow.turbulence.fields.size(); ++f) {
+    const ScalarSettings& field = loaded.flow.turbulence.fields[f];
+    const bool isViscosity = field.name == "nuTilda";
+    check({"initial." + field.name, initial[field.name].where(), {field.initial}, cells},
+          isViscosity);
+    for (const std::size_t i : physicalPatches(loaded.mesh)) {
+      const Patch& patch = loaded.mesh.patches[i];
+      const Condition& condition = loaded.conditions.turbulence[f][i];
+      if (broken[i] || condition.value.empty() || condition.type == ConditionType::FixedGradient)
+        continue;
+      const std::size_t errorsBefore = report.errorCount();
+      check({fmt::format("boundaries.{}.{}", patch.name, field.name), condition.where,
+             condition.value, facesOf(patch, loaded)},
+            isViscosity || (field.name == "k" && patch.type == "wall"));
+      broken[i] = report.errorCount() > errorsBefore;
+    }
+  }
+}
+
 }  // namespace
 
 void checkValues(const Entry& root, const Case& loaded) {
@@ -235,11 +284,11 @@ void checkValues(const Entry& root, const Case& loaded) {
         Given{"initial.p", initial["p"].where(), {loaded.flow.initialP}, cells}}) {
     checkField(given, loaded.time.start, true, solved, report);
   }
+  checkTurbulence(initial, cells, loaded);
 
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
     const Patch& patch = loaded.mesh.patches[i];
-    const Places faces{loaded.mesh.ranks, geometry.faceCentres.data() + patch.start,
-                       static_cast<std::size_t>(patch.size)};
+    const Places faces = facesOf(patch, loaded);
     for (const auto& [field, condition] :
          {std::pair("U", &loaded.conditions.U[i]), std::pair("p", &loaded.conditions.p[i])}) {
       const Given given{fmt::format("boundaries.{}.{}", patch.name, field), condition->where,

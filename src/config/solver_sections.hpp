@@ -5,7 +5,16 @@
 
 namespace spindrift::config {
 
-/// Reads the sections fluid, initial, solver, schemes, linear and output.
+/// Reads the sections fluid, turbulence, initial, solver, schemes, linear and output. The defaults
+/// follow the algorithm.
 void readSolverSections(const Entry& root, Case& loaded);
+
+// The parts of that with files of their own. They need the algorithm and the model.
+void readAlgorithm(const Entry& section, Case& loaded);
+void readSchemes(const Entry& root, FlowSettings& flow);
+void readLinear(const Entry& root, FlowSettings& flow);
+
+/// These names, and then those of the model's fields.
+Names withModelFields(Names names, const FlowSettings& flow);
 
 }  // namespace spindrift::config

@@ -50,4 +50,7 @@ Array<double> component(const BlockView& block, int c = 0) {
   return Array<double>(block.data() + c * block.extent(0), block.extent(0));
 }
 
+/// The reverse, valid while the array lives.
+inline Block<1> asBlock(const Array<double>& array) { return Block<1>(array.data(), array.size()); }
+
 }  // namespace spindrift

@@ -37,15 +37,26 @@ void fillWithZeros(T* data, Index count) {
       "device::zero", count, SPINDRIFT_KERNEL(Index i) { data[i] = T{}; });
 }
 
+template <class T>
+void copyValues(const T* from, T* to, Index count) {
+  forEach(
+      "device::copy", count, SPINDRIFT_KERNEL(Index i) { to[i] = from[i]; });
+}
+
 }  // namespace detail
+
+template <class View>
+void setToZero(const View& view) {
+  for (std::size_t first = 0; first < view.size(); first += view.extent(0)) {
+    detail::fillWithZeros(view.data() + first, static_cast<Index>(view.extent(0)));
+  }
+}
 
 /// A zeroed Array or Block. The threads that will use a page touch it first.
 template <class View>
 View allocate(const std::string& label, Index count) {
   auto view = detail::allocateUntouched<View>(label, count);
-  for (std::size_t first = 0; first < view.size(); first += count) {
-    detail::fillWithZeros(view.data() + first, count);
-  }
+  setToZero(view);
   return view;
 }
 
@@ -82,7 +93,9 @@ Array<T> toDevice(const std::string& label, const std::vector<T>& values) {
 
 template <class View>
 void copyOnDevice(const View& from, const View& to) {
-  Kokkos::deep_copy(ExecSpace(), to, from);
+  for (std::size_t first = 0; first < to.size(); first += to.extent(0)) {
+    detail::copyValues(from.data() + first, to.data() + first, static_cast<Index>(to.extent(0)));
+  }
 }
 
 /// Fills a block from valueAt(i), a Vec<double, C> computed on the host.
@@ -101,8 +114,7 @@ void fillFromHost(const Block<C>& block, const ValueAt& valueAt) {
 
 template <class ValueAt>
 void fillFromHost(const Array<double>& array, const ValueAt& valueAt) {
-  fillFromHost(Block<1>(array.data(), array.size()),
-               [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
+  fillFromHost(asBlock(array), [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
 }
 
 }  // namespace spindrift

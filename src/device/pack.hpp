@@ -168,6 +168,13 @@ SPINDRIFT_INLINE P magnitude(const P& a) {
   return larger(a, -a);
 }
 
+/// ?: for each component.
+template <class Mask, class P, int C>
+SPINDRIFT_INLINE Vec<P, C> choose(const Mask& mask, Vec<P, C> a, const Vec<P, C>& b) {
+  for (int c = 0; c < C; ++c) a[c] = mask ? a[c] : b[c];
+  return a;
+}
+
 SPINDRIFT_INLINE double laneOf(double value, int /*lane*/) { return value; }
 
 template <class P>

@@ -16,39 +16,54 @@ struct ConditionRule {
 SPINDRIFT_INLINE ConditionRule ruleOf(ConditionType type) {
   switch (type) {
     case ConditionType::FixedValue:
+    case ConditionType::NormalSpeed:
+    case ConditionType::TotalPressure:
+    case ConditionType::Freestream:
       return {1, 1, false, false};
     case ConditionType::WallVelocity:
       return {1, 1, false, true};
     case ConditionType::Slip:
       return {1, 0, false, true};
+    case ConditionType::InletOutlet:
+    case ConditionType::PressureInletOutlet:
+    case ConditionType::SpeedScaled:
+      return {0, 0, false, false};
     case ConditionType::FixedGradient:
       break;
   }
   return {0, 0, true, false};
 }
 
+bool followsFlow(ConditionType type) { return type >= ConditionType::InletOutlet; }
+
 }  // namespace
 
 template <int C>
 Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatch, double time)
     : grid_(grid),
-      view_{grid.boundary, allocate<Block<C>>("field::conditionValue", grid.boundary.count),
+      view_{grid.boundary,
+            allocate<Block<C>>("field::conditionValue", grid.boundary.count),
             allocate<Block<C>>("field::conditionGradient", grid.boundary.count),
             allocate<Array<double>>("field::normalFraction", grid.boundary.count),
-            allocate<Array<double>>("field::tangentialFraction", grid.boundary.count)} {
-  std::vector<Index> patchOfFace;
+            allocate<Array<double>>("field::tangentialFraction", grid.boundary.count),
+            {}},
+      given_(allocate<Array<double>>("field::given", grid.boundary.count)) {
   std::vector<ConditionType> types;
+  std::vector<int> powers;
   std::vector<Instruction> programs;
   std::vector<Index> programStarts = {0};
   for (std::size_t i = 0; i < grid.origin.patches.size(); ++i) {
     const Patch& patch = grid.origin.patches[i];
-    if (patch.role() != PatchRole::Physical) continue;
-    const Condition& condition = byPatch.at(i);
-    patchOfFace.insert(patchOfFace.end(), patch.size, static_cast<Index>(types.size()));
-    types.push_back(condition.type);
-    (ruleOf(condition.type).normalFraction > 0 ? fixedFaces_ : freeFaces_) += patch.size;
-    for (int c = 0; c < C; ++c) {
-      const Expression formula = condition.value.empty() ? Expression() : condition.value.at(c);
+    const bool applies = patch.role() == PatchRole::Physical;
+    const Condition condition = applies ? byPatch.at(i) : Condition{};
+    const Index faces = applies ? patch.size : 0;
+    types.insert(types.end(), faces, condition.type);
+    powers.push_back(condition.power);
+    if (fixesPressure(condition.type)) fixedFaces_ += faces;
+    if (!fixesFlux(condition.type)) freeFaces_ += faces;
+    dependOnFlow_ = dependOnFlow_ || followsFlow(condition.type);
+    for (std::size_t c = 0; c < C; ++c) {
+      const Expression formula = c < condition.value.size() ? condition.value[c] : Expression();
       programs.insert(programs.end(), formula.program().begin(), formula.program().end());
       programStarts.push_back(static_cast<Index>(programs.size()));
       dependOnTime_ = dependOnTime_ || formula.dependsOnTime();
@@ -56,8 +71,9 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
   }
   fixedFaces_ = grid.communicator.sum(fixedFaces_);
   freeFaces_ = grid.communicator.sum(freeFaces_);
-  patchOfFace_ = toDevice("field::patchOfFace", patchOfFace);
-  typeOfPatch_ = toDevice("field::typeOfPatch", types);
+  view_.type = toDevice("field::conditionType", types);
+  patchOfFace_ = toDevice("field::patchOfFace", grid.origin.patchOfBoundaryFace());
+  powerOfPatch_ = toDevice("field::powerOfPatch", powers);
   programs_ = toDevice("field::programs", programs);
   programStarts_ = toDevice("field::programStarts", programStarts);
   evaluate(time);
@@ -73,20 +89,25 @@ void Conditions<C>::evaluate(double time) const {
   const ConditionView<C> view = view_;
   const Block<3> centres = grid_.boundaryCentre;
   const Array<Index> patchOfFace = patchOfFace_, starts = programStarts_;
-  const Array<ConditionType> types = typeOfPatch_;
+  const Array<double> kept = given_;
   const Array<Instruction> programs = programs_;
   const Vec<bool, 3> solved{grid_.solved[0], grid_.solved[1], grid_.solved[2]};
   forEach(
       "field::evaluateConditions", view.faces.count, SPINDRIFT_KERNEL(Index b) {
         const Lanes<1> at{b};
-        const ConditionRule rule = ruleOf(types(patchOfFace(b)));
+        const ConditionRule rule = ruleOf(view.type(b));
+        const bool alongNormal = view.type(b) == ConditionType::NormalSpeed;
         Vec<double, C> given{};
         for (int c = 0; c < C; ++c) {
           const Index program = patchOfFace(b) * C + c;
-          if (C == 3 && !solved[c]) continue;
+          if (C == 3 && !solved[c] && !alongNormal) continue;
           given[c] =
               spindrift::evaluate(&programs(starts(program)), starts(program + 1) - starts(program),
                                   load(centres, at), time);
+        }
+        kept(b) = given[0];
+        if (alongNormal) {
+          for (int c = 0; c < C; ++c) given[c] = kept(b) * view.faces.normal(b, c);
         }
         if (C == 3 && rule.dropsNormalPart) {
           double normalPart = 0;
@@ -96,6 +117,38 @@ void Conditions<C>::evaluate(double time) const {
         store(rule.givesGradient ? view.gradient : view.value, at, given);
         view.normalFraction(b) = rule.normalFraction;
         view.tangentialFraction(b) = rule.tangentialFraction;
+      });
+}
+
+template <int C>
+void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U) const {
+  if (!dependOnFlow_) return;
+  const ConditionView<C> view = view_;
+  const Array<Index> patchOfFace = patchOfFace_;
+  const Array<int> powers = powerOfPatch_;
+  const Array<double> given = given_;
+  forEach(
+      "field::followFlow", view.faces.count, SPINDRIFT_KERNEL(Index b) {
+        const double entering = flux(view.faces.firstFace + b) < 0 ? 1 : 0;
+        const Vec3 velocity = load(U, Lanes<1>{view.faces.firstValue + b});
+        const double speed = norm(velocity);
+        const ConditionType type = view.type(b);
+        if (type == ConditionType::InletOutlet || type == ConditionType::SpeedScaled) {
+          view.normalFraction(b) = view.tangentialFraction(b) = entering;
+        }
+        if (type == ConditionType::SpeedScaled) {
+          view.value(b, 0) = given(b);
+          for (int i = 0; i < powers(patchOfFace(b)); ++i) view.value(b, 0) *= speed;
+        } else if (type == ConditionType::PressureInletOutlet) {
+          view.tangentialFraction(b) = entering;
+        } else if (type == ConditionType::TotalPressure) {
+          view.value(b, 0) = given(b) - 0.5 * entering * speed * speed;
+        } else if (type == ConditionType::Freestream) {
+          const Vec3 normal = load(view.faces.normal, Lanes<1>{b});
+          const double leaving = speed > 0 ? dot(velocity, normal) / speed : 0;
+          view.normalFraction(b) = view.tangentialFraction(b) =
+              0.5 + (C == 3 ? -0.5 : 0.5) * leaving;
+        }
       });
 }
 

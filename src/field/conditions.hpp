@@ -19,6 +19,7 @@ struct ConditionView {
   Block<C> gradient;
   Array<double> normalFraction;
   Array<double> tangentialFraction;
+  Array<ConditionType> type;
 
   SPINDRIFT_INLINE Value faceValue(Index b, const Value& cellValue) const {
     const Lanes<1> at{b};
@@ -55,6 +56,9 @@ class Conditions {
   /// Evaluates the formulas again if they depend on time.
   void setTime(double time) const;
 
+  /// Adapts the conditions that depend on the flow. The values that they give follow at apply().
+  void follow(const Array<double>& flux, const Block<3>& U) const;
+
   /// Sets the boundary values and ghosts from the cells.
   void apply(const Block<C>& values) const;
   /// The boundary values only.
@@ -62,8 +66,9 @@ class Conditions {
 
   const ConditionView<C>& view() const { return view_; }
   bool dependOnTime() const { return dependOnTime_; }
+  bool dependOnFlow() const { return dependOnFlow_; }
 
-  /// Whether some face, or every face, fixes the value (of a vector: its normal part).
+  /// Whether some face sets the level of a pressure, or every face the flux of a velocity.
   bool fixSomewhere() const { return fixedFaces_ > 0; }
   bool fixEverywhere() const { return freeFaces_ == 0; }
 
@@ -73,10 +78,12 @@ class Conditions {
   const Grid& grid_;
   ConditionView<C> view_;
   Array<Index> patchOfFace_;
-  Array<ConditionType> typeOfPatch_;
+  Array<int> powerOfPatch_;
+  Array<double> given_;  // By face: the formula of a scalar whose value follows the flow.
   Array<Instruction> programs_;
   Array<Index> programStarts_;  // By patch and component.
   bool dependOnTime_ = false;
+  bool dependOnFlow_ = false;
   GlobalIndex fixedFaces_ = 0;
   GlobalIndex freeFaces_ = 0;
 };

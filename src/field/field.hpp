@@ -24,6 +24,12 @@ struct Field {
   Conditions<C> conditions;
 };
 
+/// A scalar that the flow carries, with the earlier level that its time scheme may keep.
+struct Scalar {
+  Field<1> field;
+  Block<1> previous;
+};
+
 /// For values that have no conditions of their own: boundary faces take their cell's.
 template <int C>
 void extrapolate(const Grid& grid, const Block<C>& values) {

@@ -23,14 +23,31 @@ InputOrderValues toInputOrder(const Grid& grid, const Block<C>& values) {
 }
 
 template <int C>
-void fromInputOrder(const Grid& grid, const std::vector<double>& cells, const Block<C>& values) {
-  fillFromHost(values, [&](Index cell) {
+void fromInputOrder(const Grid& grid, const std::vector<double>& cells,
+                    const std::vector<double>& boundary, const Block<C>& values) {
+  const GridSizes& sizes = grid.sizes;
+  std::vector<std::size_t> inputFace(sizes.boundaryFaces);
+  for (std::size_t face = 0; face < grid.origin.boundaryValues.size(); ++face) {
+    const Index b = grid.origin.boundaryValues[face].other - sizes.firstBoundaryValue;
+    if (b >= 0) inputFace[b] = face;
+  }
+  fillFromHost(values, [&](Index at) {
     Vec<double, C> value{};
-    if (cell >= grid.sizes.cells) return value;
-    std::copy_n(&cells[static_cast<std::size_t>(grid.origin.inputCell[cell]) * C], C,
-                value.components);
+    const Index b = at - sizes.firstBoundaryValue;
+    if (at < sizes.cells) {
+      std::copy_n(&cells[static_cast<std::size_t>(grid.origin.inputCell[at]) * C], C,
+                  value.components);
+    } else if (b >= 0 && b < sizes.boundaryFaces && !boundary.empty()) {
+      std::copy_n(&boundary[inputFace[b] * C], C, value.components);
+    }
     return value;
   });
+  grid.halo.exchange(values);
+}
+
+template <int C>
+void fromInputOrder(const Grid& grid, const std::vector<double>& cells, const Block<C>& values) {
+  fromInputOrder(grid, cells, {}, values);
 }
 
 template <int C>
@@ -68,6 +85,10 @@ template InputOrderValues toInputOrder(const Grid&, const Block<1>&);
 template InputOrderValues toInputOrder(const Grid&, const Block<3>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const Block<1>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const Block<3>&);
+template void fromInputOrder(const Grid&, const std::vector<double>&, const std::vector<double>&,
+                             const Block<1>&);
+template void fromInputOrder(const Grid&, const std::vector<double>&, const std::vector<double>&,
+                             const Block<3>&);
 template void fromFormulas(const Grid&, const Expression*, double, const Block<1>&);
 template void fromFormulas(const Grid&, const Expression*, double, const Block<3>&);
 

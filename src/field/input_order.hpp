@@ -18,7 +18,12 @@ struct InputOrderValues {
 template <int C>
 InputOrderValues toInputOrder(const Grid& grid, const Block<C>& values);
 
-/// Both set the cells only.
+/// Sets the cells, the ghosts and the boundary faces.
+template <int C>
+void fromInputOrder(const Grid& grid, const std::vector<double>& cells,
+                    const std::vector<double>& boundary, const Block<C>& values);
+
+/// Neither sets the boundary faces.
 template <int C>
 void fromInputOrder(const Grid& grid, const std::vector<double>& cells, const Block<C>& values);
 template <int C>

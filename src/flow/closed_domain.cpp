@@ -63,7 +63,8 @@ void ClosedDomain::requireWayOut(const Conditions<3>& velocity, double time) con
 
 void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf) const {
   if (state.U.conditions.fixEverywhere()) return;
-  const Array<double> fixed = state.U.conditions.view().normalFraction, phi = state.phi;
+  const Array<ConditionType> type = state.U.conditions.view().type;
+  const Array<double> phi = state.phi;
   const Block<1> pressureGradient = state.p.conditions.view().gradient;
   const Block<3> area = grid_.area;
   const Index firstFace = grid_.boundary.firstFace;
@@ -72,7 +73,7 @@ void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf
       SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 3> & out) {
         const Index face = firstFace + b.first;
         const double size = norm(load(area, Lanes<1>{face}));
-        const double free = 1 - fixed(b.first);
+        const double free = fixesFlux(type(b.first)) ? 0 : 1;
         // The net flux includes what the pressure's correction is going to add.
         out = {phi(face) - rAUf(face) * size * pressureGradient(b.first, 0),
                free * larger(phi(face), 0.0), free * size};
@@ -86,7 +87,7 @@ void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf
         const double share = totals(FreeOutflow) > 0.01 * magnitude(totals(NetFlux))
                                  ? larger(phi(face), 0.0) / totals(FreeOutflow)
                                  : norm(load(area, Lanes<1>{face})) / totals(FreeArea);
-        phi(face) -= (1 - fixed(b)) * share * totals(NetFlux);
+        if (!fixesFlux(type(b))) phi(face) -= share * totals(NetFlux);
       });
 }
 

@@ -3,41 +3,79 @@
 #include "fv/explicit.hpp"
 
 namespace spindrift {
+namespace {
 
-void addPressureForce(const Grid& grid, const fv::Equation<3>& momentum, const Field<1>& p,
+// V grad p
+struct PressureForce {
+  Pressure p;
+  fv::GaussGradient gauss;
+  Array<double> volume;
+
+  PressureForce(const Grid& grid, const Pressure& pressure)
+      : p(pressure), gauss(grid), volume(grid.volume) {}
+
+  SPINDRIFT_INLINE Vec<Real, 3> operator()(Rows cells) const {
+    if (p.gradient.extent(0) > 0) return load(volume, cells) * load(p.gradient, cells);
+    return gauss.integral(cells, p.values)[0];
+  }
+};
+
+// S . grad p
+struct PressureSlope {
+  FaceCells cells;
+  Array<double> conductance;
+  Block<1> p, correction;
+
+  SPINDRIFT_INLINE Real operator()(Rows faces) const {
+    const Real slope = load(conductance, faces) * cells.jump(faces, p)[0];
+    return correction.extent(0) > 0 ? slope + load(correction, faces)[0] : slope;
+  }
+};
+
+}  // namespace
+
+void addPressureForce(const Grid& grid, const fv::Equation<3>& momentum, const Pressure& p,
                       const Block<3>& result) {
-  const fv::GaussGradient gauss(grid);
+  const PressureForce force(grid, p);
   const Block<3> source = momentum.source;
-  const Block<1> pressure = p.values;
   forEachPack(
-      "flow::pressureForce", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
-        store(result, cells, load(source, cells) - gauss.integral(cells, pressure)[0]);
-      });
+      "flow::pressureForce", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) { store(result, cells, load(source, cells) - force(cells)); });
 }
 
 void splitMomentum(const Grid& grid, const fv::Equation<3>& momentum, const Field<3>& U,
-                   const MomentumSplit& split) {
+                   const MomentumSplit& split, double mostGain) {
   const MatrixView<3> matrix = momentum.matrix.view();
   const Block<3> source = momentum.source, velocity = U.values;
   const Array<double> volume = grid.volume;
-  grid.halo.compute(
-      "flow::splitMomentum", grid.sizes.paddedCells,
-      SPINDRIFT_KERNEL(Rows cells) {
-        const auto diagonal = load(matrix.diagonal, cells);
-        const Real perDiagonal = 3.0 / (diagonal[0] + diagonal[1] + diagonal[2]);
-        const auto residual = load(source, cells) - matrix.product(cells, velocity);
-        store(split.HbyA, cells, load(velocity, cells) + perDiagonal * residual);
-        store(split.rAU, cells, {load(volume, cells) * perDiagonal});
-      },
-      split.HbyA, split.rAU);
+  const auto kernel = SPINDRIFT_KERNEL(Rows cells) {
+    const auto diagonal = load(matrix.diagonal, cells);
+    const Real mean = (diagonal[0] + diagonal[1] + diagonal[2]) * (1.0 / 3), perMean = 1.0 / mean;
+    const auto residual = load(source, cells) - matrix.product(cells, velocity);
+    store(split.HbyA, cells, load(velocity, cells) + perMean * residual);
+    store(split.rAU, cells, {load(volume, cells) * perMean});
+    if (split.rAtU.extent(0) == 0) return;
+    Real rowSum = mean;
+    for (const Rows slot : matrix.slices.slots(cells)) rowSum += load(matrix.offDiagonal, slot);
+    store(split.rAtU, cells, {load(volume, cells) / larger(rowSum, mean / mostGain)});
+  };
+  const Index count = grid.sizes.paddedCells;
+  if (split.rAtU.size() > 0) {
+    grid.halo.compute("flow::splitMomentum", count, kernel, split.HbyA, split.rAU, split.rAtU);
+    extrapolate(grid, split.rAtU);
+  } else {
+    grid.halo.compute("flow::splitMomentum", count, kernel, split.HbyA, split.rAU);
+  }
   extrapolate(grid, split.HbyA);
   extrapolate(grid, split.rAU);
 }
 
 void predictFlux(const Grid& grid, const FlowState& state, const MomentumSplit& split,
-                 const Array<double>& memory, bool consistent, const Array<double>& rAUf) {
+                 const Array<double>& memory, const Block<1>& correction, bool consistent,
+                 const Array<double>& rAUf) {
   const FaceCells cells = grid.faceCells;
-  const Block<3> area = grid.area, U = state.U.values;
+  const PressureSlope slope{cells, grid.conductance, state.p.values, correction};
+  const Block<3> area = grid.area;
   const Array<double> weight = grid.weight, phi = state.phi;
   forEachPack(
       "flow::predictFlux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
@@ -46,50 +84,75 @@ void predictFlux(const Grid& grid, const FlowState& state, const MomentumSplit& 
         Real w = load(weight, faces);
         // w A_P / A_f: with it, rAU_f = 1 / A_f and HbyA_f = H_f / A_f.
         if (consistent) w = w * other / (w * other + (1.0 - w) * own);
-        const Real rAU = w * own + (1.0 - w) * other;
+        Real rAU = w * own + (1.0 - w) * other;
+        Real flux = dot(load(area, faces), cells.interpolate(faces, split.HbyA, w));
+        if (memory.extent(0) > 0) flux += rAU * load(memory, faces);
+        if (split.rAtU.extent(0) > 0) {
+          const Real rAtU = cells.interpolate(faces, split.rAtU, w)[0];
+          flux += (rAtU - rAU) * slope(faces);
+          rAU = rAtU;
+        }
         store(rAUf, faces, rAU);
-        store(phi, faces,
-              dot(load(area, faces), cells.interpolate(faces, split.HbyA, w)) +
-                  rAU * load(memory, faces));
+        store(phi, faces, flux);
       });
 
-  const Array<double> fixed = state.U.conditions.view().normalFraction;
-  const Index firstFace = grid.boundary.firstFace, firstValue = grid.boundary.firstValue;
+  // A free stream keeps SIMPLEC's part, and exchanges HbyA for U.
+  if (!state.U.conditions.dependOnFlow()) return;
+  const Array<ConditionType> type = state.U.conditions.view().type;
+  const BoundaryFaces boundary = grid.boundary;
+  const Block<3> U = state.U.values;
   forEach(
-      "flow::constrainFlux", grid.boundary.count, SPINDRIFT_KERNEL(Index b) {
-        const Index face = firstFace + b;
-        const double given = dot(load(area, Lanes<1>{face}), load(U, Lanes<1>{firstValue + b}));
-        phi(face) = fixed(b) * given + (1 - fixed(b)) * phi(face);
-        rAUf(face) *= 1 - fixed(b);
+      "flow::freestreamFlux", boundary.count, SPINDRIFT_KERNEL(Index b) {
+        if (type(b) != ConditionType::Freestream) return;
+        const Lanes<1> face{boundary.firstFace + b}, value{boundary.firstValue + b};
+        phi(face.first) += dot(load(area, face), load(U, value) - load(split.HbyA, value));
       });
 }
 
-void correctFlux(const Grid& grid, const FlowState& state, const Array<double>& rAUf,
-                 const Block<1>& correction) {
-  const FaceCells cells = grid.faceCells;
-  const Block<1> p = state.p.values;
-  const Array<double> conductance = grid.conductance, phi = state.phi;
+void constrainFlux(const Grid& grid, const FlowState& state, const Array<double>& rAUf) {
+  const Array<ConditionType> type = state.U.conditions.view().type;
+  const BoundaryFaces boundary = grid.boundary;
+  const Block<3> area = grid.area, U = state.U.values;
+  const Array<double> phi = state.phi;
+  forEach(
+      "flow::constrainFlux", boundary.count, SPINDRIFT_KERNEL(Index b) {
+        if (!fixesFlux(type(b))) return;
+        const Index face = boundary.firstFace + b;
+        phi(face) = dot(load(area, Lanes<1>{face}), load(U, Lanes<1>{boundary.firstValue + b}));
+        rAUf(face) = 0;
+      });
+}
+
+void addLaggedPressure(const Grid& grid, const MomentumSplit& split, const Block<3>& gradP) {
+  forEachPack(
+      "flow::laggedPressure", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        const Real excess = load(split.rAtU, cells)[0] - load(split.rAU, cells)[0];
+        store(split.HbyA, cells, load(split.HbyA, cells) + excess * load(gradP, cells));
+      });
+}
+
+void correctFlux(const Grid& grid, const Array<double>& phi, const Block<1>& p,
+                 const Array<double>& rAUf, const Block<1>& correction) {
+  const PressureSlope slope{grid.faceCells, grid.conductance, p, correction};
   forEachPack(
       "flow::correctFlux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
-        Real slope = load(conductance, faces) * cells.jump(faces, p)[0];
-        if (correction.extent(0) > 0) slope += load(correction, faces)[0];
-        store(phi, faces, load(phi, faces) - load(rAUf, faces) * slope);
+        store(phi, faces, load(phi, faces) - load(rAUf, faces) * slope(faces));
       });
 }
 
-void correctVelocity(const Grid& grid, const FlowState& state, const MomentumSplit& split) {
-  const fv::GaussGradient gauss(grid);
-  const Block<3> U = state.U.values;
-  const Block<1> p = state.p.values;
-  const Array<double> volume = grid.volume;
+void correctVelocity(const Grid& grid, const Field<3>& U, const Pressure& p,
+                     const MomentumSplit& split) {
+  const PressureForce force(grid, p);
+  const Block<3> velocity = U.values, HbyA = split.HbyA;
+  const Block<1> response = split.response();
   grid.halo.compute(
       "flow::correctVelocity", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
-        const Real perDiagonal = load(split.rAU, cells)[0] / load(volume, cells);
-        store(U, cells, load(split.HbyA, cells) - perDiagonal * gauss.integral(cells, p)[0]);
+        const Real perDiagonal = load(response, cells)[0] / load(force.volume, cells);
+        store(velocity, cells, load(HbyA, cells) - perDiagonal * force(cells));
       },
-      U);
-  state.U.conditions.applyOnFaces(U);
+      velocity);
+  U.conditions.applyOnFaces(velocity);
 }
 
 }  // namespace spindrift

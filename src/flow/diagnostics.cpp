@@ -64,27 +64,31 @@ std::string textOfLargest(const Communicator& ranks, double size, const std::str
 
 template <int C>
 std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field<C>& field,
-                           const std::string& symptom) {
+                           const std::string& symptom, const char* advice) {
   const Communicator& ranks = grid.communicator;
   std::optional<std::string> broken = describeBrokenCondition(grid, state.U);
   if (!broken) broken = describeBrokenCondition(grid, state.p);
+  if (!broken) broken = describeBrokenCondition(grid, field);
   if (ranks.any(broken.has_value()))
     return textOfLargest(ranks, broken ? 1 : 0, broken.value_or(""));
 
   const Extreme extreme = findExtreme(field.values, grid.sizes.cells);
   return textOfLargest(
       ranks, extreme.size,
-      fmt::format(
-          "{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  try a smaller solver.time.step, "
-          "solver.time.max_courant, upwind convection, or a better mesh there",
-          field.name, symptom, extreme.size, grid.origin.globalCell[extreme.index],
-          describe(grid.origin.cellCentres[extreme.index])));
+      fmt::format("{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  try {5}, upwind convection, "
+                  "or a better mesh there",
+                  field.name, symptom, extreme.size, grid.origin.globalCell[extreme.index],
+                  describe(grid.origin.cellCentres[extreme.index]), advice));
 }
 
 }  // namespace
 
-FlowWatch::FlowWatch(const Grid& grid, const FlowState& state)
-    : grid_(grid), state_(state), totals_("flow::health", grid.communicator) {}
+FlowWatch::FlowWatch(const Grid& grid, const FlowState& state, bool steady)
+    : grid_(grid),
+      state_(state),
+      advice_(steady ? "lower solver.relaxation factors, a limited schemes.laplacian"
+                     : "a smaller solver.time.step, solver.time.max_courant"),
+      totals_("flow::health", grid.communicator) {}
 
 void FlowWatch::measure() const {
   const CellFaces faces = grid_.cellFaces;
@@ -145,11 +149,11 @@ FlowHealth FlowWatch::check() {
 }
 
 void FlowWatch::fail(const Field<3>& field, const std::string& symptom) const {
-  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom));
+  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom, advice_));
 }
 
 void FlowWatch::fail(const Field<1>& field, const std::string& symptom) const {
-  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom));
+  throw DivergenceError(describeBlowUp(grid_, state_, field, symptom, advice_));
 }
 
 }  // namespace spindrift

@@ -16,7 +16,7 @@ struct FlowHealth {
 /// Measures a flow, and throws DivergenceError when it has blown up.
 class FlowWatch {
  public:
-  FlowWatch(const Grid& grid, const FlowState& state);
+  FlowWatch(const Grid& grid, const FlowState& state, bool steady = false);
 
   /// A flow has blown up when it is a million times faster than anything that drives it: its
   /// starting field, the given velocities, and sqrt(2 |p|) of the given pressures.
@@ -35,6 +35,7 @@ class FlowWatch {
  private:
   const Grid& grid_;
   const FlowState& state_;
+  const char* advice_;
   Totals<4> totals_;
   double drivingSpeedSquared_ = -1;  // Negative until the first check.
 };

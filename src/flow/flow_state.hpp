@@ -1,15 +1,22 @@
 #pragma once
 
-#include "field/field.hpp"
+#include <map>
+#include <string>
+
+#include "physics/turbulence.hpp"
 #include "settings/flow.hpp"
 
 namespace spindrift {
 
 /// The unknowns of incompressible flow at one time, and what the time scheme remembers.
 struct FlowState {
-  /// Starts from the settings' initial formulas.
+  /// Starts from the settings' initial formulas. `wallDistances`, by the input's cells, is needed
+  /// for turbulence.
   FlowState(const Grid& grid, const FlowSettings& settings, const FlowConditions& conditions,
-            double start);
+            double start, const std::vector<double>& wallDistances = {});
+
+  /// Evaluates the conditions that depend on time.
+  void setConditionsTime(double at) const;
 
   bool keepsPrevious() const { return previousPhi.size() > 0; }
 
@@ -17,11 +24,16 @@ struct FlowState {
   Field<3> U;
   Field<1> p;         ///< Pressure over density.
   Array<double> phi;  ///< Volume flux out of each face's owner.
+  TurbulentFields turbulence;
+  std::vector<WallFunction> walls;  ///< By patch.
+  Block<1> wallDistance;
+  std::map<std::string, double> forcing;  ///< The pressure gradient of each mean_velocity.
 
   Block<3> previousU;  ///< One step earlier, if the scheme needs it.
   Array<double> previousPhi;
   double previousStep = 0;  ///< 0 until the previous level is set.
   bool untouched = true;    ///< No step has led here.
+  bool restored = false;    ///< It was read, and so needs no preparing.
 };
 
 }  // namespace spindrift

@@ -1,3 +1,3 @@
 spindrift_layer(fv DEVICE
-  SOURCES convection.cpp explicit.cpp normal_correction.cpp
+  SOURCES explicit.cpp gradient.cpp normal_correction.cpp time_scheme.cpp transport.cpp
   PUBLIC spindrift::field)

@@ -1,28 +1,8 @@
 #include "fv/explicit.hpp"
 
-#include "field/field.hpp"
+#include "fv/symmetric_tensor.hpp"
 
 namespace spindrift::fv {
-
-template <int C>
-void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result) {
-  const GaussGradient gauss(grid);
-  const Array<double> volume = grid.volume;
-  grid.halo.compute(
-      "fv::gradient", grid.sizes.paddedCells,
-      SPINDRIFT_KERNEL(Rows cells) {
-        const auto integral = gauss.integral(cells, x);
-        const Real perVolume = 1.0 / load(volume, cells);
-        Vec<Real, 3 * C> value;
-        for (int i = 0; i < 3 * C; ++i) value[i] = perVolume * integral[i / 3][i % 3];
-        store(result, cells, value);
-      },
-      result);
-  extrapolate(grid, result);
-}
-
-template void gradient<1>(const Grid&, const Block<1>&, const Block<3>&);
-template void gradient<3>(const Grid&, const Block<3>&, const Block<9>&);
 
 void interpolate(const Grid& grid, const Block<1>& x, const Array<double>& result) {
   const FaceCells cells = grid.faceCells;
@@ -41,6 +21,25 @@ void flux(const Grid& grid, const Block<3>& U, const Array<double>& result) {
       "fv::flux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
         store(result, faces,
               dot(load(area, faces), cells.interpolate(faces, U, load(weight, faces))));
+      });
+}
+
+void reconstruct(const Grid& grid, const Array<double>& flux, const Block<3>& U) {
+  const CellFaces faces = grid.cellFaces;
+  const Block<3> area = grid.area;
+  const Vec3 unsolved = unsolvedDirections(grid);
+  const Index cellCount = grid.sizes.cells;
+  forEachPack(
+      "fv::reconstruct", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        SymmetricTensor fit(unsolved, 1.0 - below(cells, cellCount));
+        Vec<Real, 3> sum{};
+        for (const Rows slot : faces.slots(cells)) {
+          const auto S = load(area, faces.faces[slot]);
+          const Real weight = dot(S, S) > 0.0 ? 1.0 / squareRoot(dot(S, S)) : Real{};
+          fit.add(weight, S);
+          sum += (weight * load(flux, faces.faces[slot])) * S;
+        }
+        store(U, cells, fit.solve(sum));
       });
 }
 

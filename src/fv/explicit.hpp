@@ -52,14 +52,13 @@ SPINDRIFT_INLINE SurfaceSums surfaceIntegral(const CellFaces& faces, Rows cells,
   return sums;
 }
 
-/// result(3 c + i) = d x_c / d x_i. Boundary faces take their cell's gradient.
-template <int C>
-void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result);
-
 /// Linear interpolation to the faces.
 void interpolate(const Grid& grid, const Block<1>& x, const Array<double>& result);
 
 /// S . U_f
 void flux(const Grid& grid, const Block<3>& U, const Array<double>& result);
+
+/// The reverse: in each cell, the velocity whose fluxes come nearest to the given ones.
+void reconstruct(const Grid& grid, const Array<double>& flux, const Block<3>& U);
 
 }  // namespace spindrift::fv

@@ -15,6 +15,7 @@ struct Row {
   Pack<double, N> diagonal{};
   Pack<double, N> neighbour{};  ///< Of the face in hand.
   Vec<Pack<double, N>, C> source{};
+  Pack<double, N> lumped{};  ///< The part of the diagonal that faces added on the cell's behalf.
 };
 
 /// A term adds `sign` times itself to the left-hand side.
@@ -80,32 +81,73 @@ TimeDerivative<C> ddt(const Grid& grid, double newRate, double pastRate, const B
 struct Convection : Term {
   Array<double> flux;
   Array<double> weights;
+  double bounding;
 
   template <int N, int C>
   SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
     const Pack<double, N> outflow = sign * side.outward * load(flux, side.face);
     const Pack<double, N> fromNeighbour = outflow * side.neighbourShare(weights);
-    row.diagonal += outflow - fromNeighbour;
+    row.diagonal += (1 - bounding) * outflow - fromNeighbour;
+    row.lumped -= bounding * outflow;
     row.neighbour += fromNeighbour;
   }
 };
 
-/// The sum of flux x_f, with x_f interpolated by a convection scheme's weights.
-inline Convection div(const Array<double>& flux, const Array<double>& weights) {
-  return {{}, flux, weights};
+/// The sum of flux x_f, with x_f interpolated by a convection scheme's weights. If `bounded`, that
+/// of flux (x_f - x_P).
+inline Convection div(const Array<double>& flux, const Array<double>& weights,
+                      bool bounded = false) {
+  return {{}, flux, weights, bounded ? 1.0 : 0.0};
 }
 
+template <int C>
 struct NetOutflow : Term {
-  Array<double> flux;
+  Block<C> flux;
 
   template <int N>
-  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, 1>& row) const {
-    row.source[0] -= sign * side.outward * load(flux, side.face);
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
+    if (flux.extent(0) > 0) row.source -= (sign * side.outward) * load(flux, side.face);
   }
 };
 
-/// The sum of a known flux.
-inline NetOutflow div(const Array<double>& flux) { return {{}, flux}; }
+/// The sum of a known flux, which may be empty.
+template <int C>
+NetOutflow<C> netOutflow(const Block<C>& flux) {
+  return {{}, flux};
+}
+
+inline NetOutflow<1> div(const Array<double>& flux) { return netOutflow<1>(asBlock(flux)); }
+
+/// By cell and per volume: a gain for each of C components, and last the rate at which x is lost.
+template <int C>
+using GainAndLoss = Block<C + 1>;
+
+/// Takes rate * x off a cell's gain: implicitly, unless that would weaken the diagonal.
+template <int N>
+SPINDRIFT_INLINE void addLoss(Vec<double, N>& source, double rate, const Vec<double, N - 1>& x) {
+  source[N - 1] += larger(rate, 0.0);
+  for (int c = 0; c < N - 1; ++c) source[c] -= smaller(rate, 0.0) * x[c];
+}
+
+template <int C>
+struct Source : Term {
+  Array<double> volume;
+  GainAndLoss<C> values;
+
+  template <int N>
+  SPINDRIFT_INLINE void addCell(Lanes<N> cells, double sign, Row<N, C>& row) const {
+    if (values.extent(0) == 0) return;
+    const auto integral = (sign * load(volume, cells)) * load(values, cells);
+    for (int c = 0; c < C; ++c) row.source[c] -= integral[c];
+    row.diagonal -= integral[C];
+  }
+};
+
+/// V (gain - rate x), or nothing if the values are empty.
+template <int C>
+Source<C> source(const Grid& grid, const GainAndLoss<C>& values) {
+  return {{}, grid.volume, values};
+}
 
 /// One number, or one for each face.
 struct Diffusivity {

@@ -61,6 +61,24 @@ struct FaceCells {
   }
 };
 
+/// By face: from its owner's centre to its own, and on to its neighbour's.
+struct FaceOffsets {
+  Block<3> toFace;
+  Block<3> fromFace;
+
+  /// From the cells' centres to their faces'.
+  template <int N>
+  SPINDRIFT_INLINE Vec<Pack<double, N>, 3> reach(const Side<N>& side) const {
+    return choose(side.outward > 0.0, load(toFace, side.face), -load(fromFace, side.face));
+  }
+
+  /// From the owners' centres to the neighbours'.
+  template <class Faces>
+  SPINDRIFT_INLINE auto span(Faces faces) const -> decltype(load(toFace, faces)) {
+    return load(toFace, faces) + load(fromFace, faces);
+  }
+};
+
 /// The faces of all physical patches, in one list.
 struct BoundaryFaces {
   Index count = 0;
@@ -69,6 +87,11 @@ struct BoundaryFaces {
   Array<Index> cell;
   Block<3> normal;
   Array<double> distance;  ///< From the cell's centre, along the normal.
+
+  template <int C>
+  SPINDRIFT_INLINE Vec<double, C> normalGradient(Index b, const Block<C>& x) const {
+    return (load(x, Lanes<1>{firstValue + b}) - load(x, Lanes<1>{cell(b)})) / distance(b);
+  }
 };
 
 /// The cells that touch the boundary, each with its boundary faces and their slots.

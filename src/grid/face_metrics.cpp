@@ -44,8 +44,12 @@ FaceMetric FaceMetrics::between(const Vec3& area, const Vec3& inner, const Vec3&
                            : 1 / std::max(dot(normal, d), 0.05 * norm(d));
   const double gap = innerDistance + outerDistance;
   const double sign = flipped ? -1 : 1;
-  return {sign * S, gap > 0 ? (flipped ? innerDistance : outerDistance) / gap : 0.5, size * delta,
-          sign * size * (normal - delta * d)};
+  return {sign * S,
+          gap > 0 ? (flipped ? innerDistance : outerDistance) / gap : 0.5,
+          size * delta,
+          sign * size * (normal - delta * d),
+          flattened(flipped ? -outer : inner),
+          flattened(flipped ? -inner : outer)};
 }
 
 FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
@@ -71,7 +75,9 @@ FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
   }
 
   const Vec3 S = flattened(areas[face]);
-  return {S, 0, norm(S) / std::abs(dot(S / norm(S), inner(face))), {}};
+  const Vec3 normal = S / norm(S), toFace = flattened(inner(face));
+  const double distance = std::abs(dot(normal, inner(face)));
+  return {S, 0, norm(S) / distance, {}, toFace, distance * normal - toFace};
 }
 
 }  // namespace spindrift

@@ -14,6 +14,8 @@ struct FaceMetric {
   double weight = 1;       ///< The owner's share in linear interpolation; 0 on a boundary.
   double conductance = 0;  ///< |S| Delta: times x_N - x_P, the implicit part of S . grad x.
   Vec3 correction{};       ///< |S| (n - Delta d): dotted with grad x, the explicit part.
+  Vec3 toFace{};           ///< From the owner's centre to the face's.
+  Vec3 fromFace{};         ///< The rest of d.
 };
 
 /// Computes metrics on the host. The arguments must outlive it.

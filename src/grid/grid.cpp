@@ -88,6 +88,14 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
       computed<Block<3>>("grid::correction", count, [&](Index f) { return metric(f).correction; });
 }
 
+FaceOffsets faceOffsets(const std::vector<OrientedFace>& faces, const FaceMetrics& metrics) {
+  const auto count = static_cast<Index>(faces.size());
+  return {
+      computed<Block<3>>("grid::toFace", count, [&](Index f) { return metrics(faces[f]).toFace; }),
+      computed<Block<3>>("grid::fromFace", count,
+                         [&](Index f) { return metrics(faces[f]).fromFace; })};
+}
+
 std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
                                                        const Numbering& numbering,
                                                        const FaceMetrics& metrics) {
@@ -105,8 +113,17 @@ std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
 
 }  // namespace
 
+std::vector<Index> GridOrigin::patchOfBoundaryFace() const {
+  std::vector<Index> numbers;
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    if (patches[i].role() != PatchRole::Physical) continue;
+    numbers.insert(numbers.end(), patches[i].size, static_cast<Index>(i));
+  }
+  return numbers;
+}
+
 Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
-           LaplacianScheme scheme)
+           LaplacianScheme scheme, bool withOffsets)
     : communicator(mesh.ranks) {
   Numbering numbering = numberMesh(mesh, joints);
   const FaceMetrics metrics(mesh, geometry, joints, scheme);
@@ -122,6 +139,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
   numbering = {};
 
   setFaceMetrics(*this, origin.inputFace, metrics, scheme);
+  if (withOffsets) offsets = faceOffsets(origin.inputFace, metrics);
   volume = computed<Array<double>>("grid::volume", sizes.paddedCells, [&](Index cell) {
     return cell < sizes.cells ? geometry.cellVolumes[origin.inputCell[cell]] : 1;
   });

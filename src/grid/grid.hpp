@@ -26,12 +26,15 @@ struct GridOrigin {
   std::vector<FaceValue> boundaryValues;  ///< By the input's boundary face, of every role.
   std::vector<Patch> patches;
   Index inputFaceCount = 0;
+
+  /// By boundary face of the grid: the number of its patch.
+  std::vector<Index> patchOfBoundaryFace() const;
 };
 
 /// A mesh as kernels see it: renumbered, sliced and on the device. See FaceMetric for the symbols.
 struct Grid {
   Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
-       LaplacianScheme scheme);
+       LaplacianScheme scheme, bool withOffsets = false);
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
   ~Grid() = default;
@@ -56,6 +59,7 @@ struct Grid {
   Array<double> weight;
   Array<double> conductance;
   Block<3> correction;
+  FaceOffsets offsets;  ///< Empty unless asked for.
   Block<3> boundaryCentre;
 
   GridOrigin origin;

@@ -90,22 +90,42 @@ void fillSlots(const CellSides& sides, Numbering& numbering) {
   }
 }
 
-// Visits slots in the order that makes the faces in a column of slots consecutive.
+// Visits some slices' slots in the order that makes the faces in a column of slots consecutive.
 template <class Visit>
-void visitByColumn(const std::vector<Index>& starts, const Visit& visit) {
-  const Index sliceCount = static_cast<Index>(starts.size()) - 1;
-  for (Index chunk = 0; chunk < sliceCount; chunk += slicesPerChunk) {
-    const Index chunkEnd = std::min(chunk + slicesPerChunk, sliceCount);
-    bool found = true;
-    for (Index column = 0; found; column += sliceWidth) {
-      found = false;
-      for (Index slice = chunk; slice < chunkEnd; ++slice) {
-        if (starts[slice] + column >= starts[slice + 1]) continue;
-        found = true;
-        for (int lane = 0; lane < sliceWidth; ++lane) {
-          visit(slice * sliceWidth + lane, starts[slice] + column + lane);
-        }
+void visitByColumn(const std::vector<Index>& starts, Index first, Index last, const Visit& visit) {
+  bool found = true;
+  for (Index column = 0; found; column += sliceWidth) {
+    found = false;
+    for (Index slice = first; slice < last; ++slice) {
+      if (starts[slice] + column >= starts[slice + 1]) continue;
+      found = true;
+      for (int lane = 0; lane < sliceWidth; ++lane) {
+        visit(slice * sliceWidth + lane, starts[slice] + column + lane);
       }
+    }
+  }
+}
+
+// Whether most columns of slots lead to consecutive cells.
+bool formsRuns(const Numbering& numbering, Index firstSlice, Index lastSlice) {
+  const Index first = numbering.sliceStarts[firstSlice], last = numbering.sliceStarts[lastSlice];
+  Index runs = 0;
+  for (Index slot = first; slot < last; slot += sliceWidth) {
+    const Index* const column = &numbering.slotNeighbour[slot];
+    runs += column[sliceWidth - 1] - column[0] == sliceWidth - 1 ? 1 : 0;
+  }
+  return 2 * runs * sliceWidth > last - first;
+}
+
+// Where there are no runs to keep, a slice's faces stay together, in fewer streams through memory.
+template <class Visit>
+void visitInFaceOrder(const Numbering& numbering, const Visit& visit) {
+  const Index sliceCount = static_cast<Index>(numbering.sliceStarts.size()) - 1;
+  for (Index chunk = 0; chunk < sliceCount; chunk += slicesPerChunk) {
+    const Index end = std::min(chunk + slicesPerChunk, sliceCount);
+    const Index together = formsRuns(numbering, chunk, end) ? end - chunk : 1;
+    for (Index slice = chunk; slice < end; slice += together) {
+      visitByColumn(numbering.sliceStarts, slice, slice + together, visit);
     }
   }
 }
@@ -120,7 +140,7 @@ void numberFaces(const HostMesh& mesh, Numbering& numbering) {
 
   std::vector<Index> faceOfInput(mesh.faceCount());
   Index next = 0;
-  visitByColumn(numbering.sliceStarts, [&](Index cell, Index slot) {
+  visitInFaceOrder(numbering, [&](Index cell, Index slot) {
     const Index neighbour = numbering.slotNeighbour[slot];
     if (neighbour < cell) return;
     const Index boundary = neighbour - sizes.firstBoundaryValue;

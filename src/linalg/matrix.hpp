@@ -43,6 +43,17 @@ class Matrix {
               allocate<Array<double>>(label, pattern.slotCount()),
               allocate<Block<C>>(label, pattern.paddedRows())} {}
 
+  /// A regular matrix in the memory of one with more components, which must not need its values
+  /// meanwhile.
+  template <int Other>
+  explicit Matrix(const Matrix<Other>& lender)
+      : pattern_(lender.pattern()),
+        singular_(false),
+        view_{pattern_.slices(), pattern_.columns(), lender.view().offDiagonal,
+              Block<C>(lender.view().diagonal.data(), pattern_.paddedRows())} {
+    static_assert(C < Other);
+  }
+
   const Pattern& pattern() const { return pattern_; }
   bool singular() const { return singular_; }
   const MatrixView<C>& view() const { return view_; }

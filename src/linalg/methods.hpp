@@ -44,4 +44,8 @@ std::unique_ptr<LinearSolver<C>> makeBiCgStab(const Matrix<C>& matrix, ScratchPo
 template <int C>
 std::unique_ptr<LinearSolver<C>> makeGaussSeidel(const Matrix<C>& matrix, ScratchPool& scratch);
 
+template <int C>
+std::unique_ptr<LinearSolver<C>> makeBlockGaussSeidel(const Matrix<C>& matrix,
+                                                      ScratchPool& scratch);
+
 }  // namespace spindrift

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "comm/halo.hpp"
@@ -41,6 +42,15 @@ class Pattern {
   };
   HostEntries hostEntries() const;
 
+  /// The rows in blocks of consecutive ones, a block for each thread.
+  struct RowBlocks {
+    Index size;
+    Array<Index> frozenRows;  ///< Those that other blocks read.
+    Array<Index> columns;     ///< By slot; the complement of a place in frozenRows, for those.
+  };
+  /// Made when first asked for, and then shared.
+  const RowBlocks& rowBlocks() const;
+
  private:
   Index rows_ = 0;
   GlobalIndex globalRows_ = 0;
@@ -48,6 +58,7 @@ class Pattern {
   PackedIndices columns_;
   std::vector<bool> used_;
   Halo halo_;
+  mutable std::optional<RowBlocks> rowBlocks_;
 };
 
 }  // namespace spindrift

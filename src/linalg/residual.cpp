@@ -52,7 +52,7 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
           out[c] = magnitude(residual[c]);
           out[C + c] = isRow * (magnitude(variation[c]) + magnitude(rest));
         }
-        store(r, rows, residual);
+        if (r.extent(0) > 0) store(r, rows, residual);
       });
 
   const auto totals = totals_.read();

@@ -13,7 +13,7 @@ class Residual {
  public:
   explicit Residual(const Matrix<C>& matrix);
 
-  /// Also updates the ghosts of x.
+  /// Also updates the ghosts of x. If only its size is wanted, r may be empty.
   ResidualSize<C> compute(const Block<C>& b, const Block<C>& x, const Block<C>& r);
 
   /// What the last compute() took off b.

@@ -33,6 +33,8 @@ std::unique_ptr<LinearSolver<C>> makeSolver(const LinearSettings& settings, cons
       throw std::logic_error("CG solves scalar equations only");
     }
   }
+  if (settings.method == LinearMethod::BlockGaussSeidel)
+    return makeBlockGaussSeidel(matrix, scratch);
   return settings.method == LinearMethod::BiCgStab ? makeBiCgStab(matrix, scratch)
                                                    : makeGaussSeidel(matrix, scratch);
 }

@@ -2,5 +2,5 @@ spindrift_layer(mesh
   SOURCES block_shape.cpp block_topology.cpp box.cpp box_split.cpp curve.cpp geometry.cpp
           geometry_checks.cpp grading.cpp links.cpp multi_block.cpp offenders.cpp ordering.cpp
           partition.cpp periodic.cpp plane_split.cpp quality.cpp regions.cpp slab.cpp
-          topology_checks.cpp
+          topology_checks.cpp triangle_tree.cpp wall_distance.cpp
   PUBLIC spindrift::ranks)

@@ -234,8 +234,17 @@ bool Hdf5File::has(const std::string& name) const {
 }
 
 std::vector<std::string> Hdf5File::datasets(const std::string& group) const {
+  return members<H5Dopen2>(group);
+}
+
+std::vector<std::string> Hdf5File::groups(const std::string& group) const {
+  return members<H5Gopen2>(group);
+}
+
+template <auto Open>
+std::vector<std::string> Hdf5File::members(const std::string& group) const {
   const auto collect = [](hid_t parent, const char* name, const H5L_info_t*, void* names) {
-    if (Handle(H5Dopen2(parent, name, H5P_DEFAULT)) >= 0) {
+    if (Handle(Open(parent, name, H5P_DEFAULT)) >= 0) {
       static_cast<std::vector<std::string>*>(names)->emplace_back(name);
     }
     return herr_t{0};

@@ -54,8 +54,9 @@ class Hdf5File {
   void setAttribute(const std::string& name, T value);
 
   bool has(const std::string& name) const;
-  /// The names of the datasets directly inside a group.
+  /// The names of the datasets, or of the groups, directly inside a group.
   std::vector<std::string> datasets(const std::string& group) const;
+  std::vector<std::string> groups(const std::string& group) const;
   int columns(const std::string& name) const;
   template <class T>
   std::vector<T> read(const std::string& name) const;
@@ -72,6 +73,8 @@ class Hdf5File {
  private:
   Hdf5File(std::filesystem::path path, std::int64_t id);
   std::string format() const;
+  template <auto Open>
+  std::vector<std::string> members(const std::string& group) const;
   void checkWritten(std::int64_t status) const;
   void close();
 

@@ -16,20 +16,31 @@ void setRow(std::vector<T>& column, std::size_t row, T value) {
   column.push_back(value);
 }
 
+std::string monitorPath(const std::string& name) { return "monitors/" + name + "/"; }
+
 }  // namespace
 
+template <class Visit>
+void History::visitColumns(const HistoryRow& row, const Visit& visit) {
+  visit(reals_["time"], row.time);
+  visit(reals_["courant"], row.courant);
+  visit(reals_["continuity"], row.continuity);
+  for (const auto& [key, value] : row.residuals) visit(reals_["residuals/" + key], value);
+  for (const auto& [key, count] : row.iterations) visit(counts_["iterations/" + key], count);
+  for (const auto& [key, count] : row.bounded) visit(counts_["bounded/" + key], count);
+  for (const auto& [name, quantities] : row.monitors) {
+    monitors_.insert(name);
+    for (const auto& [key, value] : quantities) visit(reals_[monitorPath(name) + key], value);
+  }
+}
+
 void History::addColumns(const HistoryRow& like) {
-  for (const auto& entry : like.residuals) reals_.try_emplace("residuals/" + entry.first);
-  for (const auto& entry : like.iterations) counts_.try_emplace("iterations/" + entry.first);
+  visitColumns(like, [](auto& /*column*/, auto /*value*/) {});
   fillColumns();
 }
 
 void History::append(const HistoryRow& row) {
-  setRow(reals_["time"], size(), row.time);
-  setRow(reals_["courant"], size(), row.courant);
-  setRow(reals_["continuity"], size(), row.continuity);
-  for (const auto& [key, value] : row.residuals) setRow(reals_["residuals/" + key], size(), value);
-  for (const auto& [key, n] : row.iterations) setRow(counts_["iterations/" + key], size(), n);
+  visitColumns(row, [&](auto& column, auto value) { setRow(column, size(), value); });
   steps_.push_back(row.step);
   fillColumns();
 }
@@ -62,16 +73,24 @@ void History::read(const Hdf5File& file, const std::string& group, std::int64_t 
     column.insert(column.end(), values.begin() + first, values.begin() + last);
   };
   for (const char* name : {"time", "courant", "continuity"}) readColumn(reals_, name);
-  for (const auto& key : file.datasets(group + "residuals")) readColumn(reals_, "residuals/" + key);
-  for (const auto& key : file.datasets(group + "iterations")) {
-    readColumn(counts_, "iterations/" + key);
+  const auto readGroup = [&](auto& columns, const std::string& path) {
+    for (const std::string& key : file.datasets(group + path)) readColumn(columns, path + key);
+  };
+  readGroup(reals_, "residuals/");
+  readGroup(counts_, "iterations/");
+  readGroup(counts_, "bounded/");
+  for (const std::string& name : file.groups(group + "monitors")) {
+    monitors_.insert(name);
+    readGroup(reals_, monitorPath(name));
   }
   steps_.insert(steps_.end(), steps.begin() + first, steps.begin() + last);
   fillColumns();
 }
 
 void History::write(Hdf5File& file, const std::string& group, std::size_t firstRow) const {
-  for (const char* name : {"residuals", "iterations", "monitors"}) file.createGroup(group + name);
+  for (const char* name : {"residuals", "iterations", "bounded", "monitors"})
+    file.createGroup(group + name);
+  for (const std::string& name : monitors_) file.createGroup(group + monitorPath(name));
   const auto writeColumn = [&](const std::string& name, const auto& column) {
     const auto first = column.begin() + static_cast<std::ptrdiff_t>(firstRow);
     file.write(group + name, std::vector(first, column.end()));

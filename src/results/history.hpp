@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,11 @@ class History {
   void write(Hdf5File& file, const std::string& group, std::size_t firstRow = 0) const;
 
  private:
+  template <class Visit>
+  void visitColumns(const HistoryRow& row, const Visit& visit);
   void fillColumns();
 
+  std::set<std::string> monitors_;
   std::vector<std::int64_t> steps_;
   std::map<std::string, std::vector<double>> reals_ = {
       {"time", {}}, {"courant", {}}, {"continuity", {}}};

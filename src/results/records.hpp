@@ -25,7 +25,11 @@ struct State {
   std::map<std::string, StoredField> fields;
   std::map<std::string, std::vector<double>> fluxes;  ///< By face, out of the whole mesh's owner.
   std::map<std::string, StoredField> earlierFields = {};  ///< Old time levels, in the cells only.
+  std::map<std::string, double> numbers = {};             ///< Whatever else a restart needs.
 };
+
+/// By monitor, then quantity.
+using ByMonitor = std::map<std::string, std::map<std::string, double>>;
 
 /// One step's line of history.h5. Every row of a run has the same keys.
 struct HistoryRow {
@@ -35,6 +39,8 @@ struct HistoryRow {
   double continuity = 0;  ///< The step times the volume mean of |div U|.
   std::map<std::string, double> residuals;
   std::map<std::string, int> iterations;
+  std::map<std::string, int> bounded = {};  ///< The cells in which a field had to be raised.
+  ByMonitor monitors = {};
 };
 
 enum class RunStatus { Converged, Completed, Stopped, Diverged };
@@ -56,6 +62,7 @@ struct Summary {
   std::int64_t largestRankMemoryBytes = 0;
   Traffic trafficPerStep;                   ///< The mean over the ranks.
   std::map<std::string, double> residuals;  ///< If empty, those of the history's last row.
+  ByMonitor monitors;
 };
 
 }  // namespace spindrift

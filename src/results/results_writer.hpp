@@ -27,7 +27,7 @@ class ResultsWriter {
   /// InputError if that run had another mesh.
   std::optional<double> finishedAt(double end, const HostMesh& mesh) const;
 
-  /// Call it before begin(), to give history.h5 its columns before it has rows.
+  /// Call it early, to give history.h5 its columns before it has rows.
   void expectRowsLike(const HistoryRow& row);
 
   /// Writes the case and the mesh, first removing old results if told to overwrite. A restart

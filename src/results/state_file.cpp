@@ -33,6 +33,9 @@ void writeStateAttributes(Hdf5File& file, const State& state) {
   file.setAttribute("step", state.step);
   file.setAttribute("time", state.time);
   file.setAttribute("time_step", state.timeStep);
+  file.createGroup("restart/numbers");
+  for (const auto& [name, value] : state.numbers)
+    file.write("restart/numbers/" + name, std::vector{value});
 }
 
 State readState(const Hdf5File& file, const StateLayout& layout) {
@@ -42,6 +45,10 @@ State readState(const Hdf5File& file, const StateLayout& layout) {
   state.timeStep = file.attribute<double>("time_step");
   for (const std::string& name : file.datasets("/")) {
     state.fields[name] = readField(file, name, layout);
+  }
+  for (const std::string& name : file.datasets("restart/numbers")) {
+    state.numbers[name] =
+        readBlock(file, "restart/numbers/" + name, Blocks::even({}, 1), 1).front();
   }
   // A mesh always has more faces than cells.
   for (const std::string& name : file.datasets("restart")) {

@@ -46,7 +46,7 @@ std::string summaryJson(const Summary& summary) {
                        {"reductions", traffic.reductions},
                        {"reduction_seconds", traffic.reductionSeconds}}},
                      {"residuals", summary.residuals},
-                     {"monitors", Json::object()}};
+                     {"monitors", summary.monitors}};
   return json.dump(2) + "\n";
 }
 

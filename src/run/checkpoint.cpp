@@ -5,33 +5,41 @@
 #include <algorithm>
 #include <utility>
 
-#include "field/input_order.hpp"
+#include "monitor/derived_fields.hpp"
 
 namespace spindrift {
 namespace {
 
+const std::string forcingPrefix = "pressure_gradient_";
+
 template <int C>
-void saveField(const Grid& grid, const Field<C>& field, State& state) {
-  InputOrderValues values = toInputOrder(grid, field.values);
-  state.fields[field.name] = {C, std::move(values.cells), std::move(values.boundary)};
+void saveField(const Grid& grid, const std::string& name, const Block<C>& field, State& state) {
+  InputOrderValues values = toInputOrder(grid, field);
+  state.fields[name] = {C, std::move(values.cells), std::move(values.boundary)};
+}
+
+template <int C>
+void saveEarlier(const Grid& grid, const Field<C>& field, const Block<C>& previous, State& state) {
+  state.earlierFields["previous_" + field.name] = {C, toInputOrder(grid, previous).cells, {}};
 }
 
 // A state's arrays. Their rows were checked as they were read.
 class StoredArrays {
  public:
-  StoredArrays(const State& state, const std::filesystem::path& folder)
-      : state_(state), folder_(folder) {}
+  StoredArrays(const Grid& grid, const State& state, const std::filesystem::path& folder)
+      : grid_(grid), state_(state), folder_(folder) {}
 
-  const std::vector<double>& cells(const std::map<std::string, StoredField>& fields,
-                                   const std::string& name, int components) const {
+  template <int C>
+  void restore(const std::string& name, const Block<C>& values) const {
+    const auto& fields = state_.fields.count(name) > 0 ? state_.fields : state_.earlierFields;
     const auto found = fields.find(name);
-    if (found == fields.end() || found->second.components != components) refuse(name);
-    return found->second.cells;
+    if (found == fields.end() || found->second.components != C) refuse(name);
+    fromInputOrder(grid_, found->second.cells, found->second.boundary, values);
   }
 
-  const std::vector<double>& flux(const std::string& name) const {
+  void restoreFlux(const std::string& name, const Array<double>& flux) const {
     if (state_.fluxes.count(name) == 0) refuse(name);
-    return state_.fluxes.at(name);
+    fluxFromInputOrder(grid_, state_.fluxes.at(name), flux);
   }
 
  private:
@@ -42,44 +50,99 @@ class StoredArrays {
         {"remove that state's file to restart from the one before"});
   }
 
+  const Grid& grid_;
   const State& state_;
   const std::filesystem::path& folder_;
 };
 
+// Means go on only if all of them were kept, and from the same time.
+void restoreMeans(const StoredArrays& stored, const State& state, TimeMeans& means) {
+  const auto start = state.numbers.find("means_from"), span = state.numbers.find("means_span");
+  if (start == state.numbers.end() || span == state.numbers.end() || start->second != means.start)
+    return;
+  for (const TimeMean<1>& mean : means.scalars) {
+    if (state.fields.count(mean.name) == 0) return;
+  }
+  for (const TimeMean<3>& mean : means.vectors) stored.restore<3>(mean.name, mean.mean);
+  for (const TimeMean<1>& mean : means.scalars) stored.restore<1>(mean.name, mean.mean);
+  means.span = span->second;
+}
+
 }  // namespace
 
-State saveFlow(const Grid& grid, const FlowState& flow, const Schedule::Moment& moment) {
+State saveFlow(const Grid& grid, const FlowState& flow, const TimeMeans& means,
+               const Schedule::Moment& moment) {
   State state{moment.step, moment.time, moment.timeStep, {}, {}};
-  saveField(grid, flow.U, state);
-  saveField(grid, flow.p, state);
+  saveField<3>(grid, flow.U.name, flow.U.values, state);
+  saveField<1>(grid, flow.p.name, flow.p.values, state);
   state.fluxes["phi"] = fluxToInputOrder(grid, flow.phi);
   if (flow.previousStep > 0) {
-    state.earlierFields["previous_U"] = {3, toInputOrder(grid, flow.previousU).cells, {}};
+    saveEarlier(grid, flow.U, flow.previousU, state);
     state.fluxes["previous_phi"] = fluxToInputOrder(grid, flow.previousPhi);
   }
+  for (const auto& [field, previous] : flow.turbulence.scalars) {
+    saveField<1>(grid, field.name, field.values, state);
+    if (flow.previousStep > 0) saveEarlier(grid, field, previous, state);
+  }
+  if (flow.turbulence.nut.size() > 0) saveField<1>(grid, "nut", flow.turbulence.nut, state);
+  for (const auto& [name, gradient] : flow.forcing) state.numbers[forcingPrefix + name] = gradient;
+
+  for (const TimeMean<3>& mean : means.vectors) saveField<3>(grid, mean.name, mean.mean, state);
+  for (const TimeMean<1>& mean : means.scalars) saveField<1>(grid, mean.name, mean.mean, state);
+  if (means.span > 0)
+    state.numbers.insert({{"means_from", means.start}, {"means_span", means.span}});
   return state;
 }
 
-void restoreFlow(const Grid& grid, const State& state, const std::filesystem::path& folder,
-                 FlowState& flow) {
-  const StoredArrays stored(state, folder);
-  fromInputOrder(grid, stored.cells(state.fields, "U", 3), flow.U.values);
-  fromInputOrder(grid, stored.cells(state.fields, "p", 1), flow.p.values);
-  fluxFromInputOrder(grid, stored.flux("phi"), flow.phi);
+void addDerivedFields(const Case& loaded, const Grid& grid, const FlowState& flow,
+                      FlowSolver& solver, State& state) {
+  for (const DerivedField field : loaded.output.fields) {
+    InputOrderValues values = derive(field, grid, flow, solver, loaded.flow);
+    state.fields[std::string(nameOf(derivedFields, field))] = {
+        componentsOf(field), std::move(values.cells), std::move(values.boundary)};
+  }
+}
 
-  if (flow.keepsPrevious() && state.fluxes.count("previous_phi") > 0) {
-    fromInputOrder(grid, stored.cells(state.earlierFields, "previous_U", 3), flow.previousU);
-    fluxFromInputOrder(grid, stored.flux("previous_phi"), flow.previousPhi);
+std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
+                                     const std::filesystem::path& folder, FlowState& flow,
+                                     TimeMeans& means) {
+  const StoredArrays stored(grid, state, folder);
+  stored.restore<3>(flow.U.name, flow.U.values);
+  stored.restore<1>(flow.p.name, flow.p.values);
+  stored.restoreFlux("phi", flow.phi);
+
+  const bool hasEarlier = flow.keepsPrevious() && state.fluxes.count("previous_phi") > 0;
+  if (hasEarlier) {
+    stored.restore<3>("previous_U", flow.previousU);
+    stored.restoreFlux("previous_phi", flow.previousPhi);
     flow.U.conditions.setTime(std::max(state.time - state.timeStep, flow.time));
+    flow.U.conditions.follow(flow.phi, flow.U.values);
     flow.U.conditions.apply(flow.previousU);
     flow.previousStep = state.timeStep;
   }
+
+  std::vector<std::string> lacking;
+  for (const auto& [field, previous] : flow.turbulence.scalars) {
+    if (state.fields.count(field.name) > 0) {
+      stored.restore<1>(field.name, field.values);
+      if (hasEarlier) stored.restore<1>("previous_" + field.name, previous);
+    } else {
+      lacking.push_back(field.name);
+      field.updateBoundary();
+      if (hasEarlier) copyOnDevice(field.values, previous);
+    }
+  }
+  for (auto& [name, gradient] : flow.forcing) {
+    if (state.numbers.count(forcingPrefix + name) > 0)
+      gradient = state.numbers.at(forcingPrefix + name);
+  }
+  restoreMeans(stored, state, means);
+
   flow.time = state.time;
   flow.untouched = state.step == 0;
-  flow.U.conditions.setTime(state.time);
-  flow.p.conditions.setTime(state.time);
-  flow.U.updateBoundary();
-  flow.p.updateBoundary();
+  flow.restored = true;
+  flow.setConditionsTime(state.time);
+  return lacking;
 }
 
 }  // namespace spindrift

@@ -2,16 +2,24 @@
 
 #include <filesystem>
 
-#include "flow/flow_state.hpp"
+#include "config/case.hpp"
+#include "flow/flow_solver.hpp"
+#include "monitor/time_means.hpp"
 #include "results/records.hpp"
 #include "run/schedule.hpp"
 
 namespace spindrift {
 
-State saveFlow(const Grid& grid, const FlowState& flow, const Schedule::Moment& moment);
+State saveFlow(const Grid& grid, const FlowState& flow, const TimeMeans& means,
+               const Schedule::Moment& moment);
 
-/// Throws InputError, naming `folder`, if the state lacks something that the flow needs.
-void restoreFlow(const Grid& grid, const State& state, const std::filesystem::path& folder,
-                 FlowState& flow);
+void addDerivedFields(const Case& loaded, const Grid& grid, const FlowState& flow,
+                      FlowSolver& solver, State& state);
+
+/// Turbulence that the state lacks keeps its initial values; the names of those fields are
+/// returned. `folder` names the results in messages.
+std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
+                                     const std::filesystem::path& folder, FlowState& flow,
+                                     TimeMeans& means);
 
 }  // namespace spindrift

@@ -39,7 +39,9 @@ std::int64_t estimateMemory(const Case& loaded) {
   double perFace = hexahedral ? 150 : 200;
   if (flow.momentumPredictor || corrects) perCell += 65;
   if (corrects) perFace += 60;
-  if (flow.schemes.time == TimeScheme::Backward) perCell += 100;
+  if (keepsEarlierLevel(flow.schemes.time)) perCell += 100;
+  if (flow.needsOffsets()) perFace += 50;
+  if (!flow.turbulence.isLaminar()) perCell += 220;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
   const double program = mesh.ranks.alone() ? 20e6 : 50e6 * mesh.ranks.size();

@@ -22,12 +22,22 @@ std::string describeDuration(double seconds) {
   return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
 }
 
-std::string describeStep(const HistoryRow& row) {
-  std::string line = fmt::format("step {}  t {:.6g}  Co {:.2f}", row.step, row.time, row.courant);
-  for (const char* field : {"U", "p"}) {
-    if (row.residuals.count(field) == 0) continue;
+std::string describeStep(const HistoryRow& row, bool steady) {
+  std::string line = fmt::format("step {}", row.step);
+  if (!steady) line += fmt::format("  t {:.6g}  Co {:.2f}", row.time, row.courant);
+  const auto addResidual = [&](const std::string& field) {
+    if (row.residuals.count(field) == 0) return;
     line +=
         fmt::format("  {} {:.2e} ({})", field, row.residuals.at(field), row.iterations.at(field));
+  };
+  addResidual("U");
+  addResidual("p");
+  for (const auto& field : row.bounded) addResidual(field.first);
+  for (const auto& [name, quantities] : row.monitors) {
+    if (quantities.count("Cd") > 0) line += fmt::format("  Cd {:.5g}", quantities.at("Cd"));
+  }
+  for (const auto& [field, cells] : row.bounded) {
+    if (cells > 0) line += fmt::format("  {} bounded in {}", field, cells);
   }
   return line;
 }
@@ -49,21 +59,21 @@ std::size_t terminalWidth() {
 
 }  // namespace
 
-Progress::Progress(double from, double end, std::optional<std::int64_t> steps)
-    : from_(from), end_(end), steps_(steps), terminal_(writesToTerminal()) {}
+Progress::Progress(double from, double end, std::optional<std::int64_t> steps, bool steady)
+    : from_(from), end_(end), steps_(steps), steady_(steady), terminal_(writesToTerminal()) {}
 
 Progress::~Progress() { erase(); }
 
 void Progress::show(const HistoryRow& row) {
   ++shown_;
-  if (!terminal_) return say(describeStep(row));
+  if (!terminal_) return say(describeStep(row, steady_));
   if (drawn_ && sinceDrawn_.seconds() < redrawSeconds) return;
 
   double done = (row.time - from_) / (end_ - from_);
   if (steps_) done = std::max(done, static_cast<double>(shown_) / static_cast<double>(*steps_));
-  const std::string line =
-      fmt::format("{:3.0f}%  {} left  {}", 100 * done,
-                  describeDuration(running_.seconds() * (1 - done) / done), describeStep(row));
+  const std::string line = fmt::format("{:3.0f}%  {} left  {}", 100 * done,
+                                       describeDuration(running_.seconds() * (1 - done) / done),
+                                       describeStep(row, steady_));
   queue_.print(stdout, fmt::format("\r{}\x1b[K", line.substr(0, terminalWidth() - 1)));
   drawn_ = true;
   sinceDrawn_ = {};

@@ -15,7 +15,7 @@ namespace spindrift {
 class Progress {
  public:
   /// The run goes from `from` to `end`, or for `steps` steps if that is sooner.
-  Progress(double from, double end, std::optional<std::int64_t> steps);
+  Progress(double from, double end, std::optional<std::int64_t> steps, bool steady);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -33,6 +33,7 @@ class Progress {
   double end_;
   std::optional<std::int64_t> steps_;
   std::int64_t shown_ = 0;
+  bool steady_;
   bool terminal_;
   bool drawn_ = false;
   Stopwatch running_;

@@ -6,53 +6,37 @@
 #include <utility>
 
 #include "device/session.hpp"
-#include "flow/piso.hpp"
+#include "mesh/wall_distance.hpp"
+#include "monitor/monitors.hpp"
 #include "run/checkpoint.hpp"
 #include "run/memory_use.hpp"
 #include "run/placement.hpp"
 #include "run/profile_report.hpp"
 #include "run/progress.hpp"
+#include "run/steady_watch.hpp"
+#include "run/step_record.hpp"
 #include "run/stop_request.hpp"
 
 namespace spindrift {
 namespace {
 
-// A step that was cut short has no number for what it did not reach.
-HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
-                      const Schedule::Moment& now, bool complete) {
-  const double unknown = std::numeric_limits<double>::quiet_NaN();
-  HistoryRow row{now.step,
-                 now.time,
-                 complete ? report.health.courantRate * now.timeStep : unknown,
-                 complete ? report.health.continuityRate * now.timeStep : unknown,
-                 {{"p", report.p.solves > 0 ? report.p.firstResidual[0] : unknown}},
-                 {{"p", report.p.iterations[0]}}};
-  if (!settings.momentumPredictor) return row;
-  for (int c = 0; c < 3; ++c) {
-    if (!grid.solved[c]) continue;
-    const std::string name = std::string("U") + "xyz"[c];
-    row.residuals[name] = report.U.firstResidual[c];
-    row.iterations[name] = report.U.iterations[c];
-    row.residuals["U"] = larger(row.residuals["U"], report.U.firstResidual[c]);
-    row.iterations["U"] = larger(row.iterations["U"], report.U.iterations[c]);
-  }
-  return row;
-}
-
 class TimeLoop {
  public:
   TimeLoop(const Case& loaded, const RunOptions& options, const Grid& grid, FlowState& flow,
-           const Schedule::Moment& from, ResultsWriter& results)
+           TimeMeans& means, const Schedule::Moment& from, ResultsWriter& results)
       : case_(loaded),
         options_(options),
         grid_(grid),
         ranks_(grid.communicator),
         flow_(flow),
+        means_(means),
         results_(results),
-        piso_(grid, loaded.flow, flow),
+        solver_(grid, loaded.flow, flow),
+        monitors_(grid, loaded.monitors, flow, loaded.flow.nu),
+        steady_(loaded.criteria),
         schedule_(loaded.time, loaded.output.every, from),
         reached_(from),
-        progress_(from.time, loaded.time.end, options.steps) {
+        progress_(from.time, loaded.time.end, options.steps, loaded.flow.isSteady()) {
     summary_.cells = grid.pattern.globalRows();
     summary_.ranks = ranks_.size();
     summary_.threads = hostThreadCount();
@@ -61,12 +45,17 @@ class TimeLoop {
 
   void run() {
     const std::string ranks = ranks_.alone() ? "" : fmt::format("{} ranks of ", summary_.ranks);
-    progress_.say(fmt::format("{}: {} cells, {} on {} with {}{} thread{}", case_.file.string(),
-                              summary_.cells, nameOf(algorithms, case_.flow.algorithm),
+    const TurbulenceSettings& turbulence = case_.flow.turbulence;
+    const std::string model =
+        turbulence.isLaminar() ? ""
+                               : fmt::format(" and {}", nameOf(turbulenceModels, turbulence.model));
+    progress_.say(fmt::format("{}: {} cells, {}{} on {} with {}{} thread{}", case_.file.string(),
+                              summary_.cells, nameOf(algorithms, case_.flow.algorithm), model,
                               summary_.backend, ranks, summary_.threads,
                               summary_.threads == 1 ? "" : "s"));
     if (!case_.flow.momentumPredictor)
       progress_.say("no momentum predictor, so linear.U is not used");
+    results_.expectRowsLike({0, 0, 0, 0, {}, {}, {}, monitors_.measure(solver_)});
     if (options_.mode != OpenMode::Restart) writeState();
     summary_.setupSeconds = Stopwatch{options_.started}.seconds();
     // A restart has not timed a write, but its set-up held one.
@@ -91,11 +80,10 @@ class TimeLoop {
       if (ranks_.alone()) finish(RunStatus::Stopped);
       throw;
     }
-    finish(schedule_.finished() ? RunStatus::Completed : RunStatus::Stopped);
-    progress_.say(fmt::format("{} step{} to time {:.6g} in {:.3g} s; results are in {}",
-                              stepsTaken_, stepsTaken_ == 1 ? "" : "s", summary_.time,
-                              summary_.totalSeconds, options_.output.string()));
-    if (!schedule_.finished()) progress_.say("stopped before the end; continue with --restart");
+    finish(convergence_           ? RunStatus::Converged
+           : schedule_.finished() ? RunStatus::Completed
+                                  : RunStatus::Stopped);
+    describeEnd();
     if (!options_.profile.empty()) {
       const double triad = measureTriadBandwidth();
       ranks_.onFirst([&] {
@@ -105,8 +93,32 @@ class TimeLoop {
   }
 
  private:
+  void describeEnd() {
+    for (const MonitorSettings& monitor : case_.monitors) {
+      if (monitor.type != MonitorType::Forces || stepsTaken_ == 0) continue;
+      const ForceReference& reference = monitor.reference;
+      const auto& values = summary_.monitors.at(monitor.name);
+      progress_.say(fmt::format("{}: Cd {:.5g} and Cl {:.5g}, on {:g} m/s and {:g} m^2",
+                                monitor.name, values.at("Cd"), values.at("Cl"), reference.speed,
+                                reference.area));
+    }
+    const bool steady = case_.flow.isSteady();
+    progress_.say(fmt::format("{} step{}{} in {:.3g} s; results are in {}", stepsTaken_,
+                              stepsTaken_ == 1 ? "" : "s",
+                              steady ? "" : fmt::format(" to time {:.6g}", summary_.time),
+                              summary_.totalSeconds, options_.output.string()));
+    if (convergence_) {
+      progress_.say("converged: " + *convergence_);
+    } else if (!schedule_.finished()) {
+      progress_.say("stopped before the end; continue with --restart");
+    } else if (steady && !steady_.laggard().empty() && ranks_.isFirst()) {
+      progress_.warn("not converged within solver.iterations: " + steady_.laggard());
+    }
+  }
+
   bool finished() const {
-    return schedule_.finished() || (options_.steps && stepsTaken_ >= *options_.steps);
+    return convergence_ || schedule_.finished() ||
+           (options_.steps && stepsTaken_ >= *options_.steps);
   }
 
   // Another step has to fit, and then its state. Both may take twice as long as they have so far.
@@ -118,13 +130,15 @@ class TimeLoop {
   void step() {
     const Stopwatch watch;
     const Traffic before = traffic();
-    if (!schedule_.advance(piso_.report().health.courantRate)) {
-      piso_.fail("drove the Courant-limited step down to nothing");
+    if (!schedule_.advance(solver_.report().health.courantRate)) {
+      solver_.fail("drove the Courant-limited step down to nothing");
     }
     try {
       std::optional<KernelProfiler> profiler;
       if (!options_.profile.empty() && stepsTaken_ > 0) profiler.emplace(profile_);
-      piso_.advance(schedule_.now().time, schedule_.now().timeStep);
+      solver_.advance(schedule_.now().time, schedule_.now().timeStep);
+      means_.add(schedule_.now().time, schedule_.now().timeStep);
+      summary_.monitors = monitors_.measure(solver_);
     } catch (const DivergenceError&) {
       record(false);
       throw;
@@ -139,29 +153,33 @@ class TimeLoop {
       laterTraffic_.add(traffic()).add(before, -1);
     }
     record(true);
-    warnOnce("U", piso_.report().U.missedResidual);
-    warnOnce("p", piso_.report().p.missedResidual);
+    for (const auto& [field, residual] : missedResiduals(case_.flow, solver_.report()))
+      warnOnce(field, residual);
   }
 
   void record(bool complete) {
     const Stopwatch watch;
-    const HistoryRow row = historyRow(grid_, case_.flow, piso_.report(), schedule_.now(), complete);
+    HistoryRow row = historyRow(grid_, case_.flow, solver_.report(), schedule_.now(), complete);
+    if (complete) row.monitors = summary_.monitors;
+    if (complete && case_.flow.isSteady()) convergence_ = steady_.judge(row);
     results_.append(row);
     progress_.show(row);
     summary_.outputSeconds += watch.seconds();
   }
 
-  void warnOnce(const std::string& field, std::optional<double> missedResidual) {
-    if (!missedResidual || !ranks_.isFirst() || !warned_.insert(field).second) return;
+  void warnOnce(const std::string& field, double missedResidual) {
+    if (!ranks_.isFirst() || !warned_.insert(field).second) return;
     progress_.warn(fmt::format(
         "in step {0} the solver for {1} stopped at linear.{1}.max_iterations with a residual of "
         "{2:.3g}; history.h5 shows whether later steps do too",
-        schedule_.now().step, field, *missedResidual));
+        schedule_.now().step, field, missedResidual));
   }
 
   void writeState() {
     const Stopwatch watch;
-    results_.write(saveFlow(grid_, flow_, reached_));
+    State state = saveFlow(grid_, flow_, means_, reached_);
+    addDerivedFields(case_, grid_, flow_, solver_, state);
+    results_.write(std::move(state));
     summary_.outputSeconds += watch.seconds();
     longestWrite_ = std::max(longestWrite_, watch.seconds());
   }
@@ -188,8 +206,12 @@ class TimeLoop {
   const Grid& grid_;
   const Communicator& ranks_;
   const FlowState& flow_;
+  TimeMeans& means_;
   ResultsWriter& results_;
-  Piso piso_;
+  FlowSolver solver_;
+  Monitors monitors_;
+  SteadyWatch steady_;
+  std::optional<std::string> convergence_;  // Why a steady run has converged.
   Schedule schedule_;
   Schedule::Moment reached_;  // The end of the last whole step.
   Progress progress_;
@@ -210,9 +232,9 @@ void runCase(Case loaded, const RunOptions& options) {
   const Communicator ranks = loaded.mesh.ranks;
   ResultsWriter results(options.output, options.mode, ranks);
   if (const auto time = results.finishedAt(loaded.time.end, loaded.mesh)) {
-    fmt::print(
-        "nothing to do: the results in {} reach time {:.6g}, and solver.time.end is {:.6g}\n",
-        options.output.string(), *time, loaded.time.end);
+    fmt::print("nothing to do: the results in {} reach time {:.6g}, and solver.{} is {:.6g}\n",
+               options.output.string(), *time, loaded.flow.isSteady() ? "iterations" : "time.end",
+               loaded.time.end);
     return;
   }
   const Placement placement = placeRank(ranks, loaded.mesh.cellCount(), options.gpuAwareMpi);
@@ -222,23 +244,30 @@ void runCase(Case loaded, const RunOptions& options) {
   }
   const DeviceSession session(placement.threads, placement.gpu);
   stageMessagesOnHost(placement.stagesMessages);
-  const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian);
+  const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian,
+                  loaded.flow.needsOffsets());
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
+  std::vector<double> distances;
+  if (loaded.needsWallDistance()) distances = wallDistance(loaded.mesh, loaded.geometry);
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};
   loaded.geometry = {};
   loaded.joints = {};
   returnFreedMemory();
 
-  FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start);
+  FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start,
+                 std::exchange(distances, {}));
+  TimeMeans means(grid, flow, loaded.output.meansFrom);
   Schedule::Moment from{0, loaded.time.start, 0};
   if (stored) {
-    restoreFlow(grid, *stored, options.output, flow);
+    for (const std::string& name : restoreFlow(grid, *stored, options.output, flow, means)) {
+      fmt::print("the stored state has no {0}, so that starts from initial.{0}\n", name);
+    }
     from = {stored->step, stored->time, stored->timeStep};
     stored.reset();
   }
-  TimeLoop(loaded, options, grid, flow, from, results).run();
+  TimeLoop(loaded, options, grid, flow, means, from, results).run();
 }
 
 std::string describeBuild() {

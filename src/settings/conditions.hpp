@@ -9,12 +9,12 @@
 namespace spindrift {
 
 /// What a patch is, physically. A kind chooses every field's condition.
-enum class BoundaryKind { Wall, Inlet, Outlet, Symmetry, Slip, Empty, Periodic };
+enum class BoundaryKind { Wall, Inlet, Outlet, Freestream, Symmetry, Slip, Empty, Periodic };
 inline constexpr Choice<BoundaryKind> boundaryKinds[] = {
     {"wall", BoundaryKind::Wall},         {"inlet", BoundaryKind::Inlet},
     {"outlet", BoundaryKind::Outlet},     {"symmetry", BoundaryKind::Symmetry},
     {"slip", BoundaryKind::Slip},         {"empty", BoundaryKind::Empty},
-    {"periodic", BoundaryKind::Periodic},
+    {"periodic", BoundaryKind::Periodic}, {"freestream", BoundaryKind::Freestream},
 };
 
 enum class ConditionType {
@@ -22,13 +22,33 @@ enum class ConditionType {
   FixedGradient,  ///< Along the outward normal.
   WallVelocity,   ///< A fixed value without its normal part, so that a faceted wall stays tight.
   Slip,           ///< No normal component, and no gradient of the others.
+  NormalSpeed,    ///< One formula, along the outward normal.
+  // The rest follow the flow.
+  InletOutlet,          ///< Fixed where the flow enters, and without gradient where it leaves.
+  PressureInletOutlet,  ///< Velocity without gradient, but for no tangential part on entering.
+  TotalPressure,        ///< The value, less |U|^2 / 2 where the flow enters.
+  Freestream,           ///< U or p, the more fixed the more squarely the flow enters or leaves.
+  SpeedScaled,          ///< InletOutlet, with the value times a power of the speed.
 };
+
+/// Whether the condition, on U, settles the flux whatever the pressure does.
+SPINDRIFT_INLINE bool fixesFlux(ConditionType type) {
+  return type == ConditionType::FixedValue || type == ConditionType::WallVelocity ||
+         type == ConditionType::Slip || type == ConditionType::NormalSpeed;
+}
+
+/// Whether the condition, on p, sets its level.
+inline bool fixesPressure(ConditionType type) {
+  return type == ConditionType::FixedValue || type == ConditionType::TotalPressure ||
+         type == ConditionType::Freestream;
+}
 
 /// One field's condition on one patch. Empty and periodic patches ignore theirs.
 struct Condition {
   ConditionType type = ConditionType::FixedGradient;
   std::vector<Expression> value = {};  ///< The value or gradient by component; empty means zero.
   Location where = {};
+  int power = 0;  ///< Of SpeedScaled.
 };
 
 }  // namespace spindrift

@@ -4,11 +4,12 @@
 
 namespace spindrift {
 
-enum class LinearMethod { Cg, BiCgStab, GaussSeidel };
+enum class LinearMethod { Cg, BiCgStab, GaussSeidel, BlockGaussSeidel };
 inline constexpr Choice<LinearMethod> linearMethods[] = {
     {"cg", LinearMethod::Cg},
     {"bicgstab", LinearMethod::BiCgStab},
     {"smoother", LinearMethod::GaussSeidel},
+    {"sweeps", LinearMethod::BlockGaussSeidel},
 };
 
 enum class Preconditioning { Auto, Diagonal, Amg, SmoothedAmg };
@@ -39,6 +40,16 @@ struct LinearSettings {
   LinearKernels kernels = LinearKernels::Fused;
   Tolerance tolerance;
   Tolerance finalTolerance;  ///< For the last solve of a step.
+
+  const Tolerance& at(bool final) const { return final ? finalTolerance : tolerance; }
+};
+
+/// Factors up to 1, or 0 for none. Even 1 makes an equation's diagonal dominant.
+struct Relaxation {
+  double factor = 0;
+  double finalFactor = 0;  ///< For the last outer corrector of a step.
+
+  double at(bool final) const { return final ? finalFactor : factor; }
 };
 
 }  // namespace spindrift

@@ -1,19 +1,86 @@
 #pragma once
 
+#include "core/types.hpp"
 #include "settings/choice.hpp"
 
 namespace spindrift {
 
-enum class TimeScheme { Euler, Backward };
+enum class TimeScheme { Euler, Backward, CrankNicolson, Steady };
 inline constexpr Choice<TimeScheme> timeSchemes[] = {
     {"euler", TimeScheme::Euler},
     {"backward", TimeScheme::Backward},
+    {"CrankNicolson", TimeScheme::CrankNicolson},
 };
 
-enum class ConvectionScheme { Linear, Upwind };
+constexpr bool keepsEarlierLevel(TimeScheme scheme) {
+  return scheme == TimeScheme::Backward || scheme == TimeScheme::CrankNicolson;
+}
+
+/// A V form limits a vector as a whole, along the direction in which it changes.
+enum class ConvectionScheme {
+  Linear,
+  Upwind,
+  LinearUpwind,
+  LinearUpwindV,
+  Lust,
+  LimitedLinear,
+  LimitedLinearV,
+  VanLeer,
+  VanLeerV,
+};
 inline constexpr Choice<ConvectionScheme> convectionSchemes[] = {
     {"linear", ConvectionScheme::Linear},
     {"upwind", ConvectionScheme::Upwind},
+    {"linearUpwind", ConvectionScheme::LinearUpwind},
+    {"linearUpwindV", ConvectionScheme::LinearUpwindV},
+    {"LUST", ConvectionScheme::Lust},
+    {"limitedLinear", ConvectionScheme::LimitedLinear},
+    {"limitedLinearV", ConvectionScheme::LimitedLinearV},
+    {"vanLeer", ConvectionScheme::VanLeer},
+    {"vanLeerV", ConvectionScheme::VanLeerV},
+};
+
+struct ConvectionSettings {
+  ConvectionScheme scheme = ConvectionScheme::Linear;
+  bool bounded = false;    ///< Subtracts x div(phi), which is not zero until a flow has converged.
+  double coefficient = 1;  ///< Of limitedLinear: from 1, which limits most, to near 0.
+
+  SPINDRIFT_INLINE bool usesGradient() const {
+    return scheme != ConvectionScheme::Linear && scheme != ConvectionScheme::Upwind;
+  }
+  SPINDRIFT_INLINE bool extrapolates() const {
+    return scheme == ConvectionScheme::LinearUpwind || scheme == ConvectionScheme::LinearUpwindV ||
+           scheme == ConvectionScheme::Lust;
+  }
+  SPINDRIFT_INLINE bool isLimitedLinear() const {
+    return scheme == ConvectionScheme::LimitedLinear || scheme == ConvectionScheme::LimitedLinearV;
+  }
+  SPINDRIFT_INLINE bool isVectorForm() const {
+    return scheme == ConvectionScheme::LinearUpwindV ||
+           scheme == ConvectionScheme::LimitedLinearV || scheme == ConvectionScheme::VanLeerV;
+  }
+};
+
+enum class GradientMethod { Gauss, LeastSquares };
+inline constexpr Choice<GradientMethod> gradientMethods[] = {
+    {"gauss", GradientMethod::Gauss},
+    {"leastSquares", GradientMethod::LeastSquares},
+};
+
+enum class GradientLimiter { None, Cell, CellByDirection };
+inline constexpr Choice<GradientLimiter> gradientLimiters[] = {
+    {"cellLimited", GradientLimiter::Cell},
+    {"cellMDLimited", GradientLimiter::CellByDirection},
+};
+
+struct GradientSettings {
+  GradientMethod method = GradientMethod::Gauss;
+  GradientLimiter limiter = GradientLimiter::None;
+  double coefficient = 1;  ///< From 1, which allows no new extreme on a face, to near 0.
+
+  bool isPlain() const {
+    return method == GradientMethod::Gauss && limiter == GradientLimiter::None;
+  }
 };
 
 enum class LaplacianScheme { Orthogonal, Uncorrected, Corrected, Limited };
@@ -39,10 +106,19 @@ inline constexpr Choice<FluxCorrection> fluxCorrections[] = {
 
 struct Schemes {
   TimeScheme time = TimeScheme::Euler;
-  ConvectionScheme convection = ConvectionScheme::Linear;
+  double offCentring = 0.9;  ///< psi of `CrankNicolson psi`, from 0 (Euler) to 1 (centred).
+  ConvectionSettings convection;
+  GradientSettings gradient;  ///< Of whatever has none of its own.
+  GradientSettings gradientU;
+  GradientSettings gradientP;
   LaplacianScheme laplacian = LaplacianScheme::Corrected;
   double laplacianLimit = 0.5;  ///< psi of `limited psi`, from 0 (uncorrected) to 1 (corrected).
   FluxCorrection fluxCorrection = FluxCorrection::Limited;
+  bool transposedStress = false;  ///< Adds div(nu (grad U^T - 2/3 div U I)), which icoFoam omits.
+
+  double correctionLimit() const {
+    return laplacian == LaplacianScheme::Limited ? laplacianLimit : 1;
+  }
 };
 
 }  // namespace spindrift

@@ -34,11 +34,18 @@ def test_the_channel_develops_poiseuilles_flow(run_case):
     assert upstream - downstream == pytest.approx(12 * 0.05, rel=0.005)
 
 
-def test_the_pressure_drop_across_the_cylinder_is_the_published_one(run_case):
-    run = run_case("cylinder", "solver.time={end: 4, step: 0.01}")
+def test_the_cylinders_drag_and_pressure_drop_are_the_published_ones(run_case):
+    run = run_case("cylinder")
     front, back = run.sample("p", "0.15,0.2,0", "0.25,0.2,0", 2)[:, 3]
     # Nabh (1998), for case 2D-1 of Schaefer and Turek (1996).
     assert front - back == pytest.approx(0.11752, rel=0.02)
+    assert run.summary["monitors"]["cylinder"]["Cd"] == pytest.approx(5.5795, rel=0.01)
+
+
+def test_the_flat_plate_has_nasas_skin_friction(solver):
+    subprocess.run(
+        [sys.executable, CASES / "flat_plate/check.py", "--spindrift", solver], check=True
+    )
 
 
 def test_the_cubic_cavity_is_mirror_symmetric_and_conserves_mass(run_case):

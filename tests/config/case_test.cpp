@@ -56,7 +56,7 @@ void checkEverySetting(const Case& loaded) {
   CHECK(flow.initialU[1]({0.25, 0.75, 0}, 0) == -0.25);
   CHECK(flow.initialP({2, 3, 0}, 0) == 6);
   CHECK(flow.schemes.time == TimeScheme::Backward);
-  CHECK(flow.schemes.convection == ConvectionScheme::Upwind);
+  CHECK(flow.schemes.convection.scheme == ConvectionScheme::Upwind);
   CHECK(flow.schemes.laplacian == LaplacianScheme::Limited);
   CHECK(flow.schemes.laplacianLimit == 1.0 / 3);
   CHECK(flow.schemes.fluxCorrection == FluxCorrection::Consistent);
@@ -137,7 +137,6 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"fluid={nu: }"}, "found nothing"},
       {{"initial.p=x > 0 ? 1 : 0"}, "in quotes"},
       {{"initial.U=[1, 0]"}, "a list of 3"},
-      {{"monitors={}"}, "'monitors' is not in this release"},
       {{"solver.algorithm=dns"}, "supported: piso"},
       {{"solver.correctors=1.5"}, "whole number from 1 to 100"},
       {{"solver.momentum_predictor=maybe"}, "true or false"},
@@ -149,8 +148,8 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"solver.pressure_reference={cell: 1, point: [0, 0, 0]}"}, "not both"},
       {{"solver.pressure_reference.point=[0.5, 2, 0]"}, "outside the mesh"},
       {{"schemes.time=eulr"}, "did you mean 'euler'?"},
-      {{"schemes.laplacian=limited 2"}, "from 0 (uncorrected) to 1"},
-      {{"schemes.gradient=leastSquares"}, "choices: gauss"},
+      {{"schemes.laplacian=limited 2"}, "must be from 0 to 1"},
+      {{"schemes.gradient=fourth"}, "choices: gauss"},
       {{"linear.p.relative=1"}, "less than 1"},
       {{"linear.U.method=cg"}, "symmetric"},
       {{"linear.U.preconditioner=amg"}, "only cg"},

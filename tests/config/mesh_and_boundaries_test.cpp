@@ -212,7 +212,7 @@ TEST_CASE_METHOD(CaseFolder, "conditions that make no flow problem are refused o
   const Mistakes mistakes = {
       {{"boundaries.in=null"}, "no condition for the patch 'in'"},
       {{"boundaries.in=inlet"}, "expected a map"},
-      {{"boundaries.in.type=freestream"}, "not in this release"},
+      {{"boundaries.in.type=wedge"}, "not in this release"},
       {{"boundaries.walls.type=noSlip"}, "for example {type: wall}"},
       {{"boundaries.in.U=null"}, "an inlet needs U or p"},
       {{"boundaries.in.U=zeroGradient"}, "an inlet must fix U or p"},

@@ -122,9 +122,9 @@ TEST_CASE("Every cell's fluxes balance, on polyhedra and on prisms") {
     if (face < flow.mesh.interiorFaceCount()) leave(flow.mesh.neighbour[face], -phi[face]);
   }
   CHECK(largestDifference(net, std::vector<double>(net.size())) < 1e-13);
-  CHECK(flow.piso.report().health.courantRate ==
+  CHECK(flow.solver.report().health.courantRate ==
         Approx(*std::max_element(gross.begin(), gross.end()) / 2));
-  CHECK(flow.piso.report().health.courantRate > 0.5);
+  CHECK(flow.solver.report().health.courantRate > 0.5);
 }
 
 TEST_CASE("A closed domain's pressure takes its reference and changes nothing else") {
@@ -151,7 +151,7 @@ TEST_CASE("With no pressure given, the free outlet passes what the inlet brings"
       fluxToInputOrder(flow.run(GENERATE(1, 10), 0.02).grid, flow.state.phi);
   const auto outlet = phi.begin() + flow.mesh.patches[XMax].start;
   CHECK(std::accumulate(outlet, outlet + 10, 0.0) == Approx(1 + flow.time).epsilon(1e-12));
-  CHECK(flow.piso.report().health.continuityRate < 1e-9);
+  CHECK(flow.solver.report().health.continuityRate < 1e-9);
 }
 
 TEST_CASE("Inflow that starts later, with no way out, is refused when it does") {
@@ -170,7 +170,7 @@ TEST_CASE("A thin layer of periodic cells gives the 2D flow, for the same work")
   Simulation periodic(cavity(withPeriodic(thin, 2)));
   Simulation flat(cavity(withEmpty(thin, 2)));
   CHECK(largestDifference(periodic.run(3, 0.02).velocity(), flat.run(3, 0.02).velocity()) < 1e-10);
-  CHECK(periodic.piso.report().p.iterations[0] <= flat.piso.report().p.iterations[0] + 1);
+  CHECK(periodic.solver.report().p.iterations[0] <= flat.solver.report().p.iterations[0] + 1);
 }
 
 TEST_CASE("Only the consistent flux correction makes the steady state independent of the step") {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "flow/piso.hpp"
+#include "flow/flow_solver.hpp"
 #include "fv/domain.hpp"
+#include "mesh/wall_distance.hpp"
 
 namespace spindrift::test {
 
@@ -39,11 +40,11 @@ inline Setup cavity(HostMesh mesh) {
 struct Simulation : Domain {
   explicit Simulation(const Setup& setup)
       : Domain(setup.mesh, setup.settings.schemes.laplacian),
-        state(grid, setup.settings, setup.conditions, 0),
-        piso(grid, setup.settings, state) {}
+        state(grid, setup.settings, setup.conditions, 0, wallDistance(mesh, geometry)),
+        solver(grid, setup.settings, state) {}
 
   Simulation& run(int steps, double step) {
-    for (int i = 0; i < steps; ++i) piso.advance(time += step, step);
+    for (int i = 0; i < steps; ++i) solver.advance(time += step, step);
     return *this;
   }
 
@@ -54,7 +55,7 @@ struct Simulation : Domain {
   }
 
   FlowState state;
-  Piso piso;
+  FlowSolver solver;
   double time = 0;
 };
 

@@ -46,8 +46,28 @@ Setup demandingSetup() {
   setup.conditions.U[XMax] = {};
   setup.conditions.U[YMin] = {ConditionType::Slip};
   setup.settings.nonOrthogonalCorrectors = 1;
-  setup.settings.schemes = {TimeScheme::Backward, ConvectionScheme::Upwind,
-                            LaplacianScheme::Limited, 0.5, FluxCorrection::Consistent};
+  Schemes& schemes = setup.settings.schemes;
+  schemes.time = TimeScheme::Backward;
+  schemes.convection = {ConvectionScheme::LimitedLinear};
+  schemes.laplacian = LaplacianScheme::Limited;
+  schemes.fluxCorrection = FluxCorrection::Consistent;
+  return setup;
+}
+
+Setup turbulent(Setup setup) {
+  TurbulenceSettings& turbulence = setup.settings.turbulence;
+  turbulence = {TurbulenceModel::KOmegaSst,
+                describeModel(TurbulenceModel::KOmegaSst).coefficients,
+                {{"k", Expression(0.01)}, {"omega", Expression(10)}}};
+  const std::size_t patches = setup.mesh.patches.size();
+  setup.conditions.turbulence.assign(2, std::vector<Condition>(patches));
+  setup.conditions.walls.assign(patches, {WallViscosity::FromK, true});
+  for (Patch& patch : setup.mesh.patches) {
+    if (patch.role() == PatchRole::Physical) patch.type = "wall";
+  }
+  setup.settings.simplec = true;
+  setup.settings.outerCorrectors = 2;
+  setup.settings.relaxationU = setup.settings.relaxationP = {0.8};
   return setup;
 }
 
@@ -68,6 +88,7 @@ TEST_CASE("A warmed-up step allocates nothing and copies no field") {
   Setup setup = demandingSetup();
   SECTION("plain") { setup = cavity(uniformBox({10, 10, 10})); }
   SECTION("demanding") {}
+  SECTION("turbulent") { setup = turbulent(setup); }
   SECTION("on Kokkos Kernels") {
     setup.settings.linearP.kernels = LinearKernels::KokkosKernels;
     setup.settings.linearP.preconditioner = Preconditioning::SmoothedAmg;
@@ -93,10 +114,11 @@ TEST_CASE("That check sees an allocation or a copy added to a step") {
 }
 
 TEST_CASE("Every kernel is named after its layer") {
-  const Profile profile = profileOfStep(demandingSetup());
+  const Profile profile = profileOfStep(turbulent(demandingSetup()));
   CHECK(profile.kernels.size() > 30);
   for (const auto& [label, entry] : profile.kernels) {
-    const std::vector<std::string> layers = {"comm", "field", "flow", "fv", "linalg"};
+    const std::vector<std::string> layers = {"comm", "device", "field",  "flow",
+                                             "fv",   "linalg", "physics"};
     CAPTURE(label);
     CHECK(std::count(layers.begin(), layers.end(), label.substr(0, label.find("::"))) == 1);
   }
@@ -117,6 +139,7 @@ TEST_CASE("Hundreds of patches launch as many kernels as six") {
   Setup many(mesh);
   many.conditions.U = velocities;
   CHECK(profileOfStep(many).launches == profileOfStep(few).launches);
+  CHECK(profileOfStep(turbulent(many)).launches == profileOfStep(turbulent(few)).launches);
 }
 
 TEST_CASE("The host waits once for each iteration, and a few times more for each solve") {

@@ -26,7 +26,7 @@ struct Domain {
   explicit Domain(HostMesh hostMesh, LaplacianScheme scheme = LaplacianScheme::Corrected)
       : mesh(std::move(hostMesh)),
         geometry(computeGeometry(mesh)),
-        grid(mesh, geometry, joinFaces(mesh, geometry), scheme) {}
+        grid(mesh, geometry, joinFaces(mesh, geometry), scheme, true) {}
 
   /// The formulas in the cells; on the patches too, unless those have conditions.
   template <int C>

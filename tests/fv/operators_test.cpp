@@ -1,9 +1,9 @@
 #include "fv/assemble.hpp"
-#include "fv/convection.hpp"
 #include "fv/domain.hpp"
 #include "fv/explicit.hpp"
-#include "fv/normal_correction.hpp"
+#include "fv/gradient.hpp"
 #include "fv/time_scheme.hpp"
+#include "fv/transport.hpp"
 #include "linalg/solver.hpp"
 #include "support/catch.hpp"
 
@@ -37,19 +37,19 @@ struct SteadyTransport {
     const Grid& grid = domain.grid;
     const Field<1> x = domain.field<1>({"0"}, std::vector(6, fixedValue({exact})));
     const auto phi = allocate<Array<double>>("test::phi", grid.sizes.faces);
-    const auto gammaF = allocate<Array<double>>("test::gamma", grid.sizes.faces);
+    const auto slope = allocate<Block<3>>("test::slope", grid.sizes.values);
     fv::flux(grid, domain.field<3>(velocity).values, phi);
-    fv::interpolate(grid, domain.field<1>({gamma}).values, gammaF);
+    const fv::CellDiffusivity diffusivity{0, 1, domain.field<1>({gamma}).values};
 
     ScratchPool scratch;
     const fv::Equation<1> equation("test::equation", grid);
     const auto solver =
         makeSolver({LinearMethod::BiCgStab, {}, {}, {}, {}}, equation.matrix, scratch);
-    const fv::ConvectionWeights weights(grid, schemes.convection, phi, scratch);
     for (int pass = 0; pass < 15; ++pass) {
-      const fv::NormalCorrection<1> correction(grid, schemes, x.values, scratch);
-      fv::assemble(grid, equation, x,
-                   fv::div(phi, *weights) - fv::laplacian(grid, {0, gammaF}, *correction));
+      fv::gradient<1>(grid, x.values, slope, schemes.gradient);
+      const fv::Transport<1> transport(
+          grid, schemes, {x.values, slope, phi, diffusivity, schemes.convection}, scratch);
+      fv::assemble(grid, equation, x, transport.terms());
       solver->refresh();
       solver->solve(equation.source, x.values, {1e-12});
       x.updateBoundary();
@@ -168,8 +168,48 @@ TEST_CASE("The Laplacian is second order with a diffusivity that varies") {
 TEST_CASE("Linear convection is second order and upwind first") {
   SteadyTransport layer{"exp(3*x - 2*y)", {"3", "-2", "0"}};
   CHECK(layer.order() > 1.8);
-  layer.schemes.convection = ConvectionScheme::Upwind;
+  layer.schemes.convection = {ConvectionScheme::Upwind};
   CHECK(layer.order() == Approx(1).margin(0.3));
+}
+
+TEST_CASE("The schemes that use a gradient are second order on a smooth field") {
+  SteadyTransport layer{"exp(3*x - 2*y)", {"3", "-2", "0"}};
+  layer.schemes.convection = {GENERATE(ConvectionScheme::LinearUpwind, ConvectionScheme::Lust,
+                                       ConvectionScheme::LimitedLinear, ConvectionScheme::VanLeer)};
+  layer.schemes.gradient.method = GENERATE(GradientMethod::Gauss, GradientMethod::LeastSquares);
+  CHECK(layer.order() > 1.8);
+}
+
+TEST_CASE("Least squares gets a linear field's gradient in skewed cells, where Gauss does not") {
+  const unsigned seed = GENERATE(1U, 2U);
+  const Domain domain(shuffled(polyhedralBox({7, 7, 7}, seed), seed));
+  const auto slope = allocate<Block<3>>("test::slope", domain.grid.sizes.values);
+  const auto worstInside = [&](GradientMethod method) {
+    fv::gradient<1>(domain.grid, domain.field<1>({"x + 2*y + 3*z"}).values, slope, {method});
+    std::vector<double> found = toInputOrder(domain.grid, asBlock(component(slope, 1))).cells;
+    for (Index face = domain.mesh.interiorFaceCount(); face < domain.mesh.faceCount(); ++face) {
+      found[domain.mesh.owner[face]] = 2;
+    }
+    return largestDifference(found, std::vector(found.size(), 2.0));
+  };
+  CHECK(worstInside(GradientMethod::LeastSquares) < 1e-12);
+  CHECK(worstInside(GradientMethod::Gauss) > 1e-3);
+}
+
+TEST_CASE("A limiter flattens a step's gradient, in all directions or only across the step") {
+  const Domain domain(uniformBox({8, 8, 1}));
+  const auto slope = allocate<Block<3>>("test::slope", domain.grid.sizes.values);
+  const Field<1> x = domain.field<1>({"(x > 0.5) + 0.1*y"});
+  // Beside the step, the neighbours allow a fall of 0.1 / 8 over half a cell.
+  const auto besideStep = [&](GradientLimiter limiter, int axis) {
+    fv::gradient<1>(domain.grid, x.values, slope, {GradientMethod::Gauss, limiter});
+    return toInputOrder(domain.grid, slope).cells[3 * (4 * 8 + 3) + axis];
+  };
+  CHECK(besideStep(GradientLimiter::None, 0) == Approx(4));
+  CHECK(besideStep(GradientLimiter::Cell, 0) == Approx(0.2));
+  CHECK(besideStep(GradientLimiter::Cell, 1) == Approx(0.1 * 0.2 / 4));
+  CHECK(besideStep(GradientLimiter::CellByDirection, 0) == Approx(0.2));
+  CHECK(besideStep(GradientLimiter::CellByDirection, 1) == Approx(0.1));
 }
 
 TEST_CASE("Time schemes differentiate polynomials of their order exactly, on unequal steps") {
@@ -177,11 +217,13 @@ TEST_CASE("Time schemes differentiate polynomials of their order exactly, on une
   const auto rate = [&](const fv::TimeWeights& w, double (*f)(double)) {
     return w.next * f(1) - w.current * f(1 - step) + w.previous * f(0.8 - step);
   };
+  Schemes backward;
+  backward.time = TimeScheme::Backward;
   const auto line = [](double t) { return 3 * t + 1; };
   const auto parabola = [](double t) { return t * t + 3 * t + 1; };
-  CHECK(rate(fv::timeWeights(TimeScheme::Backward, step, 0.2), parabola) == Approx(5));
-  CHECK(rate(fv::timeWeights(TimeScheme::Backward, step, 0), line) == Approx(3));
-  CHECK(rate(fv::timeWeights(TimeScheme::Euler, step, 0.2), parabola) == Approx(5 - step));
+  CHECK(rate(fv::timeWeights(backward, step, 0.2), parabola) == Approx(5));
+  CHECK(rate(fv::timeWeights(backward, step, 0), line) == Approx(3));
+  CHECK(rate(fv::timeWeights({}, step, 0.2), parabola) == Approx(5 - step));
 }
 
 }  // namespace spindrift::test

@@ -8,7 +8,8 @@ namespace {
 
 std::vector<LinearSettings> everyMethod() {
   std::vector<LinearSettings> all = {method(LinearMethod::BiCgStab),
-                                     method(LinearMethod::GaussSeidel)};
+                                     method(LinearMethod::GaussSeidel),
+                                     method(LinearMethod::BlockGaussSeidel)};
   for (const auto& preconditioner : preconditioners) {
     for (const auto& kernels : linearKernels) {
       all.push_back(method(LinearMethod::Cg, preconditioner.value, kernels.value));
@@ -88,8 +89,8 @@ TEST_CASE("A singular system converges whatever the level of its starting guess"
 }
 
 TEST_CASE("Three components with their own diagonals are solved at once, each until it is done") {
-  const LinearSettings settings =
-      method(GENERATE(LinearMethod::BiCgStab, LinearMethod::GaussSeidel));
+  const LinearSettings settings = method(
+      GENERATE(LinearMethod::BiCgStab, LinearMethod::GaussSeidel, LinearMethod::BlockGaussSeidel));
   HostMatrix A = randomNetwork(250, GENERATE(1U, 2U, 3U), 4);
   for (double& value : A.diagonal) value += 0.5;
   System<3> system(A, false, settings);
@@ -166,7 +167,8 @@ TEST_CASE("A solve that cannot finish says why") {
 
 TEST_CASE("The default solvers repeat bit for bit") {
   const LinearSettings settings =
-      method(GENERATE(LinearMethod::Cg, LinearMethod::BiCgStab, LinearMethod::GaussSeidel));
+      method(GENERATE(LinearMethod::Cg, LinearMethod::BiCgStab, LinearMethod::GaussSeidel,
+                      LinearMethod::BlockGaussSeidel));
   const HostMatrix A = randomNetwork(3000, 8);
   const auto solution = [&] {
     System<>::Columns x = {std::vector<double>(A.size())};

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-TIGHT = ["linear.p.tolerance=1e-12", "linear.p.relative=0", "linear.U.tolerance=1e-12"]
+TIGHT = [f"linear.{x}.{key}" for x in "pU" for key in ("tolerance=1e-12", "relative=0")]
 MAPPED = 'mesh.map=["x + 0.3*sin(x)*sin(y)", "y + 0.3*sin(x)*sin(y)", z]'
 DUCT = Path(__file__).parents[1] / "cases/duct.yaml"
 CUBE = ["cavity3d", "mesh.box.cells=[34, 32, 30]"]

@@ -15,7 +15,8 @@ from benchmarking import energy, projection  # noqa: E402
 
 
 def test_the_report_has_both_series_and_a_labelled_projection(solver, tmp_path):
-    launcher = f"{os.environ['SPINDRIFT_MPIRUN']} --oversubscribe -x ASAN_OPTIONS=detect_leaks=0 -np {{ranks}}"
+    mpirun = os.environ["SPINDRIFT_MPIRUN"]
+    launcher = f"{mpirun} --oversubscribe -x ASAN_OPTIONS=detect_leaks=0 -np {{ranks}}"
     options = ["--ranks", "1", "2", "--edge", "16", "--steps", "3", "--launcher", launcher]
     subprocess.run(
         [SCRIPTS / "scaling", *options, "--program", solver, "--output", tmp_path], check=True

@@ -125,7 +125,7 @@ TEST_CASE("CG has one global reduction an iteration") {
     Simulation flow(setup);
     const double before = traffic().reductions;
     flow.run(1, 0.01);
-    REQUIRE(flow.piso.report().p.iterations[0] == 2 * iterations);
+    REQUIRE(flow.solver.report().p.iterations[0] == 2 * iterations);
     return traffic().reductions - before;
   };
   const double few = costOfStep(3);

@@ -11,7 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure, FigureBase
 
-from . import history_picture, results, style
+from . import history_picture, monitor_picture, results, style
 from .field_picture import draw_fields, lay_out
 from .results import InputError
 from .section import AXES, cut, middle_plane, parse_plane
@@ -32,13 +32,19 @@ def case_name(folder: Path) -> str:
     return name if len(name) <= 32 else name[:31] + "…"
 
 
-def residuals_picture(folder: Path) -> Picture:
-    history = results.read_history(folder)
-    return Picture(
+def history_pictures(folder: Path) -> list[Picture]:
+    history, name = results.read_history(folder), case_name(folder)
+    residuals = Picture(
         "residuals.png",
         history_picture.SIZE,
-        lambda figure: history_picture.draw_history(figure, history, case_name(folder)),
+        lambda figure: history_picture.draw_history(figure, history, name),
     )
+    monitors = Picture(
+        "monitors.png",
+        monitor_picture.size(history),
+        lambda figure: monitor_picture.draw_monitors(figure, history, name),
+    )
+    return [monitors, residuals] if monitor_picture.curves(history) else [residuals]
 
 
 def fields_picture(options: argparse.Namespace) -> Picture | None:
@@ -84,7 +90,7 @@ def plot(options: argparse.Namespace) -> None:
         raise InputError(
             options.output, "this is no picture's name", f"end it in {', '.join(SUFFIXES)}"
         )
-    pictures = [residuals_picture(options.results)]
+    pictures = history_pictures(options.results)
     if fields := fields_picture(options):
         pictures.append(fields)
     if options.output:

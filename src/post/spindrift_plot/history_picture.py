@@ -12,6 +12,7 @@ SIZE = (9.0, 6.0)
 
 # Okabe and Ito's palette, which stays distinct to colour-blind eyes.
 COLOURS = {"Ux": "#0072b2", "Uy": "#009e73", "Uz": "#cc79a7", "U": "#0072b2", "p": "#d55e00"}
+COLOURS |= {"k": "#e69f00", "nuTilda": "#e69f00", "epsilon": "#56b4e9", "omega": "#56b4e9"}
 MOST_POINTS = 4000
 LARGEST = 1e100  # Near the end of the doubles, matplotlib's axes overflow.
 
@@ -59,20 +60,23 @@ def draw_residuals(axes: Axes, history: History) -> None:
 
 
 def draw_history(figure: FigureBase, history: History, name: str) -> None:
-    panels = figure.subplots(3, 1, sharex=True, gridspec_kw={"height_ratios": [4, 1.1, 1.1]})
-    residuals, iterations, courant = panels
+    steady = len(history.step) > 0 and history.courant[0] == 0 and not np.any(history.courant > 0)
+    heights = [4, 1.1] if steady else [4, 1.1, 1.1]
+    panels = figure.subplots(len(heights), sharex=True, gridspec_kw={"height_ratios": heights})
+    residuals, iterations, lowest = panels[0], panels[1], panels[-1]
     draw_residuals(residuals, history)
     for field, counts in without_totals(history.iterations).items():
         draw_curve(iterations, history.step, counts, COLOURS.get(field), field)
-    draw_curve(courant, history.step, history.courant, MUTED, "")
+    if not steady:
+        draw_curve(lowest, history.step, history.courant, MUTED, "")
 
-    for axes, label in ((iterations, "iterations"), (courant, "Courant")):
+    for axes, label in zip(panels[1:], ("iterations", "Courant"), strict=False):
         axes.set_ylabel(label)
         axes.set_ylim(0, 1.1 * max(axes.get_ylim()[1], 1e-3))
     iterations.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-    courant.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    courant.set_xlabel("step")
-    courant.set_xlim(0, 1.02 * history.step.max(initial=1))
+    lowest.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    lowest.set_xlabel("step")
+    lowest.set_xlim(0, 1.02 * history.step.max(initial=1))
     for axes in panels:
         axes.grid(True)
     figure.align_ylabels(panels)

@@ -31,6 +31,7 @@ class History:
     courant: Reals
     residuals: dict[str, Reals]
     iterations: dict[str, Reals]
+    monitors: dict[str, dict[str, Reals]]
 
 
 @dataclass
@@ -90,6 +91,10 @@ def read_history(folder: Path) -> History:
             file["courant"][:],
             {name: column[:] for name, column in file["residuals"].items()},
             {name: column[:].astype(float) for name, column in file["iterations"].items()},
+            {
+                name: {quantity: column[:] for quantity, column in group.items()}
+                for name, group in file.get("monitors", {}).items()
+            },
         )
 
 

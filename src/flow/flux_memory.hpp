@@ -9,14 +9,8 @@ namespace spindrift {
 /// from its cells' velocity:
 ///   gamma (current delta_n - previous delta_{n-1}).
 /// Without it, Rhie-Chow's coupling fades with the step. gamma is 1 if consistent and
-/// 1 - min(|delta_n| / |phi_n|, 1) if limited.
+/// 1 - min(|delta_n| / |phi_n|, 1) if limited. It is 0 on boundaries that may fix the velocity.
 void fluxMemory(const Grid& grid, const FlowState& state, const fv::TimeWeights& weights,
                 FluxCorrection correction, const Array<double>& result);
-
-/// For a state that keeps the previous level: sets past = current U_n - previous U_{n-1} and makes
-/// level n the previous one. With `extrapolate`, U and phi move on to an estimate of level n + 1,
-/// so that the terms which lag behind them keep the scheme's order.
-void shiftTimeLevels(const Grid& grid, const FlowState& state, const fv::TimeWeights& weights,
-                     bool extrapolate, const Block<3>& past);
 
 }  // namespace spindrift

@@ -1,4 +1,4 @@
-#include "flow/time_levels.hpp"
+#include "flow/flux_memory.hpp"
 
 namespace spindrift {
 
@@ -23,26 +23,13 @@ void fluxMemory(const Grid& grid, const FlowState& state, const fv::TimeWeights&
         }
         store(result, faces, correction == FluxCorrection::None ? Real{} : memory);
       });
-}
 
-void shiftTimeLevels(const Grid& grid, const FlowState& state, const fv::TimeWeights& weights,
-                     bool extrapolate, const Block<3>& past) {
-  const Block<3> U = state.U.values, previousU = state.previousU;
-  const Array<double> phi = state.phi, previousPhi = state.previousPhi;
-  const double reach = extrapolate ? weights.reach : 0;
-  forEachPack(
-      "flow::shiftVelocity", grid.sizes.values, SPINDRIFT_KERNEL(Rows at) {
-        const auto current = load(U, at);
-        const auto previous = load(previousU, at);
-        store(past, at, weights.current * current - weights.previous * previous);
-        store(previousU, at, current);
-        if (reach != 0) store(U, at, current + reach * (current - previous));
-      });
-  forEachPack(
-      "flow::shiftFlux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
-        const Real current = load(phi, faces);
-        if (reach != 0) store(phi, faces, current + reach * (current - load(previousPhi, faces)));
-        store(previousPhi, faces, current);
+  if (!state.U.conditions.dependOnFlow()) return;
+  const Array<ConditionType> type = state.U.conditions.view().type;
+  const Index firstFace = grid.boundary.firstFace;
+  forEach(
+      "flow::forgetFlux", grid.boundary.count, SPINDRIFT_KERNEL(Index b) {
+        if (type(b) != ConditionType::FixedGradient) result(firstFace + b) = 0;
       });
 }
 

@@ -1,0 +1,100 @@
+#include "config/initial_defaults.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "config/conditions.hpp"
+
+namespace spindrift::config {
+namespace {
+
+// A running mean, so that a uniform value comes out exactly.
+struct AreaMean {
+  double mean = 0;
+  double area = 0;
+
+  void add(double value, double moreArea) {
+    area += moreArea;
+    if (area > 0) mean += (value - mean) * (moreArea / area);
+  }
+};
+
+// valueAt(patch, face) returns nothing for a face that does not count.
+template <class ValueAt>
+double meanOverFaces(const Case& loaded, const ValueAt& valueAt) {
+  AreaMean own;
+  for (std::size_t i = 0; i < loaded.mesh.patches.size(); ++i) {
+    const Patch& patch = loaded.mesh.patches[i];
+    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+      const std::optional<double> value = valueAt(i, face);
+      if (value) own.add(*value, norm(loaded.geometry.faceAreas[face]));
+    }
+  }
+  AreaMean all;
+  for (const AreaMean& part : loaded.mesh.ranks.gather(own)) all.add(part.mean, part.area);
+  return all.mean;
+}
+
+double meanFreestream(const Case& loaded, int component) {
+  return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
+    const Condition& U = loaded.conditions.U[patch];
+    if (U.type != ConditionType::Freestream) return std::nullopt;
+    return givenVelocity(U, loaded.geometry, face, loaded.time.start)[component];
+  });
+}
+
+double meanFixedPressure(const Case& loaded) {
+  return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
+    const Condition& p = loaded.conditions.p[patch];
+    if (!fixesPressure(p.type)) return std::nullopt;
+    return p.value.at(0)(loaded.geometry.faceCentres[face], loaded.time.start);
+  });
+}
+
+double meanInflow(const Case& loaded, const std::vector<Condition>& byPatch, double time) {
+  return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
+    const Condition& condition = byPatch[patch];
+    if (condition.type == ConditionType::FixedGradient ||
+        loaded.mesh.patches[patch].type == "wall") {
+      return std::nullopt;
+    }
+    const double speed =
+        norm(givenVelocity(loaded.conditions.U[patch], loaded.geometry, face, time));
+    const double value = condition.value.at(0)(loaded.geometry.faceCentres[face], time) *
+                         std::pow(speed, condition.power);
+    return value > 0 ? std::optional(value) : std::nullopt;
+  });
+}
+
+}  // namespace
+
+void fillInitialDefaults(const Entry& initial, Case& loaded) {
+  FlowSettings& flow = loaded.flow;
+  if (!initial["U"]) {
+    for (int c = 0; c < 3; ++c) flow.initialU[c] = Expression(meanFreestream(loaded, c));
+    initial.orDefault("U", fmt::format("[{}, {}, {}]", flow.initialU[0].text(),
+                                       flow.initialU[1].text(), flow.initialU[2].text()));
+  }
+  if (!initial["p"]) {
+    flow.initialP = Expression(meanFixedPressure(loaded));
+    initial.orDefault("p", flow.initialP.text());
+  }
+  for (std::size_t i = 0; i < flow.turbulence.fields.size(); ++i) {
+    ScalarSettings& field = flow.turbulence.fields[i];
+    if (initial[field.name]) continue;
+    // An inflow may be ramped up from nothing.
+    double mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.start);
+    if (mean == 0) mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.end);
+    if (mean == 0) {
+      initial.error(
+          fmt::format("the key '{}' is missing, and no inflow of known speed suggests a value",
+                      field.name),
+          {fmt::format("add initial: {{{}: ...}}", field.name)});
+    }
+    field.initial = Expression(mean);
+    initial.orDefault(field.name, field.initial.text());
+  }
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,15 @@
+#pragma once
+
+// The sections that refer to parts of the mesh, and so wait until each rank has its share.
+
+#include "config/case.hpp"
+#include "config/entry.hpp"
+
+namespace spindrift::config {
+
+void readSources(const Entry& section, Case& loaded);
+
+/// Also finds the monitor that solver.converged.force names. It comes after the sources.
+void readMonitors(const Entry& root, Case& loaded);
+
+}  // namespace spindrift::config

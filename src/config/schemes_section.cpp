@@ -1,0 +1,183 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <deque>
+#include <iterator>
+#include <sstream>
+#include <utility>
+
+#include "config/solver_sections.hpp"
+
+namespace spindrift::config {
+namespace {
+
+/// A scheme, written as words in OpenFOAM's manner. Only its first mistake is reported.
+class Words {
+ public:
+  explicit Words(const Entry& entry) : entry_(entry) {
+    const std::optional<std::string> text = entry.text();
+    failed_ = !text;
+    std::istringstream stream(text.value_or(""));
+    words_.assign(std::istream_iterator<std::string>(stream), {});
+  }
+
+  /// Takes the next word if it is this one.
+  bool skip(std::string_view word) {
+    const bool found = !words_.empty() && words_.front() == word;
+    if (found) words_.pop_front();
+    return found;
+  }
+
+  template <class Value, std::size_t N>
+  void choose(Value& setting, const Choice<Value> (&table)[N]) {
+    for (const Choice<Value>& row : table) {
+      if (!skip(row.name)) continue;
+      setting = row.value;
+      return;
+    }
+    const std::string word = words_.empty() ? "" : words_.front();
+    fail(entry_.problem("unknown choice " + quote(word)).choices(word, "choices", namesIn(table)));
+  }
+
+  /// All that is left, if anything is.
+  void readCoefficient(double& setting, bool mayBeZero) {
+    if (words_.empty() || failed_) return;
+    entry_.rewrite(fmt::format("{}", fmt::join(std::exchange(words_, {}), " ")));
+    const std::optional<double> value = entry_.number(mayBeZero ? Range::Any : Range::Factor);
+    failed_ = !value;
+    setting = value.value_or(setting);
+    if (setting < 0 || setting > 1)
+      fail(entry_.problem(fmt::format("the coefficient must be from 0 to 1, not {}", setting)));
+  }
+
+  /// Records the scheme in its plain spelling.
+  void finish(const std::string& spelling) {
+    if (!words_.empty()) {
+      fail(entry_.problem(fmt::format("{} does not belong to this scheme", quote(words_.front())),
+                          {"write " + spelling}));
+    }
+    if (!failed_) entry_.rewrite(spelling);
+  }
+
+  void fail(const Problem& problem) {
+    if (!std::exchange(failed_, true)) entry_.report().error(problem);
+  }
+
+ private:
+  Entry entry_;
+  std::deque<std::string> words_;
+  bool failed_;
+};
+
+void readTimeScheme(const Entry& entry, Schemes& schemes) {
+  Words words(entry);
+  if (!words.skip("Euler")) words.choose(schemes.time, timeSchemes);
+  std::string spelling(nameOf(timeSchemes, schemes.time));
+  if (schemes.time == TimeScheme::CrankNicolson) {
+    words.readCoefficient(schemes.offCentring, true);
+    spelling += fmt::format(" {}", schemes.offCentring);
+  }
+  words.finish(spelling);
+}
+
+void readLaplacian(const Entry& entry, Schemes& schemes) {
+  Words words(entry);
+  if (words.skip("Gauss")) words.skip("linear");
+  words.choose(schemes.laplacian, laplacianSchemes);
+  std::string spelling(nameOf(laplacianSchemes, schemes.laplacian));
+  if (schemes.laplacian == LaplacianScheme::Limited) {
+    words.skip("corrected");
+    words.readCoefficient(schemes.laplacianLimit, true);
+    spelling += fmt::format(" {}", schemes.laplacianLimit);
+  }
+  words.finish(spelling);
+}
+
+ConvectionSettings readConvection(const Entry& entry, const std::string& field) {
+  ConvectionSettings convection;
+  Words words(entry);
+  convection.bounded = words.skip("bounded");
+  words.skip("Gauss");
+  words.choose(convection.scheme, convectionSchemes);
+  if (convection.isVectorForm() && field != "U") {
+    words.fail(entry.problem("a V scheme is for vectors", {"leave out the V"}));
+  }
+  std::string spelling = fmt::format("{}{}", convection.bounded ? "bounded " : "",
+                                     nameOf(convectionSchemes, convection.scheme));
+  if (convection.extrapolates()) words.skip(fmt::format("grad({})", field));
+  if (convection.isLimitedLinear()) {
+    words.readCoefficient(convection.coefficient, false);
+    spelling += fmt::format(" {}", convection.coefficient);
+  }
+  words.finish(spelling);
+  return convection;
+}
+
+GradientSettings readGradient(const Entry& entry) {
+  GradientSettings gradient;
+  Words words(entry);
+  for (const auto& [name, limiter] : gradientLimiters) {
+    if (gradient.limiter == GradientLimiter::None && words.skip(name)) gradient.limiter = limiter;
+  }
+  if (words.skip("Gauss")) {
+    words.skip("linear");
+  } else {
+    words.choose(gradient.method, gradientMethods);
+  }
+  std::string spelling(nameOf(gradientMethods, gradient.method));
+  if (gradient.limiter != GradientLimiter::None) {
+    words.readCoefficient(gradient.coefficient, false);
+    spelling = fmt::format("{} {} {}", nameOf(gradientLimiters, gradient.limiter), spelling,
+                           gradient.coefficient);
+  }
+  words.finish(spelling);
+  return gradient;
+}
+
+// One scheme for all, or a map by field with a default.
+void readGradients(const Entry& entry, FlowSettings& flow) {
+  Schemes& schemes = flow.schemes;
+  const bool byField = entry.is(Node::Kind::Map);
+  if (byField) entry.withKeys(withModelFields({"default", "U", "p"}, flow));
+  schemes.gradient = readGradient(byField ? entry.orDefault("default", "gauss") : entry);
+  const auto gradientOf = [&](const std::string& field) {
+    return byField && entry[field] ? readGradient(entry[field]) : schemes.gradient;
+  };
+  schemes.gradientU = gradientOf("U");
+  schemes.gradientP = gradientOf("p");
+  for (ScalarSettings& field : flow.turbulence.fields) field.gradient = gradientOf(field.name);
+}
+
+}  // namespace
+
+void readSchemes(const Entry& root, FlowSettings& flow) {
+  const Entry section = root.section("schemes", {"time", "convection", "laplacian", "gradient",
+                                                 "flux_correction", "transposed_stress"});
+  Schemes& schemes = flow.schemes;
+  if (flow.isSteady()) {
+    section.refuse({"time", "flux_correction"}, "a steady run has no time derivative");
+    schemes.time = TimeScheme::Steady;
+  } else {
+    readTimeScheme(section.orDefault("time", "euler"), schemes);
+    section.read("flux_correction", schemes.fluxCorrection, fluxCorrections);
+  }
+
+  // Steady and turbulent flows have cells too coarse for central differences.
+  const bool coarse = flow.isSteady() || !flow.turbulence.isLaminar();
+  const std::string bounded = flow.isSteady() ? "bounded " : "";
+  const Entry convection = section.section("convection", withModelFields({"U"}, flow));
+  schemes.convection =
+      readConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : "linear"), "U");
+  for (ScalarSettings& field : flow.turbulence.fields) {
+    field.convection =
+        readConvection(convection.orDefault(field.name, bounded + "upwind"), field.name);
+  }
+  readLaplacian(section.orDefault("laplacian", "corrected"), schemes);
+  readGradients(
+      section.orDefault("gradient", coarse ? "{default: gauss, U: cellLimited gauss 1}" : "gauss"),
+      flow);
+  schemes.transposedStress = flow.algorithm != Algorithm::Piso || !flow.turbulence.isLaminar();
+  section.read("transposed_stress", schemes.transposedStress);
+}
+
+}  // namespace spindrift::config

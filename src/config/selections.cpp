@@ -1,0 +1,146 @@
+#include "config/selections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <set>
+
+namespace spindrift::config {
+namespace {
+
+using Shape = std::function<bool(const Vec3&)>;
+
+Shape readShape(const Entry& entry) {
+  const auto point = [](const Entry& shape, const char* key) {
+    return shape.required(key, "[0, 0, 0]").point().value_or(Vec3{});
+  };
+  const auto radiusOf = [](const Entry& shape) {
+    return shape.required("radius", "0.1").number(Range::Positive).value_or(0);
+  };
+  if (const Entry shape = entry["box"].withKeys({"min", "max"})) {
+    const Box box{point(shape, "min"), point(shape, "max")};
+    return [box](const Vec3& at) { return box.contains(at); };
+  }
+  if (const Entry shape = entry["sphere"].withKeys({"centre", "radius"})) {
+    return [centre = point(shape, "centre"), radius = radiusOf(shape)](const Vec3& at) {
+      return norm(at - centre) <= radius;
+    };
+  }
+  if (const Entry shape = entry["cylinder"].withKeys({"from", "to", "radius"})) {
+    const Vec3 from = point(shape, "from"), axis = point(shape, "to") - from;
+    return [from, axis, radius = radiusOf(shape)](const Vec3& at) {
+      const double along = dot(at - from, axis) / dot(axis, axis);
+      return along >= 0 && along <= 1 && norm(at - from - along * axis) <= radius;
+    };
+  }
+  return [](const Vec3& /*at*/) { return true; };
+}
+
+std::vector<Index> cellsOfZone(const Entry& entry, const HostMesh& mesh) {
+  const std::optional<std::string> name = entry.text();
+  Names names;
+  for (const Zone& zone : mesh.cellZones) {
+    if (zone.name == name) return zone.members;
+    names.push_back(zone.name);
+  }
+  if (name) {
+    Problem problem = entry.problem("the mesh has no cell zone " + quote(*name),
+                                    {"a box, a sphere or a cylinder can select cells instead"});
+    entry.report().error(names.empty() ? problem : problem.choices(*name, "zones", names));
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Index> selectCells(const Entry& entry, const Case& loaded) {
+  const std::size_t errorsBefore = entry.report().errorCount();
+  if (entry.countOf(cellSelectionKeys) > 1)
+    entry.error("give one of zone, box, sphere and cylinder");
+  std::vector<Index> cells;
+  if (entry["zone"]) {
+    cells = cellsOfZone(entry["zone"], loaded.mesh);
+  } else {
+    const Shape contains = readShape(entry);
+    for (Index cell = 0; cell < loaded.mesh.cellCount(); ++cell) {
+      if (contains(loaded.geometry.cellCentres[cell])) cells.push_back(cell);
+    }
+  }
+  if (!loaded.mesh.ranks.any(!cells.empty()) && entry.report().errorCount() == errorsBefore) {
+    const Box extent = extentOf(loaded.mesh);
+    entry.error("this selects no cell's centre",
+                {fmt::format("the mesh reaches from {} to {}", describe(extent.low),
+                             describe(extent.high))});
+  }
+  return cells;
+}
+
+std::vector<bool> selectPatches(const Entry& list, const HostMesh& mesh) {
+  std::vector<bool> selected(mesh.patches.size());
+  for (const Entry& item : list.items()) {
+    const std::optional<std::string> name = item.text();
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
+      const Patch& patch = mesh.patches[i];
+      if (patch.role() != PatchRole::Physical) continue;
+      names.insert(patch.name);
+      names.insert(patch.groups.begin(), patch.groups.end());
+      if (patch.name == name || std::count(patch.groups.begin(), patch.groups.end(), name) > 0)
+        selected[i] = true;
+    }
+    if (!name || names.count(*name) > 0) continue;
+    item.report().error(
+        item.problem(fmt::format("{} is no patch or group, or is empty or periodic", quote(*name)))
+            .choices(*name, "patches and groups", Names(names.begin(), names.end())));
+  }
+  return selected;
+}
+
+// The cell is the one that the point lies deepest in, in units of the cell's own size. Unlike a
+// strict test, that leaves no gaps along warped faces.
+GlobalIndex selectCell(const Entry& point, const Case& loaded) {
+  const std::optional<Vec3> given = point.point();
+  if (!given) return 0;
+  const HostMesh& mesh = loaded.mesh;
+  const MeshGeometry& geometry = loaded.geometry;
+  std::vector<double> beyond(mesh.cellCount(), -HUGE_VAL);
+  const auto measure = [&](Index face, Index cell) {
+    const Vec3 &S = geometry.faceAreas[face], &centre = geometry.faceCentres[face];
+    beyond[cell] = std::max(beyond[cell],
+                            dot(S, *given - centre) / dot(S, centre - geometry.cellCentres[cell]));
+  };
+  std::vector<bool> ignored(mesh.faceCount());
+  for (const Patch& patch : mesh.patches) {
+    std::fill_n(ignored.begin() + patch.start, patch.size, patch.role() == PatchRole::Empty);
+  }
+  for (Index face = 0; face < mesh.faceCount(); ++face) {
+    if (!ignored[face]) measure(face, mesh.owner[face]);
+    if (face < mesh.interiorFaceCount()) measure(face, mesh.neighbour[face]);
+  }
+
+  const double least = mesh.ranks.smallest(*std::min_element(beyond.begin(), beyond.end()));
+  if (least > 0.1) point.error(fmt::format("{} lies outside the mesh", describe(*given)));
+  GlobalIndex first = std::numeric_limits<GlobalIndex>::max();
+  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
+    if (beyond[cell] <= least + 1e-9) first = std::min(first, mesh.globalCellIds[cell]);
+  }
+  return mesh.ranks.smallest(first);
+}
+
+std::vector<Entry> namedMembers(const Entry& section) {
+  std::vector<Entry> members;
+  for (const Entry& member : section.members()) {
+    const std::string& name = member.key();
+    if (name.empty() || name == "." ||
+        name.find_first_of(std::string("/\0", 2)) != std::string::npos) {
+      member.error("a name cannot be empty or a dot, or hold a '/'");
+    } else {
+      members.push_back(member);
+    }
+  }
+  return members;
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,26 @@
+#pragma once
+
+// The parts of a mesh that sources and monitors name.
+
+#include <vector>
+
+#include "config/case.hpp"
+#include "config/entry.hpp"
+
+namespace spindrift::config {
+
+inline const Names cellSelectionKeys = {"zone", "box", "sphere", "cylinder"};
+
+/// This rank's cells in the entry's zone or shape, by their centres, or all if it names none.
+std::vector<Index> selectCells(const Entry& entry, const Case& loaded);
+
+/// By patch: whether the list names it, or a group that it is in.
+std::vector<bool> selectPatches(const Entry& list, const HostMesh& mesh);
+
+/// The cell that holds the entry's point, in the whole mesh's order.
+GlobalIndex selectCell(const Entry& point, const Case& loaded);
+
+/// The members of a section whose names become those of groups in history.h5.
+std::vector<Entry> namedMembers(const Entry& section);
+
+}  // namespace spindrift::config

@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "config/condition_syntax.hpp"
+#include "config/mesh_users.hpp"
+#include "config/selections.hpp"
+#include "config/solver_sections.hpp"
+
+namespace spindrift::config {
+namespace {
+
+Entry withOwnKeys(const Entry& entry, Names keys) {
+  keys.insert(keys.begin(), "type");
+  keys.insert(keys.end(), cellSelectionKeys.begin(), cellSelectionKeys.end());
+  return entry.withKeys(keys);
+}
+
+// The size of a vector's part along the solved directions, or along the others.
+double partAlong(const Vec3& vector, const Case& loaded, bool solved) {
+  const std::array<bool, 3> directions = solvedDirections(loaded.mesh, loaded.geometry);
+  double size = 0;
+  for (int c = 0; c < 3; ++c) size = std::hypot(size, directions[c] == solved ? vector[c] : 0);
+  return size;
+}
+
+void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& frame) {
+  withOwnKeys(entry, {"origin", "axis", "omega", "stationary"});
+  frame.origin = entry.orDefault("origin", "[0, 0, 0]").point().value_or(Vec3{});
+  const Vec3 axis = entry.required("axis", "[0, 0, 1]").direction().value_or(Vec3{});
+  frame.angularVelocity = entry.required("omega", "100").number().value_or(0) * axis;
+  if (partAlong({1, 1, 1}, loaded, false) > 0 && partAlong(axis, loaded, true) > 1e-9) {
+    entry["axis"].error("a 2D mesh can turn only about its empty direction");
+  }
+  frame.turningPatches = selectPatches(entry["stationary"], loaded.mesh);
+  for (std::size_t i = 0; i < frame.turningPatches.size(); ++i) {
+    const Condition& U = loaded.conditions.U[i];
+    frame.turningPatches[i] =
+        !frame.turningPatches[i] && U.type == ConditionType::WallVelocity && U.value.empty();
+  }
+}
+
+// The sum over the principal axes of loss e e.
+std::array<Vec3, 3> readLoss(const Entry& entry, const std::array<Vec3, 3>& axes) {
+  std::array<Vec3, 3> tensor{};
+  const std::vector<Entry> items =
+      entry.is(Node::Kind::List) ? entry.items(3) : std::vector(3, entry);
+  double loss = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i == 0 || entry.is(Node::Kind::List))
+      loss = items[i].number(Range::NotNegative).value_or(0);
+    for (int row = 0; row < 3; ++row) tensor[row] += (loss * axes[i][row]) * axes[i];
+  }
+  return tensor;
+}
+
+void readPorosity(const Entry& entry, SourceSettings& porosity) {
+  withOwnKeys(entry, {"darcy", "forchheimer", "e1", "e2"});
+  if (entry.countOf({"darcy", "forchheimer"}) == 0) entry.required("darcy", "[1e6, 1e8, 1e8]");
+  const Vec3 first = entry.orDefault("e1", "[1, 0, 0]").direction().value_or(Vec3{1, 0, 0});
+  const Vec3 second = entry.orDefault("e2", "[0, 1, 0]").direction().value_or(Vec3{0, 1, 0});
+  const Vec3 third = cross(first, second);
+  if (norm(third) < 1e-6) return entry["e2"].error("must not lie along e1");
+  const std::array<Vec3, 3> axes = {first, cross(third, first) / norm(third), third / norm(third)};
+  porosity.viscousLoss = readLoss(entry.orDefault("darcy", "0"), axes);
+  porosity.inertialLoss = readLoss(entry.orDefault("forchheimer", "0"), axes);
+}
+
+void readMeanVelocity(const Entry& entry, const Case& loaded, SourceSettings& source) {
+  const Entry U = withOwnKeys(entry, {"U"}).required("U", "[1, 0, 0]");
+  if (!U.direction()) return;
+  source.meanVelocity = U.point().value_or(Vec3{});
+  if (partAlong(source.meanVelocity, loaded, false) > 0)
+    U.error("has a part along an empty direction");
+}
+
+void checkGain(const Entry& entry, const Case& loaded, const SourceSettings& source) {
+  const std::vector<Expression>& formulas = source.explicitPart;
+  Vec3 largest{};
+  for (std::size_t c = 0; c < formulas.size(); ++c) {
+    if (formulas[c].dependsOnTime()) return entry.error("a source cannot depend on t");
+    double size = 0;
+    for (const Index cell : source.cells) {
+      const double value = formulas[c](loaded.geometry.cellCentres[cell], 0);
+      size = std::isfinite(value) ? std::max(size, std::abs(value)) : HUGE_VAL;
+    }
+    largest[static_cast<int>(c)] = loaded.mesh.ranks.largest(size);
+  }
+  if (!std::isfinite(largest[0] + largest[1] + largest[2])) {
+    entry.error("is not finite in every selected cell");
+  } else if (formulas.size() == 3 && partAlong(largest, loaded, false) > 0) {
+    entry.error("has a part along an empty direction");
+  }
+}
+
+void readVolumetric(const Entry& entry, const Case& loaded, SourceSettings& source) {
+  withOwnKeys(entry, {"field", "explicit", "implicit"});
+  const Names fields = withModelFields({"U"}, loaded.flow);
+  const std::optional<std::size_t> field = entry.orDefault("field", "U").oneOf(fields);
+  if (!field) return;
+  source.field = fields[*field];
+  if (entry.countOf({"explicit", "implicit"}) == 0)
+    entry.required("explicit", *field == 0 ? "[1, 0, 0]" : "1");
+  if (const auto gain = readData({}, entry["explicit"], *field == 0))
+    source.explicitPart = gain->value;
+  source.implicitPart = entry["implicit"].number().value_or(0);
+  checkGain(entry["explicit"], loaded, source);
+}
+
+}  // namespace
+
+void readSources(const Entry& section, Case& loaded) {
+  std::vector<bool> turning(loaded.mesh.cellCount());
+  for (const Entry& entry : namedMembers(section)) {
+    if (!entry.is(Node::Kind::Map)) entry.withKeys({"type"});
+    const std::optional<SourceType> type = entry.required("type", "porosity").choice(sourceTypes);
+    if (!type) continue;
+    SourceSettings source{entry.key(), *type, selectCells(entry, loaded)};
+    if (type == SourceType::RotatingFrame) {
+      readRotatingFrame(entry, loaded, source);
+      const auto turns = [&](Index cell) { return turning[cell]; };
+      if (loaded.mesh.ranks.any(std::any_of(source.cells.begin(), source.cells.end(), turns))) {
+        entry.error("shares cells with another rotating frame");
+      }
+      for (const Index cell : source.cells) turning[cell] = true;
+    } else if (type == SourceType::Porosity) {
+      readPorosity(entry, source);
+    } else if (type == SourceType::MeanVelocity) {
+      readMeanVelocity(entry, loaded, source);
+    } else if (type == SourceType::Volumetric) {
+      readVolumetric(entry, loaded, source);
+    } else {
+      source.maxSpeed =
+          withOwnKeys(entry, {"max"}).required("max", "100").number(Range::Positive).value_or(0);
+    }
+    loaded.flow.sources.push_back(std::move(source));
+  }
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "config/condition_syntax.hpp"
+#include "config/conditions.hpp"
+#include "config/solver_sections.hpp"
+
+namespace spindrift::config {
+namespace {
+
+const Names inflowKeys = {"intensity", "length_scale", "viscosity_ratio"};
+
+std::string wallFunctionOf(const std::string& field) {
+  return field == "nuTilda" ? "" : (field == "k" ? "kqR" : field) + "WallFunction";
+}
+
+Condition readScalar(const Entry& entry, const std::string& field, bool onWall) {
+  const std::string name = conditionName(entry);
+  if (!name.empty() && name == wallFunctionOf(field)) {
+    entry.error("a wall function needs a wall",
+                {"make the patch {type: wall}, or choose another condition"});
+    return {};
+  }
+  const Names others = onWall && field != "nuTilda" ? Names{wallFunctionOf(field)} : Names{};
+  return readCondition(entry, FieldKind::Scalar, others).value_or(Condition{});
+}
+
+void readWallViscosity(const Entry& entry, bool hasK, WallFunction& wall) {
+  const bool isMap = entry.is(Node::Kind::Map);
+  const Entry name = isMap ? entry.required("type", "nutkWallFunction") : entry;
+  wall.viscosity = name.choice(wallViscosities).value_or(WallViscosity::Spalding);
+  if (!hasK && (wall.viscosity == WallViscosity::FromK || wall.viscosity == WallViscosity::Rough)) {
+    name.error("this wall function needs k, which the model does not have",
+               {"use nutUSpaldingWallFunction or nutLowReWallFunction"});
+  } else if (wall.viscosity == WallViscosity::Rough) {
+    const Entry section = entry.withKeys({"type", "Ks", "Cs"});
+    wall.roughnessHeight = section.required("Ks", "0.001").number(Range::NotNegative).value_or(0);
+    section.read("Cs", wall.roughnessConstant, Range::Positive);
+  } else if (isMap) {
+    entry.withKeys({"type"});
+  }
+}
+
+// Without friction, a wall is a plane of symmetry to the turbulence.
+void readWall(Boundary& boundary, const Names& fields) {
+  const Entry& entry = boundary.entry;
+  WallFunction& wall = boundary.wall;
+  const bool hasK = fields.front() == "k", slips = boundary.U.type == ConditionType::Slip;
+  const char* const law = hasK ? "nutkWallFunction" : "nutUSpaldingWallFunction";
+  readWallViscosity(entry.orDefault("nut", slips ? "calculated" : law), hasK, wall);
+  const bool resolved = wall.viscosity == WallViscosity::LowRe;
+
+  for (const std::string& field : fields) {
+    const std::string function = wallFunctionOf(field);
+    const bool vanishes = function.empty() || (resolved && field == "k");
+    const Entry given = entry.orDefault(field, slips ? "zeroGradient" : vanishes ? "0" : function);
+    if (function.empty() || conditionName(given) != function) {
+      boundary.turbulence.push_back(readScalar(given, field, true));
+      continue;
+    }
+    boundary.turbulence.emplace_back();
+    wall.setsDissipation = field != "k";
+    wall.lowReCorrection = field == "epsilon" && resolved;
+    if (!given.is(Node::Kind::Map)) continue;
+    given.withKeys(field == "epsilon" ? Names{"type", "low_re_correction"} : Names{"type"});
+    if (field == "epsilon") given.read("low_re_correction", wall.lowReCorrection);
+  }
+}
+
+// k = 3/2 (I |U|)^2
+Condition fromIntensity(const Entry& entry) {
+  const Entry given = entry.orDefault("intensity", "0.05");
+  const double intensity = given.number(Range::Positive).value_or(1);
+  if (intensity > 1)
+    given.error(fmt::format("is a fraction of the speed, so {} is too much", intensity),
+                {"5% is 0.05"});
+  return {ConditionType::SpeedScaled, {Expression(1.5 * intensity * intensity)}, given.where(), 2};
+}
+
+// factor k^(halves / 2), wherever k is fixed.
+Condition powerOfK(Condition k, double factor, int halves) {
+  if (k.type == ConditionType::FixedGradient) return {};
+  k.value = {Expression::parse(
+      fmt::format("{}*({})^{}", factor, k.value.at(0).text(), halves / 2.0), k.where)};
+  k.power = k.power / 2 * halves;
+  return k;
+}
+
+// With nut = Cmu^(1/4) sqrt(k) L, or a ratio times nu: omega = k / nut and epsilon = Cmu k omega.
+Condition fromEddySize(const Entry& entry, const std::string& field, double nu,
+                       const Condition& k) {
+  if (!entry["length_scale"]) {
+    const double nut =
+        nu * entry.orDefault("viscosity_ratio", "10").number(Range::Positive).value_or(1);
+    if (field == "nuTilda") return {ConditionType::InletOutlet, {Expression(nut)}, entry.where()};
+    return field == "omega" ? powerOfK(k, 1 / nut, 2) : powerOfK(k, equilibriumCmu / nut, 4);
+  }
+  entry.refuse({"viscosity_ratio"}, "give length_scale or viscosity_ratio, not both");
+  const double length =
+      std::pow(equilibriumCmu, 0.25) * entry["length_scale"].number(Range::Positive).value_or(1);
+  if (field == "nuTilda") return powerOfK(k, length, 1);
+  return field == "omega" ? powerOfK(k, 1 / length, 1) : powerOfK(k, equilibriumCmu / length, 3);
+}
+
+void readInflow(Boundary& boundary, const Names& fields, double nu) {
+  const Entry& entry = boundary.entry;
+  const auto readGiven = [&](const std::string& field, const Names& replaced) {
+    entry.refuse(replaced, fmt::format("has no effect, because {} is given", field));
+    Condition condition = readScalar(entry[field], field, false);
+    if (boundary.kind == BoundaryKind::Freestream && conditionName(entry[field]).empty()) {
+      condition.type = ConditionType::InletOutlet;
+    }
+    return condition;
+  };
+
+  const std::string& last = fields.back();
+  Condition k;
+  if (fields.front() == "k") {
+    k = entry["k"] ? readGiven("k", {"intensity"}) : fromIntensity(entry);
+    boundary.turbulence.push_back(k);
+  } else if (entry["length_scale"] && !entry[last]) {
+    k = fromIntensity(entry);
+  } else {
+    entry.refuse({"intensity"}, "has no effect on this model without length_scale");
+  }
+  if (k.value.empty()) k = {};
+  boundary.turbulence.push_back(entry[last] ? readGiven(last, {"length_scale", "viscosity_ratio"})
+                                            : fromEddySize(entry, last, nu, k));
+}
+
+}  // namespace
+
+void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow) {
+  const Entry& entry = boundary.entry;
+  if (flow.turbulence.isLaminar()) {
+    return entry.refuse(turbulenceKeys(), "the flow is laminar",
+                        {"remove it, or add turbulence: {model: kOmegaSST}"});
+  }
+  const Names fields = withModelFields({}, flow);
+  for (const char* field : {"k", "epsilon", "omega", "nuTilda"}) {
+    if (std::find(fields.begin(), fields.end(), field) != fields.end()) continue;
+    entry.refuse(
+        {field},
+        fmt::format("{} does not have this field", nameOf(turbulenceModels, flow.turbulence.model)),
+        {fmt::format("its fields: {}", fmt::join(fields, ", "))});
+  }
+
+  const bool wall = boundary.kind == BoundaryKind::Wall;
+  if (!wall)
+    entry.refuse({"nut"}, "a wall function needs a wall",
+                 {"remove it: elsewhere nut follows from the model"});
+  if (!wall && boundary.kind != BoundaryKind::Outlet) return readInflow(boundary, fields, flow.nu);
+  entry.refuse(inflowKeys, "applies only to an inlet or a freestream");
+  if (wall) return readWall(boundary, fields);
+  for (const std::string& field : fields) {
+    boundary.turbulence.push_back(readScalar(entry.orDefault(field, "zeroGradient"), field, false));
+  }
+}
+
+}  // namespace spindrift::config

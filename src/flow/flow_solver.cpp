@@ -1,0 +1,188 @@
+#include "flow/flow_solver.hpp"
+
+#include <utility>
+
+#include "device/profile.hpp"
+#include "flow/flux_memory.hpp"
+#include "flow/potential_flow.hpp"
+#include "fv/explicit.hpp"
+#include "fv/gradient.hpp"
+
+namespace spindrift {
+namespace {
+
+constexpr const char* solverDiverged = "diverged in its linear solver";
+
+template <int C>
+void startConditions(const Field<C>& field, const FlowState& state) {
+  field.conditions.follow(state.phi, state.U.values);
+  // Values that follow the flow depend on its past, so a restart keeps the stored ones.
+  if (!state.restored || !field.conditions.dependOnFlow()) field.updateBoundary();
+}
+
+}  // namespace
+
+FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state)
+    : grid_(grid),
+      settings_(std::move(settings)),
+      state_(state),
+      sources_(grid, settings_.sources, settings_.nu, state.forcing),
+      frames_(grid, settings_.sources),
+      momentum_("flow::momentum", grid),
+      pressure_(grid, settings_, state, frames_, sources_, scratch_),
+      watch_(grid, state, settings_.isSteady()) {
+  if (settings_.momentumPredictor) {
+    momentumSolver_ = makeSolver(settings_.linearU, momentum_.matrix, scratch_);
+  }
+  prepareStart();
+  if (!settings_.turbulence.isLaminar()) {
+    turbulence_.emplace(grid, settings_, state.walls, state.turbulence, state.wallDistance,
+                        sources_, momentum_, scratch_);
+    turbulence_->updateViscosity(meanFlow());
+  }
+  report_.turbulence.resize(state.turbulence.scalars.size());
+  report_.health = watch_.check();
+  if (state.untouched) {
+    report_.health.courantRate = std::max(report_.health.courantRate, watch_.boundaryCourantRate());
+  }
+}
+
+void FlowSolver::prepareStart() {
+  if (!state_.restored && settings_.potentialStart) {
+    startFromPotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+  }
+  frames_.turnWalls(state_.U.conditions);
+  startConditions(state_.U, state_);
+  if (!state_.restored) {
+    fv::flux(grid_, state_.U.values, state_.phi);
+    frames_.makeRelative(state_.phi);
+  }
+  if (!state_.restored || !settings_.isSteady()) startConditions(state_.p, state_);
+  for (const Scalar& scalar : state_.turbulence.scalars) startConditions(scalar.field, state_);
+  pressure_.updateGradient();
+}
+
+const Block<9>& FlowSolver::velocityGradient() {
+  if (gradU_.size() == 0) gradU_ = allocate<Block<9>>("flow::gradU", grid_.sizes.values);
+  if (!std::exchange(gradUIsCurrent_, true)) {
+    fv::gradient<3>(grid_, state_.U.values, gradU_, settings_.schemes.gradientU);
+  }
+  return gradU_;
+}
+
+void FlowSolver::advance(double time, double step) {
+  const ProfileRegion region("flow::step");
+  const bool remembersJump = consistent() || settings_.schemes.time == TimeScheme::CrankNicolson;
+  if (state_.untouched && remembersJump) projectStart(step);
+  state_.untouched = false;
+  setTime(time);
+  const fv::TimeWeights weights = fv::timeWeights(settings_.schemes, step, state_.previousStep);
+  solveFlow(weights);
+  if (state_.keepsPrevious()) state_.previousStep = step;
+  report_.health = watch_.check();
+  if (turbulence_) solveTurbulence(weights);
+}
+
+// Formulas leave the fluxes slightly out of balance. Within a real step, the jump that balances
+// them would cost the time scheme an order, so a step of next to no length takes it first.
+void FlowSolver::projectStart(double step) {
+  const auto p = scratch_.block<1>(grid_.sizes.values);
+  const auto forcing = state_.forcing;
+  copyOnDevice(state_.p.values, *p);
+  solveFlow(fv::timeWeights(settings_.schemes, 1e-6 * step, 0));
+  copyOnDevice(*p, state_.p.values);
+  state_.forcing = forcing;
+  pressure_.updateGradient();
+  // That step's matrix is unlike the real ones.
+  pressure_.resetSolver();
+}
+
+void FlowSolver::setTime(double time) {
+  state_.setConditionsTime(time);
+  if (state_.U.conditions.dependOnTime()) frames_.turnWalls(state_.U.conditions);
+  if (const auto& closed = pressure_.closedDomain())
+    closed->requireWayOut(state_.U.conditions, time);
+  state_.time = time;
+  report_.U = {};
+  report_.p = {};
+  for (FieldReport<1>& field : report_.turbulence) field = {};
+}
+
+void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
+  const Field<3>& U = state_.U;
+  const auto memory = scratch_.array(settings_.isSteady() ? 0 : grid_.sizes.faces);
+  if (!settings_.isSteady()) {
+    fluxMemory(grid_, state_, weights, settings_.schemes.fluxCorrection, *memory);
+    frames_.clear(*memory);
+  }
+  const fv::TimeLevel<3> level(grid_, weights, U.values, state_.previousU, scratch_,
+                               settings_.outerCorrectors == 1, consistent());
+  const Block<1> flux = asBlock(state_.phi), previousFlux = asBlock(state_.previousPhi);
+  fv::openLevel<1>(weights, consistent(), flux, previousFlux, {});
+
+  // The ghosts have moved on in time with their cells.
+  U.conditions.follow(state_.phi, U.values);
+  if (U.conditions.dependOnTime() || consistent()) {
+    U.conditions.applyOnFaces(U.values);
+    gradUIsCurrent_ = false;
+  }
+  if (state_.p.conditions.dependOnTime()) {
+    state_.p.conditions.follow(state_.phi, U.values);
+    state_.p.conditions.applyOnFaces(state_.p.values);
+    pressure_.updateGradient();
+  }
+
+  for (int outer = 1; outer <= settings_.outerCorrectors; ++outer) {
+    const bool final = outer == settings_.outerCorrectors && !settings_.isSteady();
+    assembleMomentum(level.term(), final);
+    gradUIsCurrent_ = false;
+    if (momentumSolver_) predictVelocity(final);
+    pressure_.correct(momentum_, *memory, final, report_.p);
+    if (report_.p.diverged) watch_.fail(state_.p, solverDiverged);
+  }
+  if (const auto& closed = pressure_.closedDomain()) closed->setPressureLevel(state_.p);
+  fv::closeLevel<3>(weights, U.values, state_.previousU);
+  fv::closeLevel<1>(weights, flux, previousFlux);
+}
+
+// grad p stays out of the equation, because H must not contain it.
+void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, bool final) {
+  const Schemes& schemes = settings_.schemes;
+  const bool needsGradient = fv::Transport<3>::needsGradient(grid_, schemes, schemes.convection);
+  const fv::Transport<3> transport(grid_, schemes,
+                                   {state_.U.values,
+                                    needsGradient ? velocityGradient() : Block<9>(),
+                                    state_.phi,
+                                    {settings_.nu, 1, state_.turbulence.nut},
+                                    schemes.convection},
+                                   scratch_);
+  const auto forces = scratch_.block<4>(sources_.actOnMomentum() ? grid_.sizes.paddedCells : 0);
+  if (sources_.actOnMomentum()) {
+    setToZero(*forces);
+    sources_.addTo(state_.U, *forces);
+  }
+  fv::assemble(grid_, momentum_, state_.U, dUdt + transport.terms() - fv::source<3>(grid_, *forces),
+               settings_.relaxationU.at(final));
+}
+
+void FlowSolver::predictVelocity(bool final) {
+  const ProfileRegion region("flow::momentumSolve");
+  const auto source = scratch_.block<3>(grid_.sizes.paddedCells);
+  addPressureForce(grid_, momentum_, pressure_.pressure(), *source);
+  momentumSolver_->refresh();
+  report_.U.add(momentumSolver_->solve(*source, state_.U.values, settings_.linearU.at(final)));
+  if (report_.U.diverged) watch_.fail(state_.U, solverDiverged);
+  state_.U.updateBoundary();
+}
+
+void FlowSolver::solveTurbulence(const fv::TimeWeights& weights) {
+  turbulence_->advance(meanFlow(), weights);
+  const std::vector<ScalarEquation>& equations = turbulence_->equations();
+  for (std::size_t i = 0; i < equations.size(); ++i) report_.turbulence[i] = equations[i].report();
+  // The last is solved first, and takes the others with it.
+  for (auto equation = equations.rbegin(); equation != equations.rend(); ++equation) {
+    if (equation->report().diverged) watch_.fail(equation->field(), solverDiverged);
+  }
+}
+
+}  // namespace spindrift

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "flow/diagnostics.hpp"
+#include "flow/pressure_correction.hpp"
+
+namespace spindrift {
+
+struct StepReport {
+  FieldReport<3> U;
+  FieldReport<1> p;
+  std::vector<FieldReport<1>> turbulence;  ///< For each of the model's fields.
+  FlowHealth health;
+};
+
+/// PIMPLE: outer correctors, each a momentum equation and its pressure correctors, and then the
+/// turbulence. PISO (Issa 1986) has one outer corrector. SIMPLE (Patankar and Spalding 1972) has
+/// one of each, relaxed, and no time derivative.
+class FlowSolver {
+ public:
+  /// Completes a state that comes from formulas. The grid and the state must outlive the solver.
+  FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state);
+
+  /// Takes the state through one step, to `time`. Throws DivergenceError if it blows up; report()
+  /// then holds as much of the step as was done. Throws InputError, and leaves the fields as they
+  /// were, if the boundary conditions admit no solution at that time.
+  void advance(double time, double step);
+
+  /// Before the first step it holds only the starting state's health.
+  const StepReport& report() const { return report_; }
+
+  /// Of the present U, by its scheme.
+  const Block<9>& velocityGradient();
+
+  /// Throws DivergenceError with the symptom and the place where the flow is fastest.
+  [[noreturn]] void fail(const std::string& symptom) const { watch_.fail(state_.U, symptom); }
+
+ private:
+  bool consistent() const { return settings_.schemes.fluxCorrection == FluxCorrection::Consistent; }
+  MeanFlow meanFlow() { return {state_.U.values, state_.phi, velocityGradient()}; }
+  void prepareStart();
+  void projectStart(double step);
+  void setTime(double time);
+  void solveFlow(const fv::TimeWeights& weights);
+  void assembleMomentum(const fv::TimeDerivative<3>& dUdt, bool final);
+  void predictVelocity(bool final);
+  void solveTurbulence(const fv::TimeWeights& weights);
+
+  const Grid& grid_;
+  const FlowSettings settings_;
+  FlowState& state_;
+  ScratchPool scratch_;
+  Sources sources_;
+  RotatingFrames frames_;
+  fv::Equation<3> momentum_;
+  std::unique_ptr<LinearSolver<3>> momentumSolver_;
+  PressureCorrection pressure_;
+  std::optional<Turbulence> turbulence_;
+  Block<9> gradU_;  // Allocated when first needed.
+  bool gradUIsCurrent_ = false;
+  FlowWatch watch_;
+  StepReport report_;
+};
+
+}  // namespace spindrift

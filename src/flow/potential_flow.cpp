@@ -1,0 +1,49 @@
+#include "flow/potential_flow.hpp"
+
+#include "flow/coupling.hpp"
+#include "fv/explicit.hpp"
+#include "fv/normal_correction.hpp"
+#include "linalg/solver.hpp"
+
+namespace spindrift {
+namespace {
+
+Field<1> potentialOf(const Grid& grid, const Field<1>& p) {
+  const std::vector<ConditionType> types = toHost(p.conditions.view().type);
+  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
+  std::vector<Condition> byPatch(grid.origin.patches.size());
+  for (std::size_t b = 0; b < types.size(); ++b) {
+    if (fixesPressure(types[b])) byPatch[patchOfFace[b]].type = ConditionType::FixedValue;
+  }
+  return {"potential", grid, byPatch, 0};
+}
+
+}  // namespace
+
+void startFromPotentialFlow(const Grid& grid, const FlowSettings& settings, const FlowState& state,
+                            const std::optional<ClosedDomain>& closed, ScratchPool& scratch) {
+  const Field<1> potential = potentialOf(grid, state.p);
+  const auto lease = scratch.array(grid.sizes.faces);
+  const Array<double> open = *lease;
+  fillFromHost(open, [](Index /*face*/) { return 1.0; });
+  constrainFlux(grid, state, open);
+  if (closed) closed->balanceFlux(state, open);
+
+  const fv::Equation<1> equation("flow::potential", grid, closed.has_value());
+  const auto solver = makeSolver(LinearSettings{}, equation.matrix, scratch);
+  const int passes = grid.needsCorrection() ? 10 : 1;
+  for (int pass = 1; pass <= passes; ++pass) {
+    const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch);
+    fv::assemble(grid, equation, potential,
+                 fv::div(state.phi) - fv::laplacian<1>(grid, {0, open}, *correction));
+    if (pass == 1) solver->refresh();
+    solver->solve(equation.source, potential.values,
+                  {std::min(1e-7, settings.linearP.tolerance.absolute),
+                   pass < passes ? settings.linearP.tolerance.relative : 0});
+    potential.updateBoundary();
+    if (pass == passes) correctFlux(grid, state.phi, potential.values, open, *correction);
+  }
+  fv::reconstruct(grid, state.phi, state.U.values);
+}
+
+}  // namespace spindrift

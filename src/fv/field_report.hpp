@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "linalg/solver.hpp"
+
+namespace spindrift {
+
+/// The solves of one field in one step.
+template <int C>
+struct FieldReport {
+  int solves = 0;
+  Vec<double, C> firstResidual{};
+  Vec<int, C> iterations{};
+  std::optional<double> missedResidual;  ///< Where a solve ran out of iterations.
+  bool diverged = false;
+  GlobalIndex boundedCells = 0;  ///< Those that came out too low, and were raised.
+
+  void add(const SolveReport<C>& solve) {
+    if (solves++ == 0) firstResidual = solve.initialResidual;
+    iterations += solve.iterations;
+    diverged = diverged || solve.outcome == SolveOutcome::Diverged;
+    if (solve.outcome == SolveOutcome::OutOfIterations) {
+      const double* residuals = solve.finalResidual.components;
+      missedResidual = *std::max_element(residuals, residuals + C);
+    }
+  }
+};
+
+}  // namespace spindrift

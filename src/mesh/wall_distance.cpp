@@ -1,0 +1,115 @@
+#include "mesh/wall_distance.hpp"
+
+#include <map>
+
+#include "mesh/triangle_tree.hpp"
+
+namespace spindrift {
+namespace {
+
+// Each face is a fan about its centre.
+std::vector<Triangle> wallTriangles(const HostMesh& mesh, const MeshGeometry& geometry) {
+  std::vector<Triangle> triangles;
+  for (const Patch& patch : mesh.patches) {
+    for (Index face = patch.start; patch.type == "wall" && face < patch.start + patch.size;
+         ++face) {
+      const FacePoints corners = mesh.pointsOf(face);
+      for (Index i = 0; i < corners.size(); ++i) {
+        triangles.push_back({geometry.faceCentres[face], mesh.points[corners[i]],
+                             mesh.points[corners[(i + 1) % corners.size()]]});
+      }
+    }
+  }
+  return triangles;
+}
+
+// A few points of every rank's walls. They bound each distance, so that few ranks need be asked.
+TriangleTree sampleAllWalls(const Communicator& ranks, const std::vector<Triangle>& own) {
+  constexpr std::size_t samples = 64;
+  std::vector<Triangle> points;
+  for (std::size_t i = 0; i < own.size(); i += own.size() / samples + 1) {
+    points.push_back({own[i][0], own[i][0], own[i][0]});
+  }
+  return TriangleTree(ranks.join(points));
+}
+
+// The translations onto the domain's neighbouring copies, after no translation at all.
+std::vector<Vec3> periodicImages(const HostMesh& mesh, const MeshGeometry& geometry) {
+  std::map<std::string, Vec3> middles;
+  for (const Patch& patch : mesh.patches) {
+    if (patch.role() != PatchRole::Periodic || patch.wholeSize() == 0) continue;
+    Vec3 sum{};
+    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+      sum += geometry.faceCentres[face];
+    }
+    mesh.ranks.combine(sum.components, 3);
+    middles[patch.name] = sum / static_cast<double>(patch.wholeSize());
+  }
+  std::vector<Vec3> images = {{}};
+  for (const Patch& patch : mesh.patches) {
+    if (middles.count(patch.name) == 0 || patch.partner < patch.name) continue;
+    const Vec3 shift = middles.at(patch.partner) - middles.at(patch.name);
+    const auto repeats = [&](const Vec3& image) {
+      return norm(image - shift) < 1e-6 * norm(shift);
+    };
+    if (std::any_of(images.begin(), images.end(), repeats)) continue;
+    for (const Vec3& image : std::vector(images))
+      images.insert(images.end(), {image + shift, image - shift});
+  }
+  return images;
+}
+
+struct Question {
+  Vec3 point;
+  double limit;
+};
+
+// Lowers the squared distances to those of the walls as seen from `shift` away.
+void searchWalls(const Communicator& ranks, const TriangleTree& own,
+                 const std::vector<Vec3>& centres, const Vec3& shift,
+                 std::vector<double>& nearest) {
+  const std::vector<Box> extents = ranks.gather(own.extent());
+  Mail<Question> questions = ranks.emptyMail<Question>();
+  Mail<std::size_t> askers = ranks.emptyMail<std::size_t>();
+  for (std::size_t cell = 0; cell < centres.size(); ++cell) {
+    const Vec3 point = centres[cell] + shift;
+    nearest[cell] = own.distanceSquared(point, nearest[cell]);
+    for (int rank = 0; rank < ranks.size(); ++rank) {
+      if (rank == ranks.rank() || distanceSquared(extents[rank], point) >= nearest[cell]) continue;
+      questions[rank].push_back({point, nearest[cell]});
+      askers[rank].push_back(cell);
+    }
+  }
+  questions = ranks.deliver(std::move(questions));
+  Mail<double> answers = ranks.emptyMail<double>();
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    for (const auto& [point, limit] : questions[rank]) {
+      answers[rank].push_back(own.distanceSquared(point, limit));
+    }
+  }
+  answers = ranks.deliver(std::move(answers));
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    for (std::size_t i = 0; i < answers[rank].size(); ++i) {
+      nearest[askers[rank][i]] = std::min(nearest[askers[rank][i]], answers[rank][i]);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<double> wallDistance(const HostMesh& mesh, const MeshGeometry& geometry) {
+  const TriangleTree own(wallTriangles(mesh, geometry));
+  const TriangleTree samples = sampleAllWalls(mesh.ranks, own.triangles());
+  std::vector<double> nearest;
+  nearest.reserve(geometry.cellCentres.size());
+  for (const Vec3& centre : geometry.cellCentres) {
+    nearest.push_back(samples.distanceSquared(centre, farFromWalls * farFromWalls));
+  }
+  for (const Vec3& shift : periodicImages(mesh, geometry)) {
+    searchWalls(mesh.ranks, own, geometry.cellCentres, shift, nearest);
+  }
+  for (double& distance : nearest) distance = std::sqrt(distance);
+  return nearest;
+}
+
+}  // namespace spindrift

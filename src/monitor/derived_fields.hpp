@@ -1,0 +1,17 @@
+#pragma once
+
+#include "field/input_order.hpp"
+#include "flow/flow_solver.hpp"
+#include "settings/monitors.hpp"
+
+namespace spindrift {
+
+/// A field for output. Those of walls are zero in the cells and on other patches.
+InputOrderValues derive(DerivedField field, const Grid& grid, const FlowState& state,
+                        FlowSolver& solver, const FlowSettings& settings);
+
+constexpr int componentsOf(DerivedField field) {
+  return field == DerivedField::WallShearStress || field == DerivedField::Vorticity ? 3 : 1;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,160 @@
+#include "monitor/monitors.hpp"
+
+#include "monitor/wall_stress.hpp"
+
+namespace spindrift {
+namespace {
+
+using Quantities = std::map<std::string, double>;
+using MonitorTotals = Monitors::MonitorTotals;
+constexpr int slots = Monitors::mostComponents;
+
+struct WatchedFields {
+  std::vector<std::string> names = {"Ux", "Uy", "Uz", "p"};
+  Components<double> values;
+
+  explicit WatchedFields(const FlowState& state) : values(state.U.values, state.p.values) {
+    for (const Scalar& scalar : state.turbulence.scalars) {
+      names.push_back(scalar.field.name);
+      values.add(scalar.field.values);
+    }
+    if (state.turbulence.nut.size() == 0) return;
+    names.emplace_back("nut");
+    values.add(state.turbulence.nut);
+  }
+};
+
+Index countOf(const Array<Index>& places) { return static_cast<Index>(places.size()); }
+
+Quantities measureForces(const Grid& grid, const Array<Index>& faces, const Block<1>& p,
+                         const BoundaryStress& stress, const ForceReference& reference,
+                         const MonitorTotals& totals) {
+  const Block<3> area = grid.area, centres = grid.boundaryCentre;
+  totals.reduce<6, 0, 1>(
+      "monitor::forces", 0, countOf(faces), SPINDRIFT_KERNEL(Lanes<1> i, Vec<double, 6> & out) {
+        const Index b = faces(i.first);
+        const Vec3 S = load(area, Lanes<1>{stress.faces.firstFace + b});
+        const Vec3 force = (p(stress.faces.firstValue + b, 0) - reference.pressure) * S -
+                           norm(S) * stress.traction(b);
+        const Vec3 moment = cross(load(centres, Lanes<1>{b}) - reference.centre, force);
+        out = {force[0], force[1], force[2], moment[0], moment[1], moment[2]};
+      });
+  const auto sums = totals.read();
+  Quantities quantities;
+  for (int i = 0; i < 6; ++i) quantities[forceQuantities[i]] = reference.density * sums[i];
+  const Vec3 force{sums[0], sums[1], sums[2]}, moment{sums[3], sums[4], sums[5]};
+  const double scale = 0.5 * reference.speed * reference.speed * reference.area;
+  quantities["Cd"] = dot(force, reference.drag) / scale;
+  quantities["Cl"] = dot(force, reference.lift) / scale;
+  quantities["Cm"] =
+      dot(moment, cross(reference.lift, reference.drag)) / (scale * reference.length);
+  return quantities;
+}
+
+Quantities measureFlowRate(const Grid& grid, const Array<Index>& faces, const Array<double>& phi,
+                           const MonitorTotals& totals) {
+  const Index firstFace = grid.boundary.firstFace;
+  totals.reduce<1, 0, 1>(
+      "monitor::flowRate", 0, countOf(faces), SPINDRIFT_KERNEL(Lanes<1> i, Vec<double, 1> & out) {
+        out = {phi(firstFace + faces(i.first))};
+      });
+  return {{"outflow", totals.read()[0]}};
+}
+
+// Of faces by their areas, or else of cells.
+Quantities measureMeans(const Grid& grid, const Array<Index>& places, bool onFaces,
+                        const WatchedFields& fields, const MonitorTotals& totals) {
+  const Components<double> values = fields.values;
+  const BoundaryFaces boundary = grid.boundary;
+  const Block<3> area = grid.area;
+  totals.reduce<slots + 1, 0, 1>(
+      "monitor::means", 0, countOf(places),
+      SPINDRIFT_KERNEL(Lanes<1> i, Vec<double, slots + 1> & out) {
+        const Index place = places(i.first), at = onFaces ? boundary.firstValue + place : place;
+        const double weight = onFaces ? norm(load(area, Lanes<1>{boundary.firstFace + place})) : 1;
+        for (int c = 0; c < slots; ++c)
+          out[c] = c < values.count ? weight * values.first[c][at] : 0;
+        out[slots] = weight;
+      });
+  const auto sums = totals.read();
+  Quantities quantities;
+  for (int c = 0; c < values.count; ++c) quantities[fields.names[c]] = sums[c] / sums[slots];
+  return quantities;
+}
+
+// The speed takes the place of U's components.
+Quantities measureExtremes(const Grid& grid, const WatchedFields& fields,
+                           const MonitorTotals& totals) {
+  constexpr int first = 2, count = slots - first;
+  const Components<double> values = fields.values;
+  totals.reduce<0, 2 * count, 1>(
+      "monitor::extremes", 0, grid.sizes.cells,
+      SPINDRIFT_KERNEL(Lanes<1> cell, Vec<double, 2 * count> & out) {
+        const Index at = cell.first;
+        out[0] = norm({values.first[0][at], values.first[1][at], values.first[2][at]});
+        for (int c = 1; c < count; ++c)
+          out[c] = first + c < values.count ? values.first[first + c][at] : 0;
+        for (int c = 0; c < count; ++c) out[count + c] = -out[c];
+      });
+  const auto peaks = totals.read();
+  Quantities quantities;
+  for (int c = 0; first + c < values.count; ++c) {
+    const std::string name = c == 0 ? "U" : fields.names[first + c];
+    quantities[name + "_max"] = peaks[c];
+    quantities[name + "_min"] = -peaks[count + c];
+  }
+  return quantities;
+}
+
+std::vector<Index> placesOf(const Grid& grid, const MonitorSettings& settings) {
+  std::vector<Index> places;
+  for (Index cell = 0; settings.type == MonitorType::Probe && cell < grid.sizes.cells; ++cell) {
+    if (grid.origin.globalCell[cell] == settings.cell) places.push_back(cell);
+  }
+  if (settings.patches.empty()) return places;
+  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
+  for (Index b = 0; b < grid.boundary.count; ++b) {
+    if (settings.patches[patchOfFace[b]]) places.push_back(b);
+  }
+  return places;
+}
+
+}  // namespace
+
+Monitors::Monitors(const Grid& grid, const std::vector<MonitorSettings>& settings,
+                   const FlowState& state, double nu)
+    : grid_(grid), state_(state), nu_(nu), totals_("monitor::totals", grid.communicator) {
+  for (const MonitorSettings& monitor : settings) {
+    monitors_.push_back({monitor, toDevice("monitor::places", placesOf(grid, monitor))});
+  }
+}
+
+MonitorValues Monitors::measure(FlowSolver& solver) const {
+  MonitorValues values;
+  for (const auto& [name, gradient] : state_.forcing) values[name]["pressure_gradient"] = gradient;
+  for (const auto& [settings, places] : monitors_) {
+    Quantities& quantities = values[settings.name];
+    switch (settings.type) {
+      case MonitorType::Forces:
+        quantities =
+            measureForces(grid_, places, state_.p.values,
+                          {grid_.boundary, solver.velocityGradient(), state_.turbulence.nut, nu_},
+                          settings.reference, totals_);
+        break;
+      case MonitorType::FlowRate:
+        quantities = measureFlowRate(grid_, places, state_.phi, totals_);
+        break;
+      case MonitorType::PatchAverage:
+      case MonitorType::Probe:
+        quantities = measureMeans(grid_, places, settings.type == MonitorType::PatchAverage,
+                                  WatchedFields(state_), totals_);
+        break;
+      case MonitorType::Extremes:
+        quantities = measureExtremes(grid_, WatchedFields(state_), totals_);
+        break;
+    }
+  }
+  return values;
+}
+
+}  // namespace spindrift

@@ -1,0 +1,85 @@
+#include "physics/rotating_frames.hpp"
+
+#include "physics/sources.hpp"
+
+namespace spindrift {
+namespace {
+
+// By cell and ghost: the number of the source that turns it, plus 1.
+std::vector<double> markFrames(const Grid& grid, const std::vector<SourceSettings>& sources) {
+  std::vector<double> marks(grid.sizes.values);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i].type != SourceType::RotatingFrame) continue;
+    for (const Index cell : gridCellsOf(grid, sources[i].cells))
+      marks[cell] = static_cast<double>(i + 1);
+  }
+  const Array<double> onDevice = toDevice("physics::frameMarks", marks);
+  grid.halo.exchange(onDevice);
+  return toHost(onDevice);
+}
+
+Vec3 vectorAt(const std::vector<double>& block, std::size_t at) {
+  const std::size_t count = block.size() / 3;
+  return {block[at], block[count + at], block[2 * count + at]};
+}
+
+}  // namespace
+
+RotatingFrames::RotatingFrames(const Grid& grid, const std::vector<SourceSettings>& sources) {
+  const auto turns = [](const SourceSettings& s) { return s.type == SourceType::RotatingFrame; };
+  if (std::none_of(sources.begin(), sources.end(), turns)) return;
+  const std::vector<double> marks = markFrames(grid, sources);
+  const std::vector<double> area = toHost(grid.area), toFace = toHost(grid.offsets.toFace);
+  const std::vector<Index> owners = grid.faceCells.owners.unpacked();
+  const std::vector<Index> neighbours = grid.faceCells.neighbours.unpacked();
+  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
+
+  std::vector<Index> faces, walls;
+  std::vector<double> fluxes;
+  std::vector<Vec3> velocities;
+  for (Index face = 0; face < grid.sizes.faces; ++face) {
+    if (!grid.origin.inputFace[face].exists()) continue;
+    const auto mark =
+        static_cast<std::size_t>(std::max(marks[owners[face]], marks[neighbours[face]]));
+    if (mark == 0) continue;
+    const SourceSettings& frame = sources[mark - 1];
+    const Vec3 centre = grid.origin.cellCentres[owners[face]] + vectorAt(toFace, face);
+    const Vec3 velocity = cross(frame.angularVelocity, centre - frame.origin);
+    faces.push_back(face);
+    fluxes.push_back(dot(velocity, vectorAt(area, face)));
+    const Index b = face - grid.boundary.firstFace;
+    if (b < 0 || !frame.turningPatches[patchOfFace[b]]) continue;
+    walls.push_back(b);
+    velocities.push_back(velocity);
+  }
+  faces_ = toDevice("physics::frameFaces", faces);
+  frameFlux_ = toDevice("physics::frameFlux", fluxes);
+  walls_ = toDevice("physics::turningWalls", walls);
+  wallVelocity_ = toDevice("physics::wallVelocity", velocities);
+}
+
+void RotatingFrames::turnWalls(const Conditions<3>& velocity) const {
+  const Block<3> given = velocity.view().value;
+  const Array<Index> walls = walls_;
+  const Array<Vec3> velocities = wallVelocity_;
+  forEach(
+      "physics::turnWalls", static_cast<Index>(walls.size()),
+      SPINDRIFT_KERNEL(Index i) { store(given, Lanes<1>{walls(i)}, velocities(i)); });
+}
+
+void RotatingFrames::makeRelative(const Array<double>& flux) const {
+  const Array<Index> faces = faces_;
+  const Array<double> frameFlux = frameFlux_;
+  forEach(
+      "physics::makeRelative", static_cast<Index>(faces.size()),
+      SPINDRIFT_KERNEL(Index i) { flux(faces(i)) -= frameFlux(i); });
+}
+
+void RotatingFrames::clear(const Array<double>& byFace) const {
+  const Array<Index> faces = faces_;
+  forEach(
+      "physics::clearFrames", static_cast<Index>(faces.size()),
+      SPINDRIFT_KERNEL(Index i) { byFace(faces(i)) = 0; });
+}
+
+}  // namespace spindrift

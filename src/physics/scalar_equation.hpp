@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include "comm/reduction.hpp"
+#include "fv/assemble.hpp"
+#include "fv/field_report.hpp"
+#include "fv/time_scheme.hpp"
+#include "fv/transport.hpp"
+#include "physics/sources.hpp"
+#include "settings/flow.hpp"
+
+namespace spindrift {
+
+/// The parts of  dx/dt + div(phi x) - div(diffusivity grad x) = gain - rate x  that a model gives.
+struct ScalarTerms {
+  fv::CellDiffusivity diffusivity;
+  fv::GainAndLoss<1> source;    ///< The case's own sources are added to it.
+  double least;                 ///< Lower values are raised after the solve.
+  Block<3> gradient = {};       ///< If the model has needed it already.
+  Array<Index> heldCells = {};  ///< These keep the values that they have.
+};
+
+/// Solves for one transported scalar. Several may share an `equation`, as they take turns.
+class ScalarEquation {
+ public:
+  /// The arguments must outlive it.
+  ScalarEquation(const Grid& grid, const Schemes& schemes, const ScalarSettings& settings,
+                 const Scalar& unknown, const Sources& sources, const fv::Equation<1>& equation,
+                 ScratchPool& scratch);
+
+  const Field<1>& field() const { return unknown_.field; }
+  Array<double> values() const { return component(unknown_.field.values); }
+  const FieldReport<1>& report() const { return report_; }
+
+  /// Call it before each solve.
+  void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Block<3>& U);
+
+  void gradient(const Block<3>& result) const;
+  void solve(const ScalarTerms& terms);
+
+  void hold(const Array<Index>& cells) const;
+  void bound(double least);
+
+ private:
+  void assemble(const ScalarTerms& terms) const;
+  bool isFinal() const { return schemes_.time != TimeScheme::Steady; }
+
+  const Grid& grid_;
+  const Schemes& schemes_;
+  const ScalarSettings& settings_;
+  const Scalar& unknown_;
+  const Sources& sources_;
+  const fv::Equation<1>& equation_;
+  ScratchPool& scratch_;
+  std::unique_ptr<LinearSolver<1>> solver_;
+  Totals<1> tooLow_;
+  fv::TimeWeights weights_;
+  Array<double> phi_;
+  FieldReport<1> report_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "comm/reduction.hpp"
+#include "field/field.hpp"
+#include "fv/terms.hpp"
+#include "settings/sources.hpp"
+
+namespace spindrift {
+
+/// What a case adds to the equations in sets of cells.
+class Sources {
+ public:
+  /// `forcing` holds each mean_velocity's pressure gradient by its name. The references must
+  /// outlive this object.
+  Sources(const Grid& grid, const std::vector<SourceSettings>& settings, double nu,
+          std::map<std::string, double>& forcing);
+
+  bool actOnMomentum() const { return actOnMomentum_; }
+
+  void addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) const;
+  void addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms) const;
+
+  /// Limits the speed, and brings mean velocities to their targets. `response` is the change of U
+  /// for a unit force.
+  void correct(const Field<3>& U, const Block<1>& response);
+
+  /// Adds what the last correct() found lacking to the pressure gradients.
+  void settleForcing();
+
+  struct Zone {
+    const SourceSettings& settings;
+    Array<Index> cells;
+    Block<3> gain = {};  ///< By listed cell.
+    double lackingGradient = 0;
+
+    Index count() const { return static_cast<Index>(cells.size()); }
+  };
+
+ private:
+  const Grid& grid_;
+  double nu_;
+  std::map<std::string, double>& forcing_;
+  std::vector<Zone> zones_;
+  Totals<3> totals_;
+  bool actOnMomentum_ = false;
+};
+
+/// The grid's numbers of some of its share's cells, in rising order.
+std::vector<Index> gridCellsOf(const Grid& grid, const std::vector<Index>& inputCells);
+
+}  // namespace spindrift

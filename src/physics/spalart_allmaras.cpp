@@ -1,0 +1,80 @@
+// The model of Spalart and Allmaras (1994), without its trip terms. With n for nuTilda and D the
+// material derivative less diffusion,
+//   D n = Cb1 S n + Cb2 / sigma |grad n|^2 - Cw1 fw (n / y)^2,    nut = n fv1.
+// As in OpenFOAM, S is kept above Cs times the vorticity.
+
+#include "physics/closure.hpp"
+
+namespace spindrift {
+namespace {
+
+SPINDRIFT_INLINE double cube(double x) { return x * x * x; }
+
+struct SpalartLaw {
+  double sigma, kappa, Cb1, Cb2, Cw2, Cw3, Cv1, Cs;
+
+  SPINDRIFT_INLINE double fv1(double chi) const { return cube(chi) / (cube(chi) + cube(Cv1)); }
+
+  SPINDRIFT_INLINE Vec<double, 2> source(double n, double nu, double y, double vorticity,
+                                         double slopeSquared) const {
+    const double chi = n / nu, fv2 = 1 - chi / (1 + chi * fv1(chi));
+    const double logLayerRate = n / (kappa * kappa * y * y);
+    const double S = larger(vorticity + fv2 * logLayerRate, Cs * vorticity);
+    const double r = smaller(logLayerRate / larger(S, 1e-15), 10.0);
+    const double g = r + Cw2 * (cube(r * r) - r);
+    const double fw = g * ::sqrt(::cbrt((1 + cube(Cw3 * Cw3)) / (cube(g * g) + cube(Cw3 * Cw3))));
+    const double Cw1 = Cb1 / (kappa * kappa) + (1 + Cb2) / sigma;
+    return {Cb1 * S * n + Cb2 / sigma * slopeSquared, Cw1 * fw * n / (y * y)};
+  }
+};
+
+class SpalartAllmaras final : public Closure {
+ public:
+  explicit SpalartAllmaras(Coefficients c)
+      : law_{c["sigmaNut"], c["kappa"], c["Cb1"], c["Cb2"], c["Cw2"], c["Cw3"], c["Cv1"], c["Cs"]} {
+  }
+
+  void solve(const ClosureContext& context) const override {
+    const SpalartLaw law = law_;
+    ScalarEquation& equation = context.equations[0];
+    const Array<double> n = equation.values(), y = context.wallDistance;
+    const Block<9> gradU = context.gradU;
+    const double nu = context.nu;
+    const Index cells = context.grid.sizes.paddedCells;
+    const auto slopeLease = context.scratch.block<3>(context.grid.sizes.values);
+    const auto sourceLease = context.scratch.block<2>(cells);
+    const Block<3> slopes = *slopeLease;
+    const fv::GainAndLoss<1> sources = *sourceLease;
+
+    equation.gradient(slopes);
+    forEach(
+        "physics::nuTildaSource", cells, SPINDRIFT_KERNEL(Index cell) {
+          const Vec3 slope = load(slopes, Lanes<1>{cell});
+          store(sources, Lanes<1>{cell},
+                law.source(n(cell), nu, positive(y, cell), norm(Strain(gradU, cell).vorticity()),
+                           dot(slope, slope)));
+        });
+    equation.solve({{nu / law.sigma, 1 / law.sigma, asBlock(n)}, sources, 0, slopes});
+  }
+
+  void setViscosity(const ClosureContext& context) const override {
+    const SpalartLaw law = law_;
+    const Array<double> n = context.equations[0].values(), nut = context.nut;
+    const double nu = context.nu;
+    forEach(
+        "physics::spalartViscosity", context.grid.sizes.values,
+        SPINDRIFT_KERNEL(Index at) { nut(at) = n(at) * law.fv1(n(at) / nu); });
+    context.walls.setViscosity(context.U, {}, nut);
+  }
+
+ private:
+  SpalartLaw law_;
+};
+
+}  // namespace
+
+std::unique_ptr<Closure> makeSpalartAllmaras(const TurbulenceSettings& settings) {
+  return std::make_unique<SpalartAllmaras>(settings.coefficients);
+}
+
+}  // namespace spindrift

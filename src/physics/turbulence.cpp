@@ -1,0 +1,64 @@
+#include "physics/turbulence.hpp"
+
+#include "device/profile.hpp"
+#include "fv/explicit.hpp"
+
+namespace spindrift {
+namespace {
+
+std::unique_ptr<Closure> makeClosure(const TurbulenceSettings& settings) {
+  if (settings.model == TurbulenceModel::KOmegaSst) return makeKOmegaSst(settings);
+  if (settings.model == TurbulenceModel::SpalartAllmaras) return makeSpalartAllmaras(settings);
+  return makeKEpsilon(settings);
+}
+
+}  // namespace
+
+void Production::compute(const ClosureContext& context, const Array<double>& generation,
+                         const Array<double>& dilatation) {
+  const CellFaces faces = context.grid.cellFaces;
+  const Array<double> phi = context.phi, volume = context.grid.volume, nut = context.nut;
+  const Block<9> gradU = context.gradU;
+  forEachPack(
+      "physics::production", context.grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        store(dilatation, cells, fv::surfaceIntegral(faces, cells, phi).net / load(volume, cells));
+        for (Index cell = cells.first; cell < cells.first + doubleLanes; ++cell) {
+          generation(cell) = nut(cell) * Strain(gradU, cell).shearSquared();
+        }
+      });
+}
+
+Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
+                       const std::vector<WallFunction>& walls, const TurbulentFields& fields,
+                       const Block<1>& wallDistance, const Sources& sources,
+                       const fv::Equation<3>& momentum, ScratchPool& scratch)
+    : grid_(grid),
+      scratch_(scratch),
+      nu_(settings.nu),
+      nut_(fields.nut),
+      wallDistance_(wallDistance),
+      walls_(grid, walls, settings.nu, component(wallDistance)),
+      equation_(momentum),
+      closure_(makeClosure(settings.turbulence)) {
+  equations_.reserve(fields.scalars.size());
+  for (std::size_t i = 0; i < fields.scalars.size(); ++i) {
+    equations_.emplace_back(grid, settings.schemes, settings.turbulence.fields[i],
+                            fields.scalars[i], sources, equation_, scratch);
+  }
+}
+
+ClosureContext Turbulence::contextOf(const MeanFlow& flow) {
+  return {grid_,  scratch_, walls_,     equations_,      nu_,
+          flow.U, flow.phi, flow.gradU, component(nut_), component(wallDistance_)};
+}
+
+void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
+  const ProfileRegion region("physics::turbulence");
+  for (ScalarEquation& equation : equations_) equation.prepare(weights, flow.phi, flow.U);
+  closure_->solve(contextOf(flow));
+  updateViscosity(flow);
+}
+
+void Turbulence::updateViscosity(const MeanFlow& flow) { closure_->setViscosity(contextOf(flow)); }
+
+}  // namespace spindrift

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "physics/closure.hpp"
+
+namespace spindrift {
+
+/// A model's part of a flow's state. All is empty if the flow is laminar.
+struct TurbulentFields {
+  std::vector<Scalar> scalars;
+  Block<1> nut;  ///< The eddy viscosity. It follows from the other fields, so restarts ignore it.
+};
+
+/// The mean flow, as a model sees it.
+struct MeanFlow {
+  Block<3> U;
+  Array<double> phi;
+  Block<9> gradU;
+};
+
+/// A Reynolds-averaged model with its wall functions.
+class Turbulence {
+ public:
+  /// The references must outlive it. Its equations overwrite `momentum`.
+  Turbulence(const Grid& grid, const FlowSettings& settings, const std::vector<WallFunction>& walls,
+             const TurbulentFields& fields, const Block<1>& wallDistance, const Sources& sources,
+             const fv::Equation<3>& momentum, ScratchPool& scratch);
+
+  /// Solves the model's equations once, and updates nut.
+  void advance(const MeanFlow& flow, const fv::TimeWeights& weights);
+
+  void updateViscosity(const MeanFlow& flow);
+
+  const std::vector<ScalarEquation>& equations() const { return equations_; }
+
+ private:
+  ClosureContext contextOf(const MeanFlow& flow);
+
+  const Grid& grid_;
+  ScratchPool& scratch_;
+  double nu_;
+  Block<1> nut_;
+  Block<1> wallDistance_;
+  WallFunctions walls_;
+  fv::Equation<1> equation_;
+  std::vector<ScalarEquation> equations_;
+  std::unique_ptr<Closure> closure_;
+};
+
+}  // namespace spindrift

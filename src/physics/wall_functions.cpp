@@ -1,0 +1,136 @@
+// With u* = Cmu^(1/4) sqrt(k) and y+ = u* y / nu, the logarithmic law is u+ = ln(E y+) / kappa
+// (Launder and Spalding 1974). The constants and the blending are openfoam.com's.
+
+#include "physics/wall_functions.hpp"
+
+namespace spindrift {
+namespace {
+
+constexpr double karman = 0.41;
+constexpr double logLawE = 9.8;
+constexpr double rootCmu = 0.3;
+constexpr double crossover = 11.53010730;  // Where that law meets u+ = y+.
+constexpr double sublayerBeta = 0.075;
+
+SPINDRIFT_INLINE double frictionSpeed(double k) { return ::sqrt(rootCmu * larger(k, 0.0)); }
+
+// Each law returns y+ / u+, which is (nu + nut) / nu.
+SPINDRIFT_INLINE double smoothLaw(double yPlus) {
+  return yPlus > crossover ? karman * yPlus / ::log(logLawE * yPlus) : 1;
+}
+
+// Sand grains lower E (Cebeci and Bradshaw 1977). OpenFOAM keeps nut above nu / 2 here.
+SPINDRIFT_INLINE double roughLaw(double yPlus, double heightPlus, double constant) {
+  double shift = 1;
+  if (heightPlus >= 90) {
+    shift = 1 + constant * heightPlus;
+  } else if (heightPlus > 2.25) {
+    shift = ::pow((heightPlus - 2.25) / 87.75 + constant * heightPlus,
+                  ::sin(0.4258 * (::log(heightPlus) - 0.811)));
+  }
+  return larger(karman * yPlus / ::log(larger(logLawE * yPlus / shift, 1 + 1e-4)), 1.5);
+}
+
+// Spalding's (1961) y+(u+), solved for u+ y+ = |U| y / nu. That is convex, so Newton's method
+// converges from any start.
+SPINDRIFT_INLINE double spaldingLaw(double reynolds) {
+  if (!(reynolds > 1e-3)) return 1;
+  double uPlus = smaller(::sqrt(reynolds), ::log(logLawE * (reynolds + 1)) / karman);
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    const double z = karman * uPlus, tail = ::exp(z) - 1 - z - z * z / 2;
+    const double yPlus = uPlus + (tail - z * z * z / 6) / logLawE;
+    const double change = (uPlus * yPlus - reynolds) / (yPlus + uPlus + z * tail / logLawE);
+    uPlus -= change;
+    if (magnitude(change) < 1e-9 * uPlus) break;
+  }
+  return larger(reynolds / (uPlus * uPlus), 1.0);
+}
+
+}  // namespace
+
+WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
+                             const Array<double>& wallDistance)
+    : grid_(grid),
+      nu_(nu),
+      wallDistance_(wallDistance),
+      byPatch_(toDevice("physics::wallFunctions", byPatch)) {
+  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
+  std::vector<Index> cellOfFace = toHost(grid.boundary.cell);
+  for (std::size_t b = 0; b < cellOfFace.size(); ++b) {
+    if (!byPatch.at(patchOfFace[b]).setsDissipation) cellOfFace[b] = -1;
+  }
+  HostGraph held = groupByKey(cellOfFace, grid.sizes.cells);
+  held.offsets.erase(std::unique(held.offsets.begin(), held.offsets.end()), held.offsets.end());
+  std::vector<Index> cells(held.rows());
+  for (Index i = 0; i < held.rows(); ++i) cells[i] = cellOfFace[held.columns[held.offsets[i]]];
+
+  patchOfFace_ = toDevice("physics::patchOfFace", patchOfFace);
+  heldCells_ = toDevice("physics::heldCells", cells);
+  heldOffsets_ = toDevice("physics::heldOffsets", held.offsets);
+  heldFaces_ = toDevice("physics::heldFaces", held.columns);
+}
+
+void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
+                                 const Array<double>& nut) const {
+  const BoundaryFaces faces = grid_.boundary;
+  const Array<WallFunction> byPatch = byPatch_;
+  const Array<Index> patchOfFace = patchOfFace_;
+  const Array<double> distance = wallDistance_;
+  const double nu = nu_;
+  forEach(
+      "physics::wallViscosity", faces.count, SPINDRIFT_KERNEL(Index b) {
+        const WallFunction wall = byPatch(patchOfFace(b));
+        if (wall.viscosity == WallViscosity::Calculated) return;
+        const Index cell = faces.cell(b);
+        const double y = distance(cell);
+        double ratio = 1;
+        if (wall.viscosity == WallViscosity::Spalding) {
+          const double speed = norm(faces.normalGradient<3>(b, U)) * faces.distance(b);
+          ratio = spaldingLaw(speed * y / nu) * faces.distance(b) / y;
+        } else if (wall.viscosity == WallViscosity::FromK) {
+          ratio = smoothLaw(frictionSpeed(k(cell)) * y / nu);
+        } else if (wall.viscosity == WallViscosity::Rough) {
+          const double perLength = frictionSpeed(k(cell)) / nu;
+          ratio = roughLaw(perLength * y, perLength * wall.roughnessHeight, wall.roughnessConstant);
+        }
+        nut(faces.firstValue + b) = nu * larger(ratio - 1, 0.0);
+      });
+}
+
+void WallFunctions::setDissipation(Dissipation kind, const Block<3>& U, const Array<double>& k,
+                                   const Array<double>& nut, const Array<double>& dissipation,
+                                   const Array<double>& production) const {
+  const BoundaryFaces faces = grid_.boundary;
+  const Array<WallFunction> byPatch = byPatch_;
+  const Array<Index> patchOfFace = patchOfFace_, cells = heldCells_;
+  const Array<Index> offsets = heldOffsets_, held = heldFaces_;
+  const Array<double> distance = wallDistance_;
+  const double nu = nu_;
+  forEach(
+      "physics::wallDissipation", static_cast<Index>(cells.size()), SPINDRIFT_KERNEL(Index i) {
+        const Index cell = cells(i), first = offsets(i), last = offsets(i + 1);
+        const double y = distance(cell), uStar = frictionSpeed(k(cell));
+        const double shear = uStar / (karman * y);
+        double value = 0, generation = 0;
+        for (Index entry = first; entry < last; ++entry) {
+          const Index b = held(entry);
+          if (byPatch(patchOfFace(b)).lowReCorrection && uStar * y / nu < crossover) {
+            value += 2 * nu * k(cell) / (y * y);
+            continue;
+          }
+          value += kind == Dissipation::Epsilon
+                       ? uStar * uStar * shear
+                       : ::hypot(6 * nu / (sublayerBeta * y * y), shear / rootCmu);
+          generation +=
+              (nu + nut(faces.firstValue + b)) * norm(faces.normalGradient<3>(b, U)) * shear;
+        }
+        dissipation(cell) = value / (last - first);
+        production(cell) = generation / (last - first);
+        for (Index entry = first; entry < last; ++entry) {
+          dissipation(faces.firstValue + held(entry)) = dissipation(cell);
+        }
+      });
+  grid_.halo.exchange(dissipation);
+}
+
+}  // namespace spindrift

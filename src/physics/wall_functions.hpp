@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "field/field.hpp"
+#include "settings/turbulence.hpp"
+
+namespace spindrift {
+
+enum class Dissipation { Epsilon, Omega };
+
+/// The law of the wall, on all walls in one kernel.
+class WallFunctions {
+ public:
+  /// The grid must outlive it. `wallDistance` is by cell.
+  WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
+                const Array<double>& wallDistance);
+
+  /// Sets nut on the walls, so that (nu + nut) dU/dn is the law's stress. A model without k passes
+  /// an empty one.
+  void setViscosity(const Block<3>& U, const Array<double>& k, const Array<double>& nut) const;
+
+  /// Sets epsilon or omega, and the production of k, in heldCells(): each is the mean of what the
+  /// cell's wall faces ask for.
+  void setDissipation(Dissipation kind, const Block<3>& U, const Array<double>& k,
+                      const Array<double>& nut, const Array<double>& dissipation,
+                      const Array<double>& production) const;
+
+  const Array<Index>& heldCells() const { return heldCells_; }
+
+ private:
+  const Grid& grid_;
+  double nu_;
+  Array<double> wallDistance_;
+  Array<WallFunction> byPatch_;
+  Array<Index> patchOfFace_;
+  Array<Index> heldCells_;
+  Array<Index> heldOffsets_;  // Each cell's boundary faces, in heldFaces_.
+  Array<Index> heldFaces_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "results/records.hpp"
+#include "settings/monitors.hpp"
+
+namespace spindrift {
+
+/// Follows a steady run's rows, and says when it has converged.
+class SteadyWatch {
+ public:
+  explicit SteadyWatch(SteadyCriteria criteria) : criteria_(std::move(criteria)) {}
+
+  /// Why the run has converged with this row, if it has.
+  std::optional<std::string> judge(const HistoryRow& row);
+
+  /// The residual that was furthest above its limit in the last row, or nothing.
+  const std::string& laggard() const { return laggard_; }
+
+ private:
+  std::optional<std::string> judgeForce(const SettledForce& force, double value);
+
+  SteadyCriteria criteria_;
+  std::deque<double> forces_;
+  std::deque<double> means_;
+  std::string laggard_;
+};
+
+}  // namespace spindrift

@@ -1,0 +1,55 @@
+#include "run/step_record.hpp"
+
+#include <limits>
+
+namespace spindrift {
+
+HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
+                      const Schedule::Moment& now, bool complete) {
+  const double unknown = std::numeric_limits<double>::quiet_NaN();
+  const double courant = settings.isSteady() ? 0 : report.health.courantRate * now.timeStep;
+  HistoryRow row{now.step,
+                 now.time,
+                 complete ? courant : unknown,
+                 complete ? report.health.continuityRate * now.timeStep : unknown,
+                 {},
+                 {}};
+  const auto addScalar = [&](const std::string& name, const FieldReport<1>& field) {
+    row.residuals[name] = field.solves > 0 ? field.firstResidual[0] : unknown;
+    row.iterations[name] = field.iterations[0];
+  };
+  addScalar("p", report.p);
+  for (std::size_t i = 0; i < settings.turbulence.fields.size(); ++i) {
+    const std::string& name = settings.turbulence.fields[i].name;
+    const FieldReport<1> field =
+        i < report.turbulence.size() ? report.turbulence[i] : FieldReport<1>{};
+    addScalar(name, field);
+    row.bounded[name] = static_cast<int>(
+        std::min<GlobalIndex>(field.boundedCells, std::numeric_limits<int>::max()));
+  }
+  for (int c = 0; settings.momentumPredictor && c < 3; ++c) {
+    if (!grid.solved[c]) continue;
+    const std::string name = std::string("U") + "xyz"[c];
+    row.residuals[name] = report.U.firstResidual[c];
+    row.iterations[name] = report.U.iterations[c];
+    row.residuals["U"] = larger(row.residuals["U"], report.U.firstResidual[c]);
+    row.iterations["U"] = larger(row.iterations["U"], report.U.iterations[c]);
+  }
+  return row;
+}
+
+std::map<std::string, double> missedResiduals(const FlowSettings& settings,
+                                              const StepReport& report) {
+  std::map<std::string, double> missed;
+  const auto note = [&](const std::string& name, const std::optional<double>& residual) {
+    if (residual) missed[name] = *residual;
+  };
+  note("U", report.U.missedResidual);
+  note("p", report.p.missedResidual);
+  for (std::size_t i = 0; i < report.turbulence.size(); ++i) {
+    note(settings.turbulence.fields[i].name, report.turbulence[i].missedResidual);
+  }
+  return missed;
+}
+
+}  // namespace spindrift

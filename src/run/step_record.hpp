@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "flow/flow_solver.hpp"
+#include "results/records.hpp"
+#include "run/schedule.hpp"
+
+namespace spindrift {
+
+/// A step that was cut short, and so is not `complete`, has no number for what it did not reach.
+HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
+                      const Schedule::Moment& now, bool complete);
+
+/// By field: the residual at which a solve ran out of iterations.
+std::map<std::string, double> missedResiduals(const FlowSettings& settings,
+                                              const StepReport& report);
+
+}  // namespace spindrift

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/vec.hpp"
+#include "settings/choice.hpp"
+
+namespace spindrift {
+
+enum class MonitorType { Forces, FlowRate, PatchAverage, Probe, Extremes };
+inline constexpr Choice<MonitorType> monitorTypes[] = {
+    {"forces", MonitorType::Forces},
+    {"flow_rate", MonitorType::FlowRate},
+    {"patch_average", MonitorType::PatchAverage},
+    {"probe", MonitorType::Probe},
+    {"extremes", MonitorType::Extremes},
+};
+
+/// What turns kinematic loads into newtons and coefficients.
+struct ForceReference {
+  double density = 1;
+  double pressure = 0;
+  double speed = 1;
+  double area = 1;
+  double length = 1;
+  Vec3 centre = {};
+  Vec3 drag = {1, 0, 0};  ///< Unit vectors. Cm is about lift x drag.
+  Vec3 lift = {0, 1, 0};
+};
+inline constexpr const char* forceQuantities[] = {"Fx", "Fy", "Fz", "Mx", "My",
+                                                  "Mz", "Cd", "Cl", "Cm"};
+
+struct MonitorSettings {
+  std::string name;
+  MonitorType type = MonitorType::Forces;
+  std::vector<bool> patches = {};  ///< By patch of the mesh: whether it is watched.
+  GlobalIndex cell = 0;            ///< A probe's, in the input's order.
+  ForceReference reference = {};
+};
+
+/// By monitor, then quantity.
+using MonitorValues = std::map<std::string, std::map<std::string, double>>;
+
+/// A force has settled when its mean over `steps` steps has, for as many again, kept to a band of
+/// `within` times its size.
+struct SettledForce {
+  std::string monitor;
+  std::string quantity = "Cd";
+  int steps = 100;
+  double within = 0.002;
+};
+
+/// A steady run ends when all these residuals are under their limits, or the force has settled.
+struct SteadyCriteria {
+  std::map<std::string, double> residuals;
+  std::optional<SettledForce> force;
+};
+
+enum class DerivedField { YPlus, WallShearStress, WallDistance, Vorticity, Q };
+inline constexpr Choice<DerivedField> derivedFields[] = {
+    {"yPlus", DerivedField::YPlus},
+    {"wallShearStress", DerivedField::WallShearStress},
+    {"wallDistance", DerivedField::WallDistance},
+    {"vorticity", DerivedField::Vorticity},
+    {"Q", DerivedField::Q},
+};
+
+}  // namespace spindrift

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "expression/expression.hpp"
+#include "settings/linear.hpp"
+#include "settings/schemes.hpp"
+
+namespace spindrift {
+
+enum class TurbulenceModel {
+  Laminar,
+  KEpsilon,
+  RealizableKEpsilon,
+  RngKEpsilon,
+  KOmegaSst,
+  SpalartAllmaras,
+};
+inline constexpr Choice<TurbulenceModel> turbulenceModels[] = {
+    {"laminar", TurbulenceModel::Laminar},
+    {"kEpsilon", TurbulenceModel::KEpsilon},
+    {"realizableKE", TurbulenceModel::RealizableKEpsilon},
+    {"RNGkEpsilon", TurbulenceModel::RngKEpsilon},
+    {"kOmegaSST", TurbulenceModel::KOmegaSst},
+    {"SpalartAllmaras", TurbulenceModel::SpalartAllmaras},
+};
+
+using Coefficients = std::map<std::string, double>;
+
+/// The fields that a model transports, and its published coefficients under OpenFOAM's names.
+struct ModelDescription {
+  std::vector<std::string> fields;
+  Coefficients coefficients;
+};
+
+inline ModelDescription describeModel(TurbulenceModel model) {
+  // clang-format off
+  switch (model) {
+    case TurbulenceModel::KEpsilon:
+      return {{"k", "epsilon"}, {{"Cmu", 0.09}, {"C1", 1.44}, {"C2", 1.92}, {"C3", 0},
+                                 {"sigmak", 1}, {"sigmaEps", 1.3}}};
+    case TurbulenceModel::RealizableKEpsilon:
+      return {{"k", "epsilon"}, {{"A0", 4}, {"C2", 1.9}, {"sigmak", 1}, {"sigmaEps", 1.2}}};
+    case TurbulenceModel::RngKEpsilon:
+      return {{"k", "epsilon"}, {{"Cmu", 0.0845}, {"C1", 1.42}, {"C2", 1.68}, {"C3", -0.33},
+                                 {"sigmak", 0.71942}, {"sigmaEps", 0.71942}, {"eta0", 4.38},
+                                 {"beta", 0.012}}};
+    case TurbulenceModel::KOmegaSst:
+      return {{"k", "omega"}, {{"alphaK1", 0.85}, {"alphaK2", 1}, {"alphaOmega1", 0.5},
+                               {"alphaOmega2", 0.856}, {"gamma1", 5.0 / 9}, {"gamma2", 0.44},
+                               {"beta1", 0.075}, {"beta2", 0.0828}, {"betaStar", 0.09},
+                               {"a1", 0.31}, {"b1", 1}, {"c1", 10}}};
+    case TurbulenceModel::SpalartAllmaras:
+      return {{"nuTilda"}, {{"sigmaNut", 0.66666}, {"kappa", 0.41}, {"Cb1", 0.1355},
+                            {"Cb2", 0.622}, {"Cw2", 0.3}, {"Cw3", 2}, {"Cv1", 7.1}, {"Cs", 0.3}}};
+    case TurbulenceModel::Laminar:
+      break;
+  }
+  // clang-format on
+  return {};
+}
+
+/// k / u_tau^2 is 1 / sqrt of this in a logarithmic layer.
+inline constexpr double equilibriumCmu = 0.09;
+
+/// How a transported scalar starts, and how its equation is made and solved.
+struct ScalarSettings {
+  std::string name;
+  Expression initial = {};
+  ConvectionSettings convection = {ConvectionScheme::Upwind};
+  GradientSettings gradient = {};
+  LinearSettings linear = {LinearMethod::BiCgStab, Preconditioning::Auto, LinearKernels::Fused,
+                           Tolerance{1e-8, 0}, Tolerance{1e-8, 0}};
+  Relaxation relaxation = {};
+};
+
+struct TurbulenceSettings {
+  TurbulenceModel model = TurbulenceModel::Laminar;
+  Coefficients coefficients;
+  std::vector<ScalarSettings> fields;  ///< In the order of the model's description.
+
+  bool isLaminar() const { return model == TurbulenceModel::Laminar; }
+};
+
+enum class WallViscosity { Calculated, FromK, Rough, Spalding, LowRe };
+inline constexpr Choice<WallViscosity> wallViscosities[] = {
+    {"calculated", WallViscosity::Calculated},
+    {"nutkWallFunction", WallViscosity::FromK},
+    {"nutkRoughWallFunction", WallViscosity::Rough},
+    {"nutUSpaldingWallFunction", WallViscosity::Spalding},
+    {"nutLowReWallFunction", WallViscosity::LowRe},
+};
+
+/// What stands in for the unresolved layer at one patch.
+struct WallFunction {
+  WallViscosity viscosity = WallViscosity::Calculated;
+  bool setsDissipation =
+      false;  ///< epsilon or omega, and the production of k, in the wall's cells.
+  bool lowReCorrection =
+      false;  ///< Below the crossover, epsilon is viscous and nothing is produced.
+  double roughnessHeight = 0;
+  double roughnessConstant = 0.5;
+};
+
+}  // namespace spindrift

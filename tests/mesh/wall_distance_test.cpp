@@ -1,0 +1,44 @@
+#include "mesh/wall_distance.hpp"
+
+#include "mesh_samples/samples.hpp"
+#include "support/catch.hpp"
+
+namespace spindrift::test {
+namespace {
+
+template <class Exact>
+void checkDistances(const HostMesh& mesh, const Exact& exact) {
+  const MeshGeometry geometry = computeGeometry(mesh);
+  const std::vector<double> found = wallDistance(mesh, geometry);
+  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
+    REQUIRE(found[cell] == Approx(exact(geometry.cellCentres[cell])).epsilon(1e-12));
+  }
+}
+
+HostMesh withoutWalls(HostMesh mesh) {
+  for (Patch& patch : mesh.patches) patch.type = "patch";
+  return mesh;
+}
+
+}  // namespace
+
+TEST_CASE("Skewed cells have their true distance to the nearest of two walls") {
+  HostMesh mesh = withoutWalls(polyhedralBox({7, 6, 5}, GENERATE(1U, 2U)));
+  checkDistances(mesh, [](const Vec3& /*at*/) { return farFromWalls; });
+  mesh.patches[0].type = mesh.patches[3].type = "wall";
+  checkDistances(mesh, [](const Vec3& at) { return std::min(at[0], 1 - at[1]); });
+}
+
+TEST_CASE("The distance to a wall's edge is taken through a periodic patch if that is shorter") {
+  HostMesh mesh = withPeriodic(withoutWalls(uniformBox({8, 8, 1})), 0);
+  const Index firstOfFloor = mesh.patches[2].start;
+  REQUIRE(computeGeometry(mesh).faceCentres[firstOfFloor][0] == Approx(1.0 / 16));
+  mesh.patches.insert(mesh.patches.begin() + 2, {"strip", "wall", {}, {}, firstOfFloor, 1});
+  ++mesh.patches[3].start;
+  --mesh.patches[3].size;
+  checkDistances(mesh, [](const Vec3& at) {
+    return std::hypot(std::min(std::max(at[0] - 0.125, 0.0), 1 - at[0]), at[1]);
+  });
+}
+
+}  // namespace spindrift::test
