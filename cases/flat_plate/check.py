@@ -12,7 +12,7 @@ BAR = 0.02
 
 # FUN3D's incompressible results on 208,896 cells, from NASA Langley's Turbulence Modeling Resource,
 # and the settings that turn the case into that model's.
-MODELS = {
+MODELS: dict[str, tuple[float, list[str]]] = {
     "kOmegaSST": (0.002717, []),
     "SpalartAllmaras": (
         0.002729,
