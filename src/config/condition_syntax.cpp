@@ -90,10 +90,10 @@ std::optional<Condition> readCondition(const Entry& entry, FieldKind kind,
   const bool entersAtRest =
       vector && spelling->type == ConditionType::InletOutlet && !entry[dataKey];
   if (dataKey.empty() || entersAtRest) return Condition{spelling->type, {}, entry.where()};
-  const char* const example = vector ? "[1, 0, 0]" : "0";
+  const char* const example = vector ? "[1, 0, 0]" : kind == FieldKind::Scalar ? "0.1" : "0";
   if (!isMap) {
     entry.error(
-        fmt::format("{} needs a {}", spelling->name, dataKey),
+        fmt::format("{} needs its {}", spelling->name, dataKey),
         {fmt::format("for example {{type: {}, {}: {}}}", spelling->name, dataKey, example)});
   }
   return readData(spelling->type, entry.required(dataKey, example), vector);

@@ -293,6 +293,11 @@ void checkValues(const Entry& root, const Case& loaded) {
          {std::pair("U", &loaded.conditions.U[i]), std::pair("p", &loaded.conditions.p[i])}) {
       const Given given{fmt::format("boundaries.{}.{}", patch.name, field), condition->where,
                         condition->value, faces};
+      if (loaded.flow.isSteady() && dependOnTime(given.formulas)) {
+        report.warn({given.where,
+                     given.name + ": depends on t, which here counts the iterations",
+                     {"the run may converge before this has stopped changing"}});
+      }
       const bool wall = condition->type == ConditionType::WallVelocity;
       for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas))) {
         if (!checkField(given, time, time == loaded.time.start, solved, report)) break;

@@ -65,7 +65,10 @@ void readSolverSections(const Entry& root, Case& loaded) {
   const Entry fluid = root.required("fluid", "{nu: 1e-3}").withKeys({"nu"});
   flow.nu = fluid.required("nu", "1e-3").number(Range::Positive).value_or(1);
   readTurbulence(root, flow.turbulence);
-  readAlgorithm(root.required("solver", "{algorithm: piso, time: {end: 10, step: 0.01}}"), loaded);
+  readAlgorithm(
+      root.required("solver",
+                    "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
+      loaded);
   readInitial(root, flow);
   readSchemes(root, flow);
   readLinear(root, flow);

@@ -25,6 +25,27 @@ double partAlong(const Vec3& vector, const Case& loaded, bool solved) {
   return size;
 }
 
+// The frame would carry fluid through a wall that stands still and is no surface of revolution.
+void checkRoundness(const Entry& entry, const Case& loaded, const SourceSettings& frame,
+                    const std::vector<bool>& inZone, const Patch& patch) {
+  if (patch.role() != PatchRole::Physical) return;
+  double across = 0, most = 0;
+  for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+    if (!inZone[loaded.mesh.owner[face]]) continue;
+    const Vec3 velocity =
+        cross(frame.angularVelocity, loaded.geometry.faceCentres[face] - frame.origin);
+    across += std::abs(dot(velocity, loaded.geometry.faceAreas[face]));
+    most += norm(velocity) * norm(loaded.geometry.faceAreas[face]);
+  }
+  across = loaded.mesh.ranks.sum(across);
+  if (across <= 0.1 * loaded.mesh.ranks.sum(most)) return;
+  entry.error(
+      fmt::format("the patch {} does not turn with the frame, but is not round about its axis",
+                  quote(patch.name)),
+      {"let it turn, as noSlip and slip do unless they are stationary, or keep the zone clear of "
+       "it"});
+}
+
 void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& frame) {
   withOwnKeys(entry, {"origin", "axis", "omega", "stationary"});
   frame.origin = entry.orDefault("origin", "[0, 0, 0]").point().value_or(Vec3{});
@@ -33,11 +54,17 @@ void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& f
   if (partAlong({1, 1, 1}, loaded, false) > 0 && partAlong(axis, loaded, true) > 1e-9) {
     entry["axis"].error("a 2D mesh can turn only about its empty direction");
   }
+  std::vector<bool> inZone(loaded.mesh.cellCount());
+  for (const Index cell : frame.cells) inZone[cell] = true;
   frame.turningPatches = selectPatches(entry["stationary"], loaded.mesh);
   for (std::size_t i = 0; i < frame.turningPatches.size(); ++i) {
     const Condition& U = loaded.conditions.U[i];
-    frame.turningPatches[i] =
-        !frame.turningPatches[i] && U.type == ConditionType::WallVelocity && U.value.empty();
+    const bool free =
+        U.type == ConditionType::Slip || (U.type == ConditionType::WallVelocity && U.value.empty());
+    frame.turningPatches[i] = free && !frame.turningPatches[i];
+    const bool closed = free || U.type == ConditionType::WallVelocity;
+    if (closed && !frame.turningPatches[i])
+      checkRoundness(entry, loaded, frame, inZone, loaded.mesh.patches[i]);
   }
 }
 

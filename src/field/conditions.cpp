@@ -34,6 +34,14 @@ SPINDRIFT_INLINE ConditionRule ruleOf(ConditionType type) {
   return {0, 0, true, false};
 }
 
+// The direction of the flow on a free stream's patch. Near rest that is noise, and would turn an
+// outlet into an inlet and back, so it leans to the stream's until it has half of that velocity.
+SPINDRIFT_INLINE Vec3 heading(Vec3 velocity, const Vec3& stream) {
+  const double lacking = 0.5 * dot(stream, stream) - dot(velocity, stream);
+  if (lacking > 0) velocity += (lacking / dot(stream, stream)) * stream;
+  return norm(velocity) > 0 ? velocity / norm(velocity) : velocity;
+}
+
 bool followsFlow(ConditionType type) { return type >= ConditionType::InletOutlet; }
 
 }  // namespace
@@ -121,7 +129,8 @@ void Conditions<C>::evaluate(double time) const {
 }
 
 template <int C>
-void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U) const {
+void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U,
+                           const Block<3>& givenU) const {
   if (!dependOnFlow_) return;
   const ConditionView<C> view = view_;
   const Array<Index> patchOfFace = patchOfFace_;
@@ -145,7 +154,7 @@ void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U) const {
           view.value(b, 0) = given(b) - 0.5 * entering * speed * speed;
         } else if (type == ConditionType::Freestream) {
           const Vec3 normal = load(view.faces.normal, Lanes<1>{b});
-          const double leaving = speed > 0 ? dot(velocity, normal) / speed : 0;
+          const double leaving = dot(heading(velocity, load(givenU, Lanes<1>{b})), normal);
           view.normalFraction(b) = view.tangentialFraction(b) =
               0.5 + (C == 3 ? -0.5 : 0.5) * leaving;
         }

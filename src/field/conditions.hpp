@@ -57,7 +57,7 @@ class Conditions {
   void setTime(double time) const;
 
   /// Adapts the conditions that depend on the flow. The values that they give follow at apply().
-  void follow(const Array<double>& flux, const Block<3>& U) const;
+  void follow(const Array<double>& flux, const Block<3>& U, const Block<3>& givenU) const;
 
   /// Sets the boundary values and ghosts from the cells.
   void apply(const Block<C>& values) const;

@@ -19,6 +19,11 @@ struct Field {
   /// Call it whenever the cells' values have changed.
   void updateBoundary() const { conditions.apply(values); }
 
+  /// Adapts the conditions that depend on the flow.
+  void follow(const Array<double>& flux, const Field<3>& U) const {
+    conditions.follow(flux, U.values, U.conditions.view().value);
+  }
+
   std::string name;
   Block<C> values;
   Conditions<C> conditions;

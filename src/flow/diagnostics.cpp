@@ -11,7 +11,7 @@
 namespace spindrift {
 namespace {
 
-enum HealthTotal { Imbalance, CourantRate, SpeedSquared, DrivingSpeedSquared };
+enum HealthTotal { Imbalance, GrossFlux, CourantRate, SpeedSquared, DrivingSpeedSquared };
 
 constexpr double runawayRatio = 1e6;
 
@@ -83,25 +83,26 @@ std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field
 
 }  // namespace
 
-FlowWatch::FlowWatch(const Grid& grid, const FlowState& state, bool steady)
+FlowWatch::FlowWatch(const Grid& grid, const FlowState& state, const FlowSettings& settings)
     : grid_(grid),
       state_(state),
-      advice_(steady ? "lower solver.relaxation factors, a limited schemes.laplacian"
-                     : "a smaller solver.time.step, solver.time.max_courant"),
-      totals_("flow::health", grid.communicator) {}
+      advice_(settings.isSteady() ? "lower solver.relaxation factors, a limited schemes.laplacian"
+                                  : "a smaller solver.time.step, solver.time.max_courant"),
+      totals_("flow::health", grid.communicator),
+      trustedChecks_(settings.sources.empty() ? 1 : 2) {}
 
 void FlowWatch::measure() const {
   const CellFaces faces = grid_.cellFaces;
   const Block<3> U = state_.U.values;
   const Array<double> phi = state_.phi, volume = grid_.volume;
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  totals_.reduce<1, 2>(
+  totals_.reduce<2, 2>(
       "flow::health", Imbalance, grid_.sizes.paddedCells,
-      SPINDRIFT_KERNEL(Rows cells, Vec<Real, 3> & out) {
+      SPINDRIFT_KERNEL(Rows cells, Vec<Real, 4> & out) {
         const fv::SurfaceSums sums = fv::surfaceIntegral(faces, cells, phi);
         const auto velocity = load(U, cells);
         // smaller() turns a NaN into infinity, which a maximum cannot overlook.
-        out = {magnitude(sums.net), 0.5 * sums.gross / load(volume, cells),
+        out = {magnitude(sums.net), sums.gross, 0.5 * sums.gross / load(volume, cells),
                smaller(dot(velocity, velocity), Real{} + infinity)};
       });
 
@@ -136,7 +137,10 @@ double FlowWatch::boundaryCourantRate() const {
 FlowHealth FlowWatch::check() {
   measure();
   const auto totals = totals_.read();
-  if (drivingSpeedSquared_ < 0) drivingSpeedSquared_ = totals[SpeedSquared];
+  if (trustedChecks_ > 0) {
+    --trustedChecks_;
+    drivingSpeedSquared_ = std::max(drivingSpeedSquared_, totals[SpeedSquared]);
+  }
   drivingSpeedSquared_ = std::max(drivingSpeedSquared_, totals[DrivingSpeedSquared]);
   // A flow driven by none of these, but by a starting pressure or a gradient, sets its own scale.
   if (drivingSpeedSquared_ == 0) drivingSpeedSquared_ = totals[SpeedSquared];
@@ -145,7 +149,8 @@ FlowHealth FlowWatch::check() {
       totals[SpeedSquared] > runawayRatio * runawayRatio * drivingSpeedSquared_) {
     fail(state_.U, "grew without bound");
   }
-  return {totals[CourantRate], totals[Imbalance] / grid_.totalVolume};
+  return {totals[CourantRate], totals[Imbalance] / grid_.totalVolume, totals[GrossFlux],
+          std::sqrt(totals[SpeedSquared])};
 }
 
 void FlowWatch::fail(const Field<3>& field, const std::string& symptom) const {

@@ -11,15 +11,18 @@ namespace spindrift {
 struct FlowHealth {
   double courantRate = 0;     ///< The largest Courant number per unit step: sum |phi| / 2 V.
   double continuityRate = 0;  ///< The volume mean of |div phi|.
+  double grossFlux = 0;       ///< The sum over the cells of sum |phi|.
+  double speed = 0;           ///< The largest.
 };
 
 /// Measures a flow, and throws DivergenceError when it has blown up.
 class FlowWatch {
  public:
-  FlowWatch(const Grid& grid, const FlowState& state, bool steady = false);
+  FlowWatch(const Grid& grid, const FlowState& state, const FlowSettings& settings);
 
   /// A flow has blown up when it is a million times faster than anything that drives it: its
-  /// starting field, the given velocities, and sqrt(2 |p|) of the given pressures.
+  /// starting field, the given velocities, and sqrt(2 |p|) of the given pressures. With sources,
+  /// also the field after the first step.
   FlowHealth check();
 
   /// The Courant number per unit step that the cells on the boundary would have at its velocity. A
@@ -36,8 +39,9 @@ class FlowWatch {
   const Grid& grid_;
   const FlowState& state_;
   const char* advice_;
-  Totals<4> totals_;
-  double drivingSpeedSquared_ = -1;  // Negative until the first check.
+  Totals<5> totals_;
+  int trustedChecks_;  // Those left whose own speed counts as driving.
+  double drivingSpeedSquared_ = 0;
 };
 
 }  // namespace spindrift

@@ -15,7 +15,7 @@ constexpr const char* solverDiverged = "diverged in its linear solver";
 
 template <int C>
 void startConditions(const Field<C>& field, const FlowState& state) {
-  field.conditions.follow(state.phi, state.U.values);
+  field.follow(state.phi, state.U);
   // Values that follow the flow depend on its past, so a restart keeps the stored ones.
   if (!state.restored || !field.conditions.dependOnFlow()) field.updateBoundary();
 }
@@ -30,7 +30,7 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
       frames_(grid, settings_.sources),
       momentum_("flow::momentum", grid),
       pressure_(grid, settings_, state, frames_, sources_, scratch_),
-      watch_(grid, state, settings_.isSteady()) {
+      watch_(grid, state, settings_) {
   if (settings_.momentumPredictor) {
     momentumSolver_ = makeSolver(settings_.linearU, momentum_.matrix, scratch_);
   }
@@ -50,6 +50,13 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
 void FlowSolver::prepareStart() {
   if (!state_.restored && settings_.potentialStart) {
     startFromPotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+  }
+  if (!state_.restored && !state_.forcing.empty()) {
+    // Reaching a mean velocity within the first step would take a force that then overshoots.
+    const auto uniform = scratch_.block<1>(grid_.sizes.values);
+    fillFromHost(component(*uniform), [](Index /*cell*/) { return 1.0; });
+    sources_.correct(state_.U, *uniform);
+    sources_.forgetForcing();
   }
   frames_.turnWalls(state_.U.conditions);
   startConditions(state_.U, state_);
@@ -87,11 +94,11 @@ void FlowSolver::advance(double time, double step) {
 // them would cost the time scheme an order, so a step of next to no length takes it first.
 void FlowSolver::projectStart(double step) {
   const auto p = scratch_.block<1>(grid_.sizes.values);
-  const auto forcing = state_.forcing;
+  sources_.suspend(true);
   copyOnDevice(state_.p.values, *p);
   solveFlow(fv::timeWeights(settings_.schemes, 1e-6 * step, 0));
   copyOnDevice(*p, state_.p.values);
-  state_.forcing = forcing;
+  sources_.suspend(false);
   pressure_.updateGradient();
   // That step's matrix is unlike the real ones.
   pressure_.resetSolver();
@@ -121,13 +128,13 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
   fv::openLevel<1>(weights, consistent(), flux, previousFlux, {});
 
   // The ghosts have moved on in time with their cells.
-  U.conditions.follow(state_.phi, U.values);
+  U.follow(state_.phi, U);
   if (U.conditions.dependOnTime() || consistent()) {
     U.conditions.applyOnFaces(U.values);
     gradUIsCurrent_ = false;
   }
   if (state_.p.conditions.dependOnTime()) {
-    state_.p.conditions.follow(state_.phi, U.values);
+    state_.p.follow(state_.phi, U);
     state_.p.conditions.applyOnFaces(state_.p.values);
     pressure_.updateGradient();
   }

@@ -39,7 +39,7 @@ class FlowSolver {
 
  private:
   bool consistent() const { return settings_.schemes.fluxCorrection == FluxCorrection::Consistent; }
-  MeanFlow meanFlow() { return {state_.U.values, state_.phi, velocityGradient()}; }
+  MeanFlow meanFlow() { return {state_.U, state_.phi, velocityGradient()}; }
   void prepareStart();
   void projectStart(double step);
   void setTime(double time);

@@ -65,7 +65,7 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
   const MomentumSplit split{*HbyA, *rAU, *rAtU};
   // A transient row sum may be near zero, where a steady one has its relaxation.
   splitMomentum(grid_, momentum, state_.U, split, settings_.isSteady() ? 1e6 : 10);
-  p.conditions.follow(state_.phi, state_.U.values);
+  p.follow(state_.phi, state_.U);
 
   for (int pass = 0; pass <= settings_.nonOrthogonalCorrectors; ++pass) {
     const fv::NormalCorrection correction(grid_, schemes, p.values, scratch_, gradient_);
@@ -87,7 +87,7 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
     if (lastPass && anchor.size() > 0) relaxTowards(anchor, relaxation, p.values);
     updateGradient();
   }
-  state_.U.conditions.follow(state_.phi, state_.U.values);
+  state_.U.follow(state_.phi, state_.U);
   correctVelocity(grid_, state_.U, pressure(), split);
   sources_.correct(state_.U, split.response());
 }

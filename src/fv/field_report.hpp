@@ -12,13 +12,17 @@ template <int C>
 struct FieldReport {
   int solves = 0;
   Vec<double, C> firstResidual{};
+  Vec<double, C> firstScale{};
   Vec<int, C> iterations{};
   std::optional<double> missedResidual;  ///< Where a solve ran out of iterations.
   bool diverged = false;
   GlobalIndex boundedCells = 0;  ///< Those that came out too low, and were raised.
 
   void add(const SolveReport<C>& solve) {
-    if (solves++ == 0) firstResidual = solve.initialResidual;
+    if (solves++ == 0) {
+      firstResidual = solve.initialResidual;
+      firstScale = solve.scale;
+    }
     iterations += solve.iterations;
     diverged = diverged || solve.outcome == SolveOutcome::Diverged;
     if (solve.outcome == SolveOutcome::OutOfIterations) {

@@ -58,6 +58,7 @@ class Convergence {
 
   SolveReport<C> report() const {
     SolveReport<C> report = report_;
+    report.scale = size_.scale;
     for (int c = 0; c < C; ++c) {
       if (active(c)) report.outcome = SolveOutcome::OutOfIterations;
     }

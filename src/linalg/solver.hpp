@@ -17,6 +17,7 @@ struct SolveReport {
   Vec<double, C> finalResidual{};
   Vec<int, C> iterations{};
   SolveOutcome outcome = SolveOutcome::Converged;
+  Vec<double, C> scale{};  ///< What the residuals were divided by.
 };
 
 /// Solves systems with one matrix, whose values may change between solves.

@@ -34,7 +34,7 @@ class ScalarEquation {
   const FieldReport<1>& report() const { return report_; }
 
   /// Call it before each solve.
-  void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Block<3>& U);
+  void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U);
 
   void gradient(const Block<3>& result) const;
   void solve(const ScalarTerms& terms);

@@ -167,6 +167,7 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms) const {
 }
 
 void Sources::correct(const Field<3>& U, const Block<1>& response) {
+  if (suspended_) return;
   bool changed = false;
   for (Zone& zone : zones_) {
     if (zone.settings.type == SourceType::MeanVelocity) {

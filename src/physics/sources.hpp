@@ -28,8 +28,14 @@ class Sources {
   /// for a unit force.
   void correct(const Field<3>& U, const Block<1>& response);
 
+  /// Turns correct() off and on.
+  void suspend(bool suspended) { suspended_ = suspended; }
+
   /// Adds what the last correct() found lacking to the pressure gradients.
   void settleForcing();
+  void forgetForcing() {
+    for (Zone& zone : zones_) zone.lackingGradient = 0;
+  }
 
   struct Zone {
     const SourceSettings& settings;
@@ -47,6 +53,7 @@ class Sources {
   std::vector<Zone> zones_;
   Totals<3> totals_;
   bool actOnMomentum_ = false;
+  bool suspended_ = false;
 };
 
 /// The grid's numbers of some of its share's cells, in rising order.

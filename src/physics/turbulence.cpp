@@ -48,8 +48,8 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
 }
 
 ClosureContext Turbulence::contextOf(const MeanFlow& flow) {
-  return {grid_,  scratch_, walls_,     equations_,      nu_,
-          flow.U, flow.phi, flow.gradU, component(nut_), component(wallDistance_)};
+  return {grid_,         scratch_, walls_,     equations_,      nu_,
+          flow.U.values, flow.phi, flow.gradU, component(nut_), component(wallDistance_)};
 }
 
 void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {

@@ -12,7 +12,7 @@ struct TurbulentFields {
 
 /// The mean flow, as a model sees it.
 struct MeanFlow {
-  Block<3> U;
+  const Field<3>& U;
   Array<double> phi;
   Block<9> gradU;
 };

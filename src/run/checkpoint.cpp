@@ -116,7 +116,7 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
     stored.restore<3>("previous_U", flow.previousU);
     stored.restoreFlux("previous_phi", flow.previousPhi);
     flow.U.conditions.setTime(std::max(state.time - state.timeStep, flow.time));
-    flow.U.conditions.follow(flow.phi, flow.U.values);
+    flow.U.follow(flow.phi, flow.U);
     flow.U.conditions.apply(flow.previousU);
     flow.previousStep = state.timeStep;
   }

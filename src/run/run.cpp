@@ -107,12 +107,16 @@ class TimeLoop {
                               stepsTaken_ == 1 ? "" : "s",
                               steady ? "" : fmt::format(" to time {:.6g}", summary_.time),
                               summary_.totalSeconds, options_.output.string()));
+    if (convergence_ && case_.output.meansFrom && means_.span == 0 && ranks_.isFirst()) {
+      progress_.warn("the run converged before output.means_from, so the means are zero");
+    }
     if (convergence_) {
       progress_.say("converged: " + *convergence_);
     } else if (!schedule_.finished()) {
       progress_.say("stopped before the end; continue with --restart");
     } else if (steady && !steady_.laggard().empty() && ranks_.isFirst()) {
-      progress_.warn("not converged within solver.iterations: " + steady_.laggard());
+      progress_.warn("not converged within solver.iterations: " + steady_.laggard() +
+                     "; if it swings, lower solver.relaxation.U");
     }
   }
 
@@ -161,7 +165,8 @@ class TimeLoop {
     const Stopwatch watch;
     HistoryRow row = historyRow(grid_, case_.flow, solver_.report(), schedule_.now(), complete);
     if (complete) row.monitors = summary_.monitors;
-    if (complete && case_.flow.isSteady()) convergence_ = steady_.judge(row);
+    if (complete && case_.flow.isSteady())
+      convergence_ = steady_.judge(withoutNoise(row, solver_.report()));
     results_.append(row);
     progress_.show(row);
     summary_.outputSeconds += watch.seconds();

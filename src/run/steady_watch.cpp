@@ -27,9 +27,12 @@ std::optional<std::string> SteadyWatch::judge(const HistoryRow& row) {
     laggard_ =
         fmt::format("the residual of {} is {:.2e}, and its limit {:g}", field, residual, limit);
   }
-  if (!criteria_.residuals.empty() && worst < 1) return "the residuals are under their limits";
+  // A source may act only after the first solves, which then had nothing to do.
+  if (!criteria_.residuals.empty() && worst < 1 && row.step > 1)
+    return "the residuals are under their limits";
   if (!criteria_.force) return std::nullopt;
   const SettledForce& force = *criteria_.force;
+  laggard_ = fmt::format("{} of {} has not settled", force.quantity, force.monitor);
   return judgeForce(force, row.monitors.at(force.monitor).at(force.quantity));
 }
 

@@ -17,7 +17,7 @@ class SteadyWatch {
   /// Why the run has converged with this row, if it has.
   std::optional<std::string> judge(const HistoryRow& row);
 
-  /// The residual that was furthest above its limit in the last row, or nothing.
+  /// What kept the last row from converging, or nothing if there are no criteria.
   const std::string& laggard() const { return laggard_; }
 
  private:

@@ -1,5 +1,6 @@
 #include "run/step_record.hpp"
 
+#include <cmath>
 #include <limits>
 
 namespace spindrift {
@@ -34,6 +35,24 @@ HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const Step
     row.iterations[name] = report.U.iterations[c];
     row.residuals["U"] = larger(row.residuals["U"], report.U.firstResidual[c]);
     row.iterations["U"] = larger(row.iterations["U"], report.U.iterations[c]);
+  }
+  return row;
+}
+
+HistoryRow withoutNoise(HistoryRow row, const StepReport& report) {
+  constexpr double rounding = 1e-11;
+  const auto isNoise = [](double residual, double scale, double reference) {
+    return residual * scale < rounding * reference && scale < std::sqrt(rounding) * reference;
+  };
+  if (isNoise(report.p.firstResidual[0], report.p.firstScale[0], report.health.grossFlux))
+    row.residuals["p"] = 0;
+  if (row.residuals.count("U") == 0) return row;
+  const Vec3 &residuals = report.U.firstResidual, &scales = report.U.firstScale;
+  const double reference = std::max(norm(scales), report.health.grossFlux * report.health.speed);
+  row.residuals["U"] = 0;
+  for (int c = 0; c < 3; ++c) {
+    if (!isNoise(residuals[c], scales[c], reference))
+      row.residuals["U"] = larger(row.residuals["U"], residuals[c]);
   }
   return row;
 }

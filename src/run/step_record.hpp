@@ -13,6 +13,11 @@ namespace spindrift {
 HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const StepReport& report,
                       const Schedule::Moment& now, bool complete);
 
+/// The row, but for the residuals of fields that hold nothing but rounding errors, which become
+/// zero. Such are p and the cross flow in a straight channel, and their scaled residuals never
+/// fall.
+HistoryRow withoutNoise(HistoryRow row, const StepReport& report);
+
 /// By field: the residual at which a solve ran out of iterations.
 std::map<std::string, double> missedResiduals(const FlowSettings& settings,
                                               const StepReport& report);

@@ -217,7 +217,7 @@ TEST_CASE_METHOD(CaseFolder, "conditions that make no flow problem are refused o
       {{"boundaries.in.U=null"}, "an inlet needs U or p"},
       {{"boundaries.in.U=zeroGradient"}, "an inlet must fix U or p"},
       {{"boundaries.in.U=3"}, "a list of 3"},
-      {{"boundaries.in.U=fixedValue"}, "needs a value"},
+      {{"boundaries.in.U=fixedValue"}, "needs its value"},
       {{"boundaries.in.U={type: noSlip, value: [1, 0, 0]}"}, "unknown key 'value'"},
       {{"boundaries.in.U.0=1/x"}, "'1/x' is not finite at (0, "},
       {{"boundaries.in.p=0"}, "U and p are both fixed"},

@@ -85,6 +85,8 @@ TEST_CASE_METHOD(CaseFolder, "unphysical or idle settings of a turbulent case ar
       {{"sources.a={type: velocity_limit, max: 1, sphere: {centre: [9, 0, 0], radius: 1}}"},
        "selects no cell"},
       {{"sources.a={type: rotating_frame, axis: [1, 0, 0], omega: 1}"}, "its empty direction"},
+      {{"sources.a={type: rotating_frame, axis: [0, 0, 1], omega: 1, stationary: [walls]}"},
+       "not round about its axis"},
       {{"sources.a={type: source, explicit: [t, 0, 0]}"}, "cannot depend on t"},
       {{"monitors.a={type: forces, patches: [wals]}"}, "did you mean 'walls'"},
       {{"monitors.a={type: probe, point: [3, 0, 0]}"}, "outside the mesh"},

@@ -15,7 +15,7 @@ boundaries:
   sides: {type: empty}
 sources:
   pump: {type: mean_velocity, U: [1, 0, 0]}
-solver: {algorithm: simple, relaxation: {U: 0.97}, converged: {residuals: {U: 1}}}
+solver: {algorithm: simple, relaxation: {U: 0.97}}
 """
 FULLY = ["solver.converged={}", "solver.iterations=700"]
 SLIPPING = "boundaries.walls={type: slip}"
@@ -57,6 +57,33 @@ def test_a_driven_channel_has_poiseuilles_gradient_stress_and_vorticity(run_case
     assert run.field("vorticity")[:, 2] == pytest.approx(12 * y - 6, abs=0.01)
     assert run.field("Q") == pytest.approx(0, abs=1e-6)
     assert run.field("wallDistance") == pytest.approx(np.minimum(y, 1 - y))
+
+
+def test_a_straight_channel_converges_neither_too_soon_nor_never(run_case, channel):
+    for seed in (0, 1e-9):
+        run = run_case(channel, f"initial.U=[{seed}, 0, 0]", "--overwrite")
+        assert run.summary["status"] == "converged"
+        assert run.summary["monitors"]["pump"]["pressure_gradient"] == pytest.approx(1.2, rel=0.002)
+
+
+def test_a_uniform_flow_has_converged(run_case, channel):
+    run = run_case(channel, *OPEN, SLIPPING, "initial.U=[1, 0, 0]", "solver.iterations=5")
+    assert run.summary["status"] == "converged"
+
+
+def test_the_flux_keeps_up_with_a_mean_velocity_from_rest(run_case, channel):
+    transient = ["solver={time: {end: 0.005, step: 0.001}}", "schemes.flux_correction=consistent"]
+    courant = run_case(channel, SLIPPING, *transient).history("courant")
+    assert courant[-1] == pytest.approx(0.001 / 0.25, rel=0.01)
+
+
+def test_a_free_stream_can_be_ramped_up_from_rest(run_case, channel):
+    stream = '{type: freestream, U: ["min(5*t, 1)", 0, 0]}'
+    sides = [f"boundaries.{side}={stream}" for side in ("xmin", "xmax")]
+    run = run_case(
+        channel, *OPEN, *sides, SLIPPING, "solver={algorithm: pimple, time: {end: 3, step: 0.02}}"
+    )
+    assert run.field("U")[:, 0] == pytest.approx(1, abs=0.01)
 
 
 def test_a_gain_and_a_loss_balance_unless_the_speed_is_limited(run_case, channel):

@@ -61,7 +61,8 @@ def fields_picture(options: argparse.Namespace) -> Picture | None:
     mesh = results.read_mesh(folder)
     names = [options.field] if options.field else ["U", "p"]
     fields = {name: results.read_field(state, name, mesh) for name in names}
-    title = f"{case_name(folder)}: t = {state.time:.6g} s, step {state.step}"
+    time = "" if 0 < state.step == state.time else f"t = {state.time:.6g} s, "
+    title = f"{case_name(folder)}: {time}step {state.step}"
     section = cut(mesh, plane or middle_plane(mesh))
     if plane or not mesh.empty_faces:
         title += f", {AXES[section.plane.axis]} = {section.plane.position:.6g} m"
