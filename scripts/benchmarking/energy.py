@@ -39,16 +39,16 @@ def rocm_smi() -> Iterator[tuple[str, tuple[float, float]]]:
     if library.rsmi_init(ctypes.c_uint64(0)) == 0:
         library.rsmi_num_monitor_devices(ctypes.byref(count))
     for index in range(count.value):
-        results = map(ctypes.byref, (ticks, microjoules, stamp))
+        results = ctypes.byref(ticks), ctypes.byref(microjoules), ctypes.byref(stamp)
         if library.rsmi_dev_energy_count_get(index, *results) == 0:
             yield f"ROCm SMI {index}", (1e-6 * ticks.value * microjoules.value, 0)
 
 
 def read_node() -> Counters:
     counters: Counters = {}
-    for source in (rapl, nvml, rocm_smi):
+    for source in (rapl(), nvml(), rocm_smi()):
         try:
-            counters |= {f"{socket.gethostname()} {name}": value for name, value in source()}
+            counters |= {f"{socket.gethostname()} {name}": value for name, value in source}
         except OSError:  # no such hardware, or no permission
             continue
     return counters
