@@ -4,6 +4,7 @@
 // vector register; on a GPU N is 1 and a pack is a plain number. Arithmetic, comparisons and ?:
 // mean the same for both.
 
+#include <cstdint>
 #include <utility>
 
 #include "core/vec.hpp"
@@ -50,6 +51,15 @@ using Real = Pack<double, doubleLanes>;
 using FloatRows = Lanes<floatLanes>;
 using Float = Pack<float, floatLanes>;
 
+/// Asks a CPU for the memory `bytes` beyond an address, which need not exist. Its own prefetchers
+/// lose track of accesses that only drift one way.
+SPINDRIFT_INLINE void prefetch([[maybe_unused]] const void* address, [[maybe_unused]] int bytes) {
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array.
+  __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::intptr_t>(address) + bytes));
+#endif
+}
+
 namespace detail {
 
 template <int N, class T>
@@ -62,9 +72,13 @@ SPINDRIFT_INLINE void write(T* address, const Pack<T, N>& value) {
   *reinterpret_cast<typename PackOf<T, N>::InMemory*>(address) = value;
 }
 
+// Later rows gather from later places, as neighbours are numbered close together.
+inline constexpr int gatherLead = 512;
+
 template <class T, int... Lane>
 SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const Array<T>& array, const Index* list,
                                                  std::integer_sequence<int, Lane...>) {
+  prefetch(&array(list[0]), gatherLead);
   return Pack<T, sizeof...(Lane)>{array(list[Lane])...};
 }
 
@@ -72,6 +86,7 @@ template <int C, int... Lane>
 SPINDRIFT_INLINE Pack<double, sizeof...(Lane)> gather(const Block<C>& block, int c,
                                                       const Index* list,
                                                       std::integer_sequence<int, Lane...>) {
+  prefetch(&block(list[0], c), gatherLead);
   return Pack<double, sizeof...(Lane)>{block(list[Lane], c)...};
 }
 
@@ -109,6 +124,16 @@ SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Gather<N> a
     value[c] = detail::gather<C>(block, c, at.list, std::make_integer_sequence<int, N>{});
   }
   return value;
+}
+
+/// Two scalars, read as the components of one field.
+struct BlockPair {
+  Block<1> first, second;
+};
+
+template <template <int> class Indices, int N>
+SPINDRIFT_INLINE Vec<Pack<double, N>, 2> load(const BlockPair& pair, Indices<N> at) {
+  return {load(pair.first, at)[0], load(pair.second, at)[0]};
 }
 
 template <class T, int N>

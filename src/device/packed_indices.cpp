@@ -1,5 +1,6 @@
 #include "device/packed_indices.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "device/memory.hpp"
@@ -35,12 +36,19 @@ PackedIndices::PackedIndices(const std::string& label, const std::vector<Index>&
     codes[group] = ~static_cast<Index>(lists.size());
     for (int lane = 0; lane < sliceWidth; ++lane) lists.push_back(std::max(first[lane], 0));
   }
+  hasRuns_ = 2 * lists.size() <= indices.size();
+  if (!hasRuns_) {
+    codes.clear();
+    lists = indices;
+    std::replace(lists.begin(), lists.end(), any, 0);
+  }
   codes_ = toDevice(label, codes);
   lists_ = toDevice(label, lists);
 }
 
 std::vector<Index> PackedIndices::unpacked() const {
-  const std::vector<Index> lists = toHost(lists_);
+  std::vector<Index> lists = toHost(lists_);
+  if (!hasRuns_) return lists;
   std::vector<Index> indices;
   indices.reserve(codes_.size() * sliceWidth);
   for (const Index code : toHost(codes_)) {
@@ -52,6 +60,7 @@ std::vector<Index> PackedIndices::unpacked() const {
 }
 
 double PackedIndices::runShare() const {
+  if (!hasRuns_) return 0;
   return 1 - static_cast<double>(lists_.size()) / static_cast<double>(codes_.size() * sliceWidth);
 }
 

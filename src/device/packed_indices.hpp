@@ -8,7 +8,9 @@
 namespace spindrift {
 
 /// An index array that stores only the first of each slice-wide run of consecutive indices. Runs
-/// cost an eighth of the traffic or less, and turn gathers into plain loads.
+/// cost an eighth of the traffic or less, and turn gathers into plain loads. Where runs are
+/// the exception they are not looked for, as a branch that cannot be foreseen costs more than they
+/// save.
 class PackedIndices {
  public:
   /// An entry whose value does not matter, because whatever it fetches is multiplied by zero.
@@ -21,6 +23,7 @@ class PackedIndices {
 
   template <int N>
   SPINDRIFT_INLINE Gather<N> operator[](Lanes<N> at) const {
+    if (!hasRuns_) return {0, &lists_(at.first)};
     const auto position = static_cast<unsigned>(at.first);
     const Index code = codes_(position / sliceWidth);
     const auto lane = static_cast<Index>(position % sliceWidth);
@@ -41,6 +44,7 @@ class PackedIndices {
  private:
   Array<Index> codes_;  // A run's first index, or the complement of a place in lists_.
   Array<Index> lists_;
+  bool hasRuns_ = true;
 };
 
 }  // namespace spindrift

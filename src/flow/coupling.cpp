@@ -16,7 +16,7 @@ struct PressureForce {
 
   SPINDRIFT_INLINE Vec<Real, 3> operator()(Rows cells) const {
     if (p.gradient.extent(0) > 0) return load(volume, cells) * load(p.gradient, cells);
-    return gauss.integral(cells, p.values)[0];
+    return gauss.integral<1>(cells, p.values)[0];
   }
 };
 

@@ -41,6 +41,7 @@ SPINDRIFT_INLINE Real limitedWeight(const ConvectionSettings& settings,
 
 /// LUST is three parts linear and one part linearUpwind.
 SPINDRIFT_INLINE double upwindShare(const ConvectionSettings& settings) {
+  if (settings.scheme == ConvectionScheme::Linear) return 0;
   return settings.scheme == ConvectionScheme::Lust ? 0.25 : 1;
 }
 

@@ -14,8 +14,8 @@ class GaussGradient {
 
   /// V grad x = sum of S (x_f - x_P), for each component. Subtracting x_P changes nothing in a
   /// closed cell, and keeps a large mean value from costing digits.
-  template <int C>
-  SPINDRIFT_INLINE Vec<Vec<Real, 3>, C> integral(Rows cells, const Block<C>& x) const {
+  template <int C, class Values>
+  SPINDRIFT_INLINE Vec<Vec<Real, 3>, C> integral(Rows cells, const Values& x) const {
     const Vec<Real, C> own = load(x, cells);
     Vec<Vec<Real, 3>, C> sum{};
     for (const Rows slot : faces_.slots(cells)) {

@@ -37,7 +37,7 @@ struct Spread {
 
 struct GradientStencil {
   CellFaces faces;
-  FaceOffsets offsets;
+  Centres centres;
   Block<3> area;
   Array<double> weight, volume;
   Vec3 unsolved;
@@ -57,7 +57,8 @@ struct GradientStencil {
       spread.include(rise);
       Real share = side.neighbourShare(weight);
       if (Method == GradientMethod::LeastSquares) {
-        direction = offsets.span(side.face);
+        direction =
+ side.outward * (load(centres.ofValues, side.neighbour) - load(centres.ofValues, cells));
         share *= sizeSquared > 0.0 ? squareRoot(sizeSquared) / dot(direction, direction) : Real{};
         fit.add(share, direction);
       }
@@ -76,7 +77,7 @@ struct GradientStencil {
   SPINDRIFT_INLINE void limit(Rows cells, const Spread<C>& allowed, Slopes<C>& slopes) const {
     Spread<C> reached;
     for (const Rows slot : faces.slots(cells)) {
-      const Vec<Real, 3> reach = offsets.reach(faces.side(cells, slot));
+      const Vec<Real, 3> reach = centres.reach(faces.side(cells, slot));
       Vec<Real, C> rise;
       for (int c = 0; c < C; ++c) rise[c] = dot(slopes[c], reach);
       reached.include(rise);
@@ -98,7 +99,7 @@ struct GradientStencil {
       Vec<Real, 3> sum{};
       Real squares{};
       for (const Rows slot : faces.slots(cells)) {
-        const Vec<Real, 3> reach = offsets.reach(faces.side(cells, slot));
+        const Vec<Real, 3> reach = centres.reach(faces.side(cells, slot));
         const Real rise = dot(slope, reach);
         const Real excess = rise - larger(down, smaller(rise, up));
         const Real cut = excess != 0.0 ? excess / dot(reach, reach) : Real{};
@@ -117,7 +118,7 @@ void plainGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& resu
   grid.halo.compute(
       "fv::gradient", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
-        store(result, cells, (1.0 / load(volume, cells)) * flattened(gauss.integral(cells, x)));
+        store(result, cells, (1.0 / load(volume, cells)) * flattened(gauss.integral<C>(cells, x)));
       },
       result);
 }
@@ -125,7 +126,7 @@ void plainGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& resu
 template <GradientMethod Method, int C>
 void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Block<C>& x,
                      const Block<3 * C>& result) {
-  const GradientStencil stencil{grid.cellFaces,  grid.offsets, grid.area,
+  const GradientStencil stencil{grid.cellFaces,  grid.centres, grid.area,
                                 grid.weight,     grid.volume,  unsolvedDirections(grid),
                                 grid.sizes.cells};
   grid.halo.compute(
@@ -169,6 +170,23 @@ void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
     limitedGradient<GradientMethod::LeastSquares, C>(grid, scheme, x, result);
   }
   boundaryGradient<C>(grid, x, result);
+}
+
+void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,
+               const Block<3>& ofSecond) {
+  const GaussGradient gauss(grid);
+  const Array<double> volume = grid.volume;
+  grid.halo.compute(
+      "fv::gradients", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) {
+        const Slopes<2> sums = gauss.integral<2>(cells, x);
+        const Real perVolume = 1.0 / load(volume, cells);
+        store(ofFirst, cells, perVolume * sums[0]);
+        store(ofSecond, cells, perVolume * sums[1]);
+      },
+      ofFirst, ofSecond);
+  boundaryGradient<1>(grid, x.first, ofFirst);
+  boundaryGradient<1>(grid, x.second, ofSecond);
 }
 
 template void gradient<1>(const Grid&, const Block<1>&, const Block<3>&, const GradientSettings&);

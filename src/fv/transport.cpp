@@ -6,19 +6,19 @@
 namespace spindrift::fv {
 namespace {
 
-// Whichever of the three results is empty is left out. Boundary faces carry their own value under
-// every scheme.
+// Whichever result is empty is left out. Boundary faces carry their own value under every scheme.
 template <int C>
 struct PrepareFaces {
   Transported<C> field;
   FaceCells cells;
-  FaceOffsets offsets;
+  Centres centres;
   Block<3> area, correction;
   Array<double> linear, conductance;
   Index firstBoundaryFace;
   double psi;
   bool transposedStress;
-  Array<double> weights, diffusivity;
+  bool weighed;  // The couplings hold the convection's part already.
+  Array<double> couplings;
   Block<C> explicitFlux;
 
   SPINDRIFT_INLINE void operator()(Rows faces) const {
@@ -29,28 +29,31 @@ struct PrepareFaces {
 
     // Each side's share of the face's diffusivity.
     Real own = Real{} + field.diffusivity.base, other = own;
-    if (diffusivity.size() > 0) {
+    if (field.diffusivity.field.size() > 0) {
       own += field.diffusivity.scale * load(field.diffusivity.field, owners)[0];
       other += field.diffusivity.scale * load(field.diffusivity.field, neighbours)[0];
     }
     own *= face.linear;
     other *= 1.0 - face.linear;
-    if (diffusivity.size() > 0) store(diffusivity, faces, own + other);
 
     Real weight = face.linear + upwindShare(convection) * (face.upwind - face.linear);
     if (convection.usesGradient() || explicitFlux.size() > 0) {
       const auto ownSlope = load(field.gradient, owners);
       const auto otherSlope = load(field.gradient, neighbours);
-      face.jump = load(field.x, neighbours) - load(field.x, owners);
+      if (convection.usesGradient() || psi < 1) {
+        face.jump = load(field.x, neighbours) - load(field.x, owners);
+      }
       face.gradient = choose(flux >= 0.0, ownSlope, otherSlope);
 
       Vec<Real, C> outflow{};
-      if (convection.extrapolates()) {
-        const auto reach =
-            choose(flux >= 0.0, load(offsets.toFace, faces), -load(offsets.fromFace, faces));
-        outflow = (interior * flux) * extrapolation(convection, face, reach);
-      } else if (convection.usesGradient()) {
-        weight = limitedWeight(convection, face, offsets.span(faces));
+      if (convection.usesGradient()) {
+        const auto from = load(centres.ofValues, owners), to = load(centres.ofValues, neighbours);
+        if (convection.extrapolates()) {
+          const auto reach = load(centres.ofFaces, faces) - choose(flux >= 0.0, from, to);
+          outflow = (interior * flux) * extrapolation(convection, face, reach);
+        } else {
+          weight = limitedWeight(convection, face, to - from);
+        }
       }
       if (correction.size() > 0) {
         auto slope = along(face.linear * ownSlope + (1.0 - face.linear) * otherSlope,
@@ -65,26 +68,27 @@ struct PrepareFaces {
       }
       if (explicitFlux.size() > 0) store(explicitFlux, faces, outflow);
     }
-    if (weights.size() > 0) store(weights, faces, weight);
+    if (couplings.size() == 0) return;
+    const Real convected = weighed ? load(couplings, faces) : weight * flux;
+    store(couplings, faces, convected + (own + other) * load(conductance, faces));
   }
 };
 
 template <int C>
 void prepareFaces(const Grid& grid, const Schemes& schemes, const Transported<C>& field,
-                  const Array<double>& weights, const Array<double>& diffusivity,
-                  const Block<C>& explicitFlux) {
-  if (weights.size() + diffusivity.size() + explicitFlux.size() == 0) return;
+                  bool weighed, const Array<double>& couplings, const Block<C>& explicitFlux) {
+  if (couplings.size() + explicitFlux.size() == 0) return;
   forEachPack(
       "fv::prepareFaces", grid.sizes.faces,
-      PrepareFaces<C>{field, grid.faceCells, grid.offsets, grid.area, grid.correction, grid.weight,
+      PrepareFaces<C>{field, grid.faceCells, grid.centres, grid.area, grid.correction, grid.weight,
                       grid.conductance, grid.sizes.firstBoundaryFace, schemes.correctionLimit(),
-                      schemes.transposedStress, weights, diffusivity, explicitFlux});
+                      schemes.transposedStress, weighed, couplings, explicitFlux});
 }
 
 // As in OpenFOAM, a limiter that is not in its V form judges a vector by its square.
 template <int C>
 void weighBySquare(const Grid& grid, const Schemes& schemes, const Transported<C>& field,
-                   const Array<double>& weights, ScratchPool& scratch) {
+                   const Array<double>& couplings, ScratchPool& scratch) {
   const auto squareLease = scratch.block<1>(grid.sizes.values);
   const auto slope = scratch.block<3>(grid.sizes.values);
   const Block<1> square = *squareLease;
@@ -93,8 +97,8 @@ void weighBySquare(const Grid& grid, const Schemes& schemes, const Transported<C
       "fv::square", grid.sizes.values,
       SPINDRIFT_KERNEL(Rows at) { store(square, at, {dot(load(x, at), load(x, at))}); });
   gradient<1>(grid, square, *slope, schemes.gradient);
-  prepareFaces<1>(grid, schemes, {square, *slope, field.flux, {}, field.convection}, weights, {},
-                  {});
+  prepareFaces<1>(grid, schemes, {square, *slope, field.flux, {}, field.convection}, false,
+                  couplings, {});
 }
 
 }  // namespace
@@ -104,17 +108,17 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
                         ScratchPool& scratch)
     : grid_(grid),
       field_(field),
-      weights_(scratch.array(
-          field.convection.scheme == ConvectionScheme::Linear ? 0 : grid.sizes.faces)),
-      diffusivity_(scratch.array(field.diffusivity.field.size() > 0 ? grid.sizes.faces : 0)),
+      couplings_(scratch.array(field.convection.scheme != ConvectionScheme::Linear ||
+                                       field.diffusivity.field.size() > 0
+                                   ? grid.sizes.faces
+                                   : 0)),
       explicitFlux_(scratch.block<C>(
           hasExplicitFlux(grid, schemes, field.convection) ? grid.sizes.faces : 0)) {
   const ConvectionSettings& convection = field.convection;
   const bool bySquare = C > 1 && convection.usesGradient() && !convection.extrapolates() &&
                         !convection.isVectorForm();
-  if (bySquare) weighBySquare(grid, schemes, field, *weights_, scratch);
-  prepareFaces<C>(grid, schemes, field, bySquare ? Array<double>() : *weights_, *diffusivity_,
-                  *explicitFlux_);
+  if (bySquare) weighBySquare(grid, schemes, field, *couplings_, scratch);
+  prepareFaces<C>(grid, schemes, field, bySquare, *couplings_, *explicitFlux_);
 }
 
 template class Transport<1>;

@@ -22,6 +22,29 @@ struct Transported {
   ConvectionSettings convection;
 };
 
+/// The implicit part of convection and diffusion. Through a face, the two carry
+///   flux x_neighbour + coupling (x_owner - x_neighbour),  coupling = weight flux + gamma |S| Delta.
+/// Without stored couplings, the weights are the linear ones and gamma is uniform.
+struct ConvectionDiffusion : Term {
+  Array<double> flux, couplings, weights, conductance;
+  double gamma;
+  double bounding;
+
+  template <int N, int C>
+  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
+    const Pack<double, N> through = load(flux, side.face);
+    const Pack<double, N> coupling =
+        couplings.extent(0) > 0
+            ? load(couplings, side.face)
+            : load(weights, side.face) * through + gamma * load(conductance, side.face);
+    const Pack<double, N> neighbour = sign * (side.outward > 0.0 ? through - coupling : -coupling);
+    const Pack<double, N> outflow = sign * side.outward * through;
+    row.diagonal += (1 - bounding) * outflow - neighbour;
+    row.lumped -= bounding * outflow;
+    row.neighbour += neighbour;
+  }
+};
+
 /// div(flux x) - div(diffusivity grad x), with a vector's transposed stress if the schemes ask for
 /// it. One kernel prepares the faces, so that the gradients on their two sides are read once.
 template <int C>
@@ -37,11 +60,10 @@ class Transport {
 
   /// Valid while this object lives.
   auto terms() const {
-    const bool linear = field_.convection.scheme == ConvectionScheme::Linear;
-    const Diffusivity gamma{field_.diffusivity.base,
-                            (*diffusivity_).size() > 0 ? *diffusivity_ : Array<double>()};
-    return div(field_.flux, linear ? grid_.weight : *weights_, field_.convection.bounded) -
-           laplacian<C>(grid_, gamma, {}) + netOutflow<C>(*explicitFlux_);
+    const double bounding = field_.convection.bounded ? 1 : 0;
+    return ConvectionDiffusion{{}, field_.flux, *couplings_, grid_.weight, grid_.conductance,
+                               field_.diffusivity.base, bounding} +
+           netOutflow<C>(*explicitFlux_);
   }
 
  private:
@@ -53,8 +75,7 @@ class Transport {
 
   const Grid& grid_;
   Transported<C> field_;
-  ScratchPool::Lease<Array<double>> weights_;
-  ScratchPool::Lease<Array<double>> diffusivity_;
+  ScratchPool::Lease<Array<double>> couplings_;
   ScratchPool::Lease<Block<C>> explicitFlux_;
 };
 

@@ -61,21 +61,17 @@ struct FaceCells {
   }
 };
 
-/// By face: from its owner's centre to its own, and on to its neighbour's.
-struct FaceOffsets {
-  Block<3> toFace;
-  Block<3> fromFace;
+/// Where the faces and the values lie, without the empty directions. A ghost lies where its face
+/// sees it, and a boundary value on the normal through its cell's centre.
+struct Centres {
+  Block<3> ofFaces;
+  Block<3> ofValues;
 
-  /// From the cells' centres to their faces'.
+  /// From the cells' centres to their faces'. It is zero in padding.
   template <int N>
   SPINDRIFT_INLINE Vec<Pack<double, N>, 3> reach(const Side<N>& side) const {
-    return choose(side.outward > 0.0, load(toFace, side.face), -load(fromFace, side.face));
-  }
-
-  /// From the owners' centres to the neighbours'.
-  template <class Faces>
-  SPINDRIFT_INLINE auto span(Faces faces) const -> decltype(load(toFace, faces)) {
-    return load(toFace, faces) + load(fromFace, faces);
+    return below(side.face, static_cast<Index>(ofFaces.extent(0)) - 1) *
+           (load(ofFaces, side.face) - load(ofValues, side.cell));
   }
 };
 

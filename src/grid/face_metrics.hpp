@@ -28,11 +28,11 @@ class FaceMetrics {
   FaceMetric operator()(OrientedFace oriented) const;
 
   const std::array<bool, 3>& solved() const { return solved_; }
+  Vec3 flattened(Vec3 vector) const;
 
  private:
   FaceMetric between(const Vec3& area, const Vec3& inner, const Vec3& outer, bool flipped) const;
   Vec3 inner(Index face) const;
-  Vec3 flattened(Vec3 vector) const;
 
   const HostMesh& mesh_;
   const MeshGeometry& geometry_;

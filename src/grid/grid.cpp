@@ -88,12 +88,25 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
       computed<Block<3>>("grid::correction", count, [&](Index f) { return metric(f).correction; });
 }
 
-FaceOffsets faceOffsets(const std::vector<OrientedFace>& faces, const FaceMetrics& metrics) {
-  const auto count = static_cast<Index>(faces.size());
-  return {
-      computed<Block<3>>("grid::toFace", count, [&](Index f) { return metrics(faces[f]).toFace; }),
-      computed<Block<3>>("grid::fromFace", count,
-                         [&](Index f) { return metrics(faces[f]).fromFace; })};
+Centres placeCentres(const Numbering& numbering, const MeshGeometry& geometry,
+                     const FaceMetrics& metrics) {
+  const GridSizes& sizes = numbering.sizes;
+  const auto ofCell = [&](Index cell) {
+    return metrics.flattened(geometry.cellCentres[numbering.inputCell[cell]]);
+  };
+  const auto ofFace = [&](Index face) {
+    const OrientedFace input = numbering.inputFace[face];
+    return input.exists() ? ofCell(numbering.owner[face]) + metrics(input).toFace : Vec3{};
+  };
+  std::vector<Vec3> outside(sizes.values - sizes.cells);
+  for (Index face = 0; face < sizes.faces; ++face) {
+    const Index place = numbering.neighbour[face] - sizes.cells;
+    if (place >= 0) outside[place] = ofFace(face) + metrics(numbering.inputFace[face]).fromFace;
+  }
+  return {computed<Block<3>>("grid::faceCentres", sizes.faces, ofFace),
+          computed<Block<3>>("grid::valueCentres", sizes.values, [&](Index at) {
+            return at < sizes.cells ? ofCell(at) : outside[at - sizes.cells];
+          })};
 }
 
 std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
@@ -123,7 +136,7 @@ std::vector<Index> GridOrigin::patchOfBoundaryFace() const {
 }
 
 Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
-           LaplacianScheme scheme, bool withOffsets)
+           LaplacianScheme scheme, bool withCentres)
     : communicator(mesh.ranks) {
   Numbering numbering = numberMesh(mesh, joints);
   const FaceMetrics metrics(mesh, geometry, joints, scheme);
@@ -131,6 +144,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
   solved = metrics.solved();
   setConnectivity(*this, numbering, joints.remote.ghosts);
   setBoundary(*this, numbering, geometry, metrics);
+  if (withCentres) centres = placeCentres(numbering, geometry, metrics);
   origin.boundaryValues = traceBoundaryValues(mesh, numbering, metrics);
   origin.inputCell = std::move(numbering.inputCell);
   origin.inputFace = std::move(numbering.inputFace);
@@ -139,7 +153,6 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
   numbering = {};
 
   setFaceMetrics(*this, origin.inputFace, metrics, scheme);
-  if (withOffsets) offsets = faceOffsets(origin.inputFace, metrics);
   volume = computed<Array<double>>("grid::volume", sizes.paddedCells, [&](Index cell) {
     return cell < sizes.cells ? geometry.cellVolumes[origin.inputCell[cell]] : 1;
   });

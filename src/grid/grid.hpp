@@ -34,7 +34,7 @@ struct GridOrigin {
 /// A mesh as kernels see it: renumbered, sliced and on the device. See FaceMetric for the symbols.
 struct Grid {
   Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
-       LaplacianScheme scheme, bool withOffsets = false);
+       LaplacianScheme scheme, bool withCentres = false);
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
   ~Grid() = default;
@@ -59,7 +59,7 @@ struct Grid {
   Array<double> weight;
   Array<double> conductance;
   Block<3> correction;
-  FaceOffsets offsets;  ///< Empty unless asked for.
+  Centres centres;  ///< Empty unless asked for.
   Block<3> boundaryCentre;
 
   GridOrigin origin;

@@ -8,28 +8,35 @@
 namespace spindrift {
 namespace {
 
+// x += (D + U)^-1 D (D + L)^-1 r. Each direction reads only its own triangle, and the components of
+// the change lie side by side, so that a neighbour's arrive together.
 template <int C>
 struct BlockSweep {
-  MatrixView<C> A;
-  Array<Index> columns;  // By slot. Another block's row is the complement of its place in `frozen`.
-  Block<C> b, x, frozen;
-  Vec<double, C> shift;
-  Index rows, blockRows;
+  using Value = Vec<double, C>;
 
-  SPINDRIFT_INLINE void relax(Lanes<1> row) const {
-    Vec<double, C> sum = load(b, row) - shift;
-    for (const Lanes<1> slot : A.slices.slots(row)) {
-      const Index column = columns(slot.first);
-      sum -= load(A.offDiagonal, slot) *
-             (column >= 0 ? load(x, Lanes<1>{column}) : load(frozen, Lanes<1>{~column}));
-    }
-    for (int c = 0; c < C; ++c) x(row.first, c) = sum[c] * (1 / A.diagonal(row.first, c));
+  RowBlocks blocks;
+  Array<double> offDiagonal;
+  Block<C> diagonal, r, x;
+  Value* change;
+  Index rows;
+
+  SPINDRIFT_INLINE Value perDiagonal(Index row, Value value) const {
+    for (int c = 0; c < C; ++c) value[c] *= 1 / diagonal(row, c);
+    return value;
   }
 
   SPINDRIFT_INLINE void operator()(Index block) const {
-    const Index first = block * blockRows, last = smaller(first + blockRows, rows);
-    for (Index row = first; row < last; ++row) relax({row});
-    for (Index row = last - 2; row >= first; --row) relax({row});
+    const Index first = block * blocks.size, last = smaller(first + blocks.size, rows);
+    for (Index row = first; row < last; ++row) {
+      change[row] =
+          perDiagonal(row, load(r, Lanes<1>{row}) - blocks.lower.sum(row, 1, offDiagonal, change));
+    }
+    for (Index row = last - 1; row >= first; --row) {
+      const Value total =
+          change[row] - perDiagonal(row, blocks.upper.sum(row, -1, offDiagonal, change));
+      change[row] = total;
+      store(x, Lanes<1>{row}, load(x, Lanes<1>{row}) + total);
+    }
   }
 };
 
@@ -44,27 +51,23 @@ class BlockGaussSeidel final : public LinearSolver<C> {
         norms_("linalg::sweepNorms", matrix.pattern().communicator()) {}
 
   SolveReport<C> solve(const Block<C>& b, const Block<C>& x, const Tolerance& tolerance) override {
-    const Index rows = matrix_.pattern().rows();
-    Convergence<C> convergence(residual_.compute(b, x, {}), tolerance);
-    const auto frozen = scratch_.block<C>(static_cast<Index>(blocks_.frozenRows.size()));
+    const MatrixView<C>& A = matrix_.view();
+    const Index rows = matrix_.pattern().rows(), padded = matrix_.pattern().paddedRows();
+    const auto r = scratch_.block<C>(padded), lease = scratch_.block<C>(padded + 1);
+    auto* const change = reinterpret_cast<Vec<double, C>*>((*lease).data());
+    setToZero(Array<double>(change[padded].components, C));
+
+    Convergence<C> convergence(residual_.compute(b, x, *r), tolerance);
     while (!convergence.done()) {
-      freeze(x, *frozen);
       forEach("linalg::blockSweep", (rows + blocks_.size - 1) / blocks_.size,
-              BlockSweep<C>{matrix_.view(), blocks_.columns, b, x, *frozen, residual_.shift(), rows,
-                            blocks_.size});
-      convergence.record(residualNorm(b, x));
+              BlockSweep<C>{blocks_, A.offDiagonal, A.diagonal, *r, x, change, rows});
+      convergence.record(updateResidual(b, x, *r));
     }
     return convergence.report();
   }
 
-  void freeze(const Block<C>& x, const Block<C>& frozen) const {
-    const Array<Index> rows = blocks_.frozenRows;
-    forEach(
-        "linalg::freeze", static_cast<Index>(rows.size()),
-        SPINDRIFT_KERNEL(Index i) { store(frozen, Lanes<1>{i}, load(x, Lanes<1>{rows(i)})); });
-  }
-
-  Vec<double, C> residualNorm(const Block<C>& b, const Block<C>& x) const {
+  // Returns its norm.
+  Vec<double, C> updateResidual(const Block<C>& b, const Block<C>& x, const Block<C>& r) const {
     const MatrixView<C> A = matrix_.view();
     const Vec<double, C> shift = residual_.shift();
     const Index rowCount = matrix_.pattern().rows();
@@ -72,15 +75,19 @@ class BlockGaussSeidel final : public LinearSolver<C> {
     norms_.template reduce<C>(
         "linalg::sweepResidual", 0, matrix_.pattern().paddedRows(),
         SPINDRIFT_KERNEL(Rows rows, Vec<Real, C> & out) {
-          const auto r = load(b, rows) - A.product(rows, x);
-          for (int c = 0; c < C; ++c) out[c] = below(rows, rowCount) * magnitude(r[c] - shift[c]);
+          auto residual = load(b, rows) - A.product(rows, x);
+          for (int c = 0; c < C; ++c) {
+            residual[c] -= shift[c];
+            out[c] = below(rows, rowCount) * magnitude(residual[c]);
+          }
+          store(r, rows, residual);
         });
     return norms_.read();
   }
 
  private:
   const Matrix<C>& matrix_;
-  Pattern::RowBlocks blocks_;
+  const RowBlocks& blocks_;
   ScratchPool& scratch_;
   Residual<C> residual_;
   Totals<C> norms_;

@@ -40,22 +40,13 @@ Pattern::HostEntries Pattern::hostEntries() const {
   return entries;
 }
 
-const Pattern::RowBlocks& Pattern::rowBlocks() const {
+const RowBlocks& Pattern::rowBlocks() const {
   if (rowBlocks_) return *rowBlocks_;
-  const Index size = runsOnHost ? roundUpToSlice(rows_ / ExecSpace().concurrency() + 1) : 1;
-  std::vector<Index> columns = columns_.unpacked(), frozenRows, placeOfRow(rows_, -1);
-  visitSlots(toHost(slices_.starts), rows_, [&](Index row, Index slot) {
-    Index& column = columns[slot];
-    if (!used_[slot]) column = row;
-    if (column >= rows_ || column / size == row / size) return;
-    if (placeOfRow[column] < 0) {
-      placeOfRow[column] = static_cast<Index>(frozenRows.size());
-      frozenRows.push_back(column);
-    }
-    column = ~placeOfRow[column];
-  });
-  return rowBlocks_.emplace(RowBlocks{size, toDevice("linalg::frozenRows", frozenRows),
-                                      toDevice("linalg::blockColumns", columns)});
+  std::vector<Index> columns = columns_.unpacked();
+  for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+    if (!used_[slot]) columns[slot] = PackedIndices::any;
+  }
+  return rowBlocks_.emplace(rows_, toHost(slices_.starts), columns);
 }
 
 }  // namespace spindrift

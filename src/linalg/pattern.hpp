@@ -5,7 +5,7 @@
 
 #include "comm/halo.hpp"
 #include "device/packed_indices.hpp"
-#include "device/slices.hpp"
+#include "linalg/row_blocks.hpp"
 
 namespace spindrift {
 
@@ -42,12 +42,6 @@ class Pattern {
   };
   HostEntries hostEntries() const;
 
-  /// The rows in blocks of consecutive ones, a block for each thread.
-  struct RowBlocks {
-    Index size;
-    Array<Index> frozenRows;  ///< Those that other blocks read.
-    Array<Index> columns;     ///< By slot; the complement of a place in frozenRows, for those.
-  };
   /// Made when first asked for, and then shared.
   const RowBlocks& rowBlocks() const;
 

@@ -77,8 +77,7 @@ class KOmegaSst final : public Closure {
     const fv::GainAndLoss<1> sources = *sourceLease;
 
     context.walls.setDissipation(Dissipation::Omega, context.U, fields.k, nut, fields.omega, G);
-    context.equations[0].gradient(gradK);
-    context.equations[1].gradient(gradOmega);
+    context.equations[0].gradient(gradK, context.equations[1], gradOmega);
     forEach(
         "physics::omegaSource", values, SPINDRIFT_KERNEL(Index at) {
           const SstPoint point = fields(at);

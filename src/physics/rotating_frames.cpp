@@ -29,7 +29,7 @@ RotatingFrames::RotatingFrames(const Grid& grid, const std::vector<SourceSetting
   const auto turns = [](const SourceSettings& s) { return s.type == SourceType::RotatingFrame; };
   if (std::none_of(sources.begin(), sources.end(), turns)) return;
   const std::vector<double> marks = markFrames(grid, sources);
-  const std::vector<double> area = toHost(grid.area), toFace = toHost(grid.offsets.toFace);
+  const std::vector<double> area = toHost(grid.area), centres = toHost(grid.centres.ofFaces);
   const std::vector<Index> owners = grid.faceCells.owners.unpacked();
   const std::vector<Index> neighbours = grid.faceCells.neighbours.unpacked();
   const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
@@ -43,8 +43,7 @@ RotatingFrames::RotatingFrames(const Grid& grid, const std::vector<SourceSetting
         static_cast<std::size_t>(std::max(marks[owners[face]], marks[neighbours[face]]));
     if (mark == 0) continue;
     const SourceSettings& frame = sources[mark - 1];
-    const Vec3 centre = grid.origin.cellCentres[owners[face]] + vectorAt(toFace, face);
-    const Vec3 velocity = cross(frame.angularVelocity, centre - frame.origin);
+    const Vec3 velocity = cross(frame.angularVelocity, vectorAt(centres, face) - frame.origin);
     faces.push_back(face);
     fluxes.push_back(dot(velocity, vectorAt(area, face)));
     const Index b = face - grid.boundary.firstFace;

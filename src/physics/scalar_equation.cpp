@@ -31,6 +31,15 @@ void ScalarEquation::gradient(const Block<3>& result) const {
   fv::gradient<1>(grid_, field().values, result, settings_.gradient);
 }
 
+void ScalarEquation::gradient(const Block<3>& result, const ScalarEquation& other,
+                              const Block<3>& ofOther) const {
+  if (settings_.gradient.isPlain() && other.settings_.gradient.isPlain()) {
+    return fv::gradients(grid_, {field().values, other.field().values}, result, ofOther);
+  }
+  gradient(result);
+  other.gradient(ofOther);
+}
+
 void ScalarEquation::solve(const ScalarTerms& terms) {
   sources_.addTo(field(), terms.source);
   assemble(terms);

@@ -37,6 +37,8 @@ class ScalarEquation {
   void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U);
 
   void gradient(const Block<3>& result) const;
+  /// With another's, which takes less time than one after the other.
+  void gradient(const Block<3>& result, const ScalarEquation& other, const Block<3>& ofOther) const;
   void solve(const ScalarTerms& terms);
 
   void hold(const Array<Index>& cells) const;

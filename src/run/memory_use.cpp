@@ -40,7 +40,7 @@ std::int64_t estimateMemory(const Case& loaded) {
   if (flow.momentumPredictor || corrects) perCell += 65;
   if (corrects) perFace += 60;
   if (keepsEarlierLevel(flow.schemes.time)) perCell += 100;
-  if (flow.needsOffsets()) perFace += 50;
+  if (flow.needsCentres()) perFace += 50;
   if (!flow.turbulence.isLaminar()) perCell += 220;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;

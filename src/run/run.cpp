@@ -250,7 +250,7 @@ void runCase(Case loaded, const RunOptions& options) {
   const DeviceSession session(placement.threads, placement.gpu);
   stageMessagesOnHost(placement.stagesMessages);
   const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian,
-                  loaded.flow.needsOffsets());
+                  loaded.flow.needsCentres());
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
   std::vector<double> distances;

@@ -59,8 +59,8 @@ struct FlowSettings {
 
   bool isSteady() const { return algorithm == Algorithm::Simple; }
 
-  /// Whether something needs the vectors between cells' centres and their faces.
-  bool needsOffsets() const {
+  /// Whether some kernel needs the centres of cells and faces.
+  bool needsCentres() const {
     bool needed = schemes.convection.usesGradient() || !schemes.gradientU.isPlain() ||
                   !schemes.gradientP.isPlain();
     for (const ScalarSettings& field : turbulence.fields) {

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "device/slices.hpp"
+
+namespace spindrift {
+
+/// The entries on one side of a matrix's diagonal, as a window on each slice's slots. Whatever else
+/// falls in the window has the column after the padded rows, where a vector must hold zero.
+struct Triangle {
+  Slices slices;
+  Array<Index> columns;
+  Array<Index> shifts;  ///< By slice: from these slots to the matrix's.
+
+  /// The sum of a_N x_N over a row's entries. The rows that come next lie in `direction`, 1 or -1.
+  template <class Value>
+  SPINDRIFT_INLINE Value sum(Index row, int direction, const Array<double>& offDiagonal,
+                             const Value* x) const {
+    const auto slice = static_cast<unsigned>(row) / sliceWidth;
+    const auto lane = static_cast<int>(static_cast<unsigned>(row) % sliceWidth);
+    const Index first = slices.starts(slice), shift = shifts(slice);
+    // Between them, a slice's rows ask for about one later slice.
+    prefetch(offDiagonal.data() + first + shift, direction * 4096 + lane * 64);
+    prefetch(columns.data() + first, direction * 1024 + lane * 32);
+    Value total{};
+    for (const Lanes<1> slot : slices.slots(Lanes<1>{row})) {
+      total += offDiagonal(slot.first + shift) * x[columns(slot.first)];
+    }
+    return total;
+  }
+};
+
+/// A matrix's rows in blocks of consecutive ones, a block for each thread, with the entries that
+/// stay within a block. On a GPU a block is one row.
+struct RowBlocks {
+  /// `columns` is by slot, and negative in the unused ones.
+  RowBlocks(Index rows, const std::vector<Index>& sliceStarts, const std::vector<Index>& columns);
+
+  Index size;
+  Triangle lower;
+  Triangle upper;
+};
+
+}  // namespace spindrift
