@@ -28,7 +28,9 @@ void printWarnings(const Case& loaded) {
 }
 
 void protectInputs(const Case& loaded, const fs::path& target, std::string_view option) {
-  for (const fs::path& input : {loaded.file, loaded.meshFile}) {
+  std::vector<fs::path> inputs = {loaded.file, loaded.meshFile};
+  inputs.insert(inputs.end(), loaded.otherInputs.begin(), loaded.otherInputs.end());
+  for (const fs::path& input : inputs) {
     if (input.empty() || !(isWithin(target, input) || isWithin(input, target))) continue;
     throw InputError({target.string()},
                      fmt::format("writing here could change the input '{}'", input.string()),

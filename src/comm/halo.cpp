@@ -53,6 +53,15 @@ void unpackItems(const ExecSpace& queue, const T* message, Index count, const Co
       });
 }
 
+template <int C>
+void turnValues(const Array<Halo::Turn>& turns, Index firstGhost, const Block<C>& values) {
+  forEach(
+      "comm::turn", static_cast<Index>(turns.size()), SPINDRIFT_KERNEL(Index i) {
+        const Lanes<1> at{firstGhost + turns(i).ghost};
+        store(values, at, turns(i).rotation(load(values, at)));
+      });
+}
+
 }  // namespace
 
 void stageMessagesOnHost(bool staged) { messagesAreStaged = staged; }
@@ -77,6 +86,18 @@ Halo::Halo(Index firstGhost, const std::vector<Index>& sources, GhostPlan plan)
   remote_->sent = toDevice("comm::sent", remote_->plan.sent);
   remote_->borderSlices = toDevice("comm::borderSlices", border);
   remote_->interiorSlices = toDevice("comm::interiorSlices", interior);
+}
+
+void Halo::setTurns(const std::vector<Turn>& turns) {
+  turns_ = toDevice("comm::turns", turns);
+  turnsSomewhere_ = plan().ranks.any(!turns.empty());
+}
+
+void Halo::turnGhosts(const Block<3>& vectors) const {
+  turnValues<3>(turns_, firstGhost_, vectors);
+}
+void Halo::turnGhosts(const Block<9>& tensors) const {
+  turnValues<9>(turns_, firstGhost_, tensors);
 }
 
 std::vector<Index> Halo::sources() const { return toHost(sources_); }

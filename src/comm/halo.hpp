@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/rotation.hpp"
 #include "device/launch.hpp"
 #include "device/streams.hpp"
 #include "ranks/ghost_plan.hpp"
@@ -65,6 +66,17 @@ class Halo {
   /// the rest are the plan's.
   Halo(Index firstGhost, const std::vector<Index>& sources, GhostPlan plan = {});
 
+  struct Turn {
+    Index ghost;
+    Rotation rotation;
+  };
+
+  /// From now on, these ghosts of a Block<3> turn as vectors, and those of a Block<9> as tensors.
+  /// All ranks call it.
+  void setTurns(const std::vector<Turn>& turns);
+  /// Whether a ghost on some rank turns, which ties a vector's components together.
+  bool turns() const { return turnsSomewhere_; }
+
   Index size() const { return static_cast<Index>(sources_.size()) + plan().ghostCount(); }
   std::vector<Index> sources() const;
   const GhostPlan& plan() const { return remote_->plan; }
@@ -74,6 +86,7 @@ class Halo {
   void exchange(const View& first, const Views&... others) const {
     const Components<typename View::value_type> components(first, others...);
     carry(components, components);
+    turn(first, others...);
   }
 
   /// Sets the ghosts of one array from the cells of another.
@@ -90,7 +103,7 @@ class Halo {
     const Components<typename View::value_type> results(first, others...);
     if (plan().neighbours.empty()) {
       forEachPack<N>(label, count, kernel);
-      return carry(results, results);
+      return exchange(first, others...);
     }
     const Streams& streams = Streams::get();
     const auto run = [&](const ExecSpace& queue, const Array<Index>& slices) {
@@ -107,6 +120,7 @@ class Halo {
     if (runsOnHost) run(streams.interior, remote_->interiorSlices);
     receive(results);
     streams.join();
+    turn(first, others...);
   }
 
  private:
@@ -122,6 +136,15 @@ class Halo {
     Buffers<PinnedSpace> onHost;
   };
 
+  template <class... Views>
+  void turn(const Views&... views) const {
+    (turnGhosts(views), ...);
+  }
+  template <class Scalars>
+  void turnGhosts(const Scalars& /*values*/) const {}
+  void turnGhosts(const Block<3>& vectors) const;
+  void turnGhosts(const Block<9>& tensors) const;
+
   template <class T>
   void carry(const Components<T>& from, const Components<T>& to) const;
   template <class T>
@@ -133,6 +156,8 @@ class Halo {
 
   Index firstGhost_ = 0;
   Array<Index> sources_;
+  Array<Turn> turns_;
+  bool turnsSomewhere_ = false;
   std::shared_ptr<Remote> remote_ = std::make_shared<Remote>();
 };
 

@@ -8,8 +8,9 @@ endif()
 spindrift_layer(config
   SOURCES
     algorithm_section.cpp boundaries.cpp case.cpp condition_syntax.cpp conditions.cpp document.cpp
-    entry.cpp flow_checks.cpp initial_defaults.cpp linear_section.cpp mesh_section.cpp mesh_specs.cpp
-    monitors_section.cpp overrides.cpp report.cpp schemes_section.cpp selections.cpp
-    solver_sections.cpp sources_section.cpp turbulent_conditions.cpp
+    entry.cpp flow_checks.cpp initial_defaults.cpp initial_section.cpp linear_section.cpp
+    mesh_section.cpp mesh_specs.cpp monitors_section.cpp overrides.cpp report.cpp schemes_section.cpp
+    selections.cpp solver_sections.cpp sources_section.cpp tables_section.cpp
+    turbulent_conditions.cpp
   PUBLIC spindrift::mesh spindrift::settings
-  PRIVATE spindrift::io spindrift::results ${yaml})
+  PRIVATE spindrift::io spindrift::post spindrift::results ${yaml})

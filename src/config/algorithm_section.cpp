@@ -97,8 +97,8 @@ SettledForce readSettledForce(const Entry& entry) {
 }
 
 SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
-  const Entry section =
-      solver.orDefault("converged", "{residuals: 1e-5}").withKeys({"residuals", "force"});
+  const Entry section = solver.orDefault("converged", "{residuals: 1e-5, plateau: 0.005}")
+                            .withKeys({"residuals", "force", "plateau"});
   SteadyCriteria criteria;
   const Names fields = withModelFields({"U", "p"}, flow);
   if (const Entry residuals = section["residuals"]; residuals.is(Node::Kind::Map)) {
@@ -114,6 +114,7 @@ SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
     if (!flow.momentumPredictor) criteria.residuals.erase("U");
   }
   if (section["force"]) criteria.force = readSettledForce(section["force"]);
+  criteria.plateau = section["plateau"].number(Range::Factor);
   return criteria;
 }
 

@@ -16,13 +16,14 @@ using BoundaryIndex = std::map<std::string, const Boundary*>;
 bool isUnsupported(const Patch& patch) {
   const auto startsWith = [&patch](const char* prefix) { return patch.type.rfind(prefix, 0) == 0; };
   return patch.wholeSize() > 0 && patch.role() == PatchRole::Physical &&
-         (startsWith("wedge") || startsWith("cyclic") || startsWith("processor") ||
-          startsWith("nonConformal") || startsWith("overset"));
+         (startsWith("cyclic") || startsWith("processor") || startsWith("nonConformal") ||
+          startsWith("overset"));
 }
 
 // The kind that the mesh itself imposes.
 std::optional<BoundaryKind> imposedKind(const Patch& patch) {
   if (patch.isSymmetry()) return BoundaryKind::Symmetry;
+  if (patch.isWedge()) return BoundaryKind::Wedge;
   if (patch.role() == PatchRole::Physical) return std::nullopt;
   return patch.role() == PatchRole::Empty ? BoundaryKind::Empty : BoundaryKind::Periodic;
 }
@@ -31,6 +32,7 @@ std::string polyMeshType(BoundaryKind kind, const Patch& patch) {
   if (kind == BoundaryKind::Wall) return "wall";
   if (kind == BoundaryKind::Empty) return "empty";
   if (kind == BoundaryKind::Periodic) return "cyclic";
+  if (kind == BoundaryKind::Wedge) return "wedge";
   if (kind != BoundaryKind::Symmetry) return "patch";
   return patch.type == "symmetryPlane" ? patch.type : "symmetry";
 }
@@ -39,7 +41,7 @@ std::string polyMeshType(BoundaryKind kind, const Patch& patch) {
 std::optional<BoundaryKind> readKind(const Entry& type) {
   const std::string name = type.is(Node::Kind::Scalar) ? type.text().value_or("") : "";
   if (name != "noSlip" && name != "fixedValue" && name != "zeroGradient") {
-    return type.choice(boundaryKinds, {"wedge"});
+    return type.choice(boundaryKinds);
   }
   type.error(quote(name) + " is one field's condition, but the type is the patch's physical kind",
              {"for example {type: wall}, {type: inlet, U: [1, 0, 0]} or {type: outlet}"});
@@ -185,7 +187,7 @@ void requireBoundaries(const Entry& section, const std::vector<Patch>& patches,
     if (isUnsupported(patch)) {
       section.error(fmt::format("the mesh's patch {} has the type {}, which is not in this release",
                                 quote(patch.name), quote(patch.type)),
-                    {"supported: patch, wall, symmetry, symmetryPlane, empty, cyclic"});
+                    {"supported: patch, wall, symmetry, symmetryPlane, empty, wedge, cyclic"});
     } else if (byPatch[i] == nullptr && patch.wholeSize() > 0 && !imposedKind(patch)) {
       missing.push_back(quote(patch.name));
     }

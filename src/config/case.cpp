@@ -12,6 +12,7 @@
 #include "config/mesh_users.hpp"
 #include "config/overrides.hpp"
 #include "config/solver_sections.hpp"
+#include "config/tables_section.hpp"
 #include "mesh/checks.hpp"
 #include "mesh/partition.hpp"
 
@@ -53,7 +54,7 @@ Node readCaseDocument(const fs::path& file, const std::vector<std::string>& over
   return document;
 }
 
-Entry readTopLevel(Node& document, Report& report) {
+Entry readTopLevel(Node& document, Report& report, Case& loaded, Tables& tables) {
   const Entry root(document, report);
   const Entry format = root.orDefault("format", fmt::to_string(formatVersion));
   if (const Index version = format.index(1).value_or(1); version > formatVersion) {
@@ -63,8 +64,10 @@ Entry readTopLevel(Node& document, Report& report) {
                                     version, formatVersion),
                         {"use a newer Spindrift"})});
   }
-  return root.withKeys({"format", "mesh", "fluid", "turbulence", "boundaries", "initial", "sources",
-                        "solver", "schemes", "linear", "monitors", "output"});
+  root.withKeys({"format", "mesh", "fluid", "turbulence", "tables", "boundaries", "initial",
+                 "sources", "solver", "schemes", "linear", "monitors", "output"});
+  tables = config::readTables(root["tables"], loaded);
+  return root.withTables(tables);
 }
 
 bool readMesh(const Entry& root, const Communicator& ranks, Case& loaded) {
@@ -151,7 +154,8 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
   Report report;
   loaded.file = findCaseFile(path);
   Node document = readCaseDocument(loaded.file, overrides, report);
-  const Entry root = readTopLevel(document, report);
+  Tables tables;
+  const Entry root = readTopLevel(document, report, loaded, tables);
   if (!algorithm.empty()) root["solver"].orDefault("algorithm", algorithm);
   config::readSolverSections(root, loaded);
   if (!algorithm.empty() && report.errorCount() == 0 &&
@@ -162,6 +166,7 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
   readMeshAndBoundaries(root, ranks, loaded);
   if (report.errorCount() == 0) config::fillInitialDefaults(root["initial"], loaded);
   report.throwErrors();
+  config::warnOfUnusedTables(root["tables"], tables);
   loaded.warnings = report.warnings();
   loaded.yaml = config::writeDocument(document);
   return loaded;
@@ -173,7 +178,8 @@ Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& override
   Report report;
   loaded.file = findCaseFile(path);
   Node document = readCaseDocument(loaded.file, overrides, report);
-  readMeshAlone(readTopLevel(document, report), ranks, loaded);
+  Tables tables;
+  readMeshAlone(readTopLevel(document, report, loaded, tables), ranks, loaded);
   report.throwErrors();
   loaded.warnings = report.warnings();
   return loaded;

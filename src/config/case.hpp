@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -18,11 +19,25 @@ struct OutputSettings {
   std::optional<double> meansFrom = {};
 };
 
+/// The fields that start from the results of another run, on any mesh.
+struct MappedStart {
+  std::filesystem::path results;
+  double time = 0;
+  std::vector<std::string> fields;
+  Location where;
+
+  bool has(const std::string& field) const {
+    return std::count(fields.begin(), fields.end(), field) > 0;
+  }
+};
+
 /// A case that is ready to run: typed, validated and matched to its mesh.
 struct Case {
   std::filesystem::path file;
   std::filesystem::path meshFile;  ///< The mesh's file or folder; empty if it was generated.
+  std::vector<std::filesystem::path> otherInputs;
   FlowSettings flow;
+  MappedStart mapped;
   TimeSettings time;
   OutputSettings output;
   SteadyCriteria criteria;

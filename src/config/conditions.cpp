@@ -21,9 +21,8 @@ std::optional<Condition> readRotation(const Entry& entry) {
     const auto term = [&](int i, int j) {
       return fmt::format("({})*({} - ({}))", (*axis)[i % 3], "xyz"[j % 3], (*origin)[j % 3]);
     };
-    condition.value.push_back(Expression::parse(
-        fmt::format("({})*({} - {})", omega->text(), term(c + 1, c + 2), term(c + 2, c + 1)),
-        entry.where()));
+    condition.value.push_back(
+        omega->times(Expression::parse(term(c + 1, c + 2) + " - " + term(c + 2, c + 1))));
   }
   return condition;
 }
@@ -92,8 +91,7 @@ Condition spreadOver(const Patch& patch, Condition flowRate, const HostMesh& mes
     area += norm(geometry.faceAreas[face]);
   }
   area = mesh.ranks.sum(area);
-  flowRate.value[0] =
-      Expression::parse(fmt::format("-({})/{}", flowRate.value[0].text(), area), flowRate.where);
+  flowRate.value[0] = flowRate.value[0].times(Expression(-1 / area));
   return flowRate;
 }
 
@@ -116,6 +114,7 @@ void readConditions(Boundary& boundary, const FlowSettings& flow) {
     boundary.U.where = boundary.p.where = boundary.entry.where();
     if (kind == BoundaryKind::Symmetry || kind == BoundaryKind::Slip)
       boundary.U.type = ConditionType::Slip;
+    if (kind == BoundaryKind::Wedge) boundary.U.type = ConditionType::Wedge;
     return;
   }
   readTurbulentConditions(boundary, flow);
@@ -131,6 +130,7 @@ FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geome
   for (std::size_t i = 0; i < count; ++i) {
     const Patch& patch = mesh.patches[i];
     if (patch.isSymmetry()) conditions.U[i].type = ConditionType::Slip;
+    if (patch.isWedge()) conditions.U[i].type = ConditionType::Wedge;
     if (byPatch[i] == nullptr || patch.wholeSize() == 0) continue;
     const Boundary& boundary = *byPatch[i];
     conditions.U[i] = boundary.givesFlowRate && boundary.U.type == ConditionType::NormalSpeed

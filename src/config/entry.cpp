@@ -44,11 +44,11 @@ Problem unknownName(const Entry& entry, std::string_view noun, const std::string
 
 }  // namespace
 
-Entry::Entry(Node* node, std::string path, Report& report)
-    : node_(node), path_(std::move(path)), report_(&report) {}
+Entry::Entry(Node* node, std::string path, Report& report, const Tables* tables)
+    : node_(node), path_(std::move(path)), report_(&report), tables_(tables) {}
 
 Entry Entry::child(Node* node, std::string_view key) const {
-  return {node, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key), *report_};
+  return {node, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key), *report_, tables_};
 }
 
 // A block starts on the line after its key, and the key is what the user looks for.
@@ -95,7 +95,7 @@ std::vector<Entry> Entry::members() const {
 Entry Entry::withKeys(const Names& known, const Names& later) const {
   if (!expect(Kind::Map, fmt::format("a map like {{{}: ...}} (keys: {})", known.front(),
                                      fmt::join(known, ", ")))) {
-    return {nullptr, path_, *report_};
+    return {nullptr, path_, *report_, tables_};
   }
   for (const Entry& member : members()) {
     if (contains(known, member.key())) continue;
@@ -152,7 +152,7 @@ std::vector<Entry> Entry::items(std::size_t count) const {
     return items;
   }
   for (Node& node : node_->children) {
-    items.push_back({&node, fmt::format("{}[{}]", path_, items.size()), *report_});
+    items.push_back({&node, fmt::format("{}[{}]", path_, items.size()), *report_, tables_});
   }
   return items;
 }
@@ -160,6 +160,23 @@ std::vector<Entry> Entry::items(std::size_t count) const {
 std::optional<std::string> Entry::text() const {
   if (!expect(Kind::Scalar, "a name")) return std::nullopt;
   return node_->text;
+}
+
+std::optional<std::filesystem::path> Entry::path(const std::filesystem::path& folder,
+                                                 const Names& hints) const {
+  const std::optional<std::string> name = text();
+  if (!name) return std::nullopt;
+  std::error_code failure;
+  const std::filesystem::path found = std::filesystem::canonical(folder / *name, failure);
+  if (failure) {
+    Names allHints = {"the path is relative to the case file"};
+    allHints.insert(allHints.end(), hints.begin(), hints.end());
+    error(fmt::format("cannot open '{}': {}", (folder / *name).string(), failure.message()),
+          allHints);
+    return std::nullopt;
+  }
+  rewrite(found.string());
+  return found;
 }
 
 std::optional<bool> Entry::flag() const {
@@ -185,7 +202,8 @@ std::optional<Expression> Entry::expression() const {
   if (node_->quoted && start.column > 0) ++start.column;
   Expression parsed;
   try {
-    parsed = Expression::parse(node_->text, start);
+    parsed = tables_ != nullptr ? Expression::parse(node_->text, start, *tables_)
+                                : Expression::parse(node_->text, start);
   } catch (const InputError& failure) {
     const Problem& cause = failure.problems().front();
     report_->error({cause.where, problem(cause.message).message, cause.hints});

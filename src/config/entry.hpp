@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <optional>
 #include <string>
@@ -33,7 +34,10 @@ enum class Range { Any, Positive, NotNegative, Fraction, Factor };
 /// Reading also writes defaults and evaluated numbers back, which leaves the case as it runs.
 class Entry {
  public:
-  Entry(Node& root, Report& report) : Entry(&root, "", report) {}
+  Entry(Node& root, Report& report) : Entry(&root, "", report, nullptr) {}
+
+  /// This entry, with tables for the formulas in and below it. They must outlive it.
+  Entry withTables(const Tables& tables) const { return {node_, path_, *report_, &tables}; }
 
   explicit operator bool() const { return node_ != nullptr; }
   bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
@@ -63,6 +67,9 @@ class Entry {
   std::vector<Entry> items(std::size_t count = 0) const;
 
   std::optional<std::string> text() const;
+  /// An existing file or folder, named relative to `folder`. The recorded case gets its full path.
+  std::optional<std::filesystem::path> path(const std::filesystem::path& folder,
+                                            const Names& hints = {}) const;
   std::optional<bool> flag() const;
   std::optional<Expression> expression() const;
   std::optional<double> number(Range range = Range::Any) const;
@@ -97,13 +104,14 @@ class Entry {
   void rewrite(std::string text) const;
 
  private:
-  Entry(Node* node, std::string path, Report& report);
+  Entry(Node* node, std::string path, Report& report, const Tables* tables);
   Entry child(Node* node, std::string_view key) const;
   bool expect(Node::Kind kind, std::string_view wanted) const;
 
   Node* node_;
   std::string path_;
   Report* report_;
+  const Tables* tables_;
 };
 
 }  // namespace spindrift::config

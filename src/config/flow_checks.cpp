@@ -180,7 +180,7 @@ void checkWayOut(const Entry& boundaries, const Case& loaded) {
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
     const Condition& U = loaded.conditions.U[i];
     if (!fixesFlux(U.type)) return;  // its outflow adjusts
-    if (U.type == ConditionType::WallVelocity || U.type == ConditionType::Slip) continue;
+    if (U.type == ConditionType::WallVelocity || U.value.empty()) continue;
     open.push_back(i);
     changing = changing || dependOnTime(U.value);
   }

@@ -71,18 +71,18 @@ double meanInflow(const Case& loaded, const std::vector<Condition>& byPatch, dou
 
 void fillInitialDefaults(const Entry& initial, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  if (!initial["U"]) {
+  if (!initial["U"] && !loaded.mapped.has("U")) {
     for (int c = 0; c < 3; ++c) flow.initialU[c] = Expression(meanFreestream(loaded, c));
     initial.orDefault("U", fmt::format("[{}, {}, {}]", flow.initialU[0].text(),
                                        flow.initialU[1].text(), flow.initialU[2].text()));
   }
-  if (!initial["p"]) {
+  if (!initial["p"] && !loaded.mapped.has("p")) {
     flow.initialP = Expression(meanFixedPressure(loaded));
     initial.orDefault("p", flow.initialP.text());
   }
   for (std::size_t i = 0; i < flow.turbulence.fields.size(); ++i) {
     ScalarSettings& field = flow.turbulence.fields[i];
-    if (initial[field.name]) continue;
+    if (initial[field.name] || loaded.mapped.has(field.name)) continue;
     // An inflow may be ramped up from nothing.
     double mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.start);
     if (mean == 0) mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.end);

@@ -76,12 +76,8 @@ MeshMaker fromFile(const Entry& entry, const Communicator& ranks, Case& loaded) 
   }
   std::error_code error;
   if (fs::is_directory(path / "constant/polyMesh", error)) path /= "constant/polyMesh";
-  loaded.meshFile = fs::canonical(path, error);
-  if (error) {
-    entry.error(fmt::format("cannot open '{}': {}", path.string(), error.message()),
-                {"the path is relative to the case file", supported});
-    return {};
-  }
+  if (!entry.path(loaded.file.parent_path(), {supported})) return {};
+  loaded.meshFile = fs::weakly_canonical(path);
   entry.rewrite(loaded.meshFile.string());
   if (fs::is_directory(path)) {
     return onFirstRank(ranks, {path.string()}, [path] { return readPolyMesh(path); });
@@ -106,6 +102,7 @@ MeshMaker readSource(const Entry& section, const Communicator& ranks, Case& load
   if (section["patches"]) {
     section["patches"].error("a mesh from a file brings its own patches", {"remove it"});
   }
+  section.refuse({"refine"}, "applies only to a box or to blocks");
   return fromFile(section["file"], ranks, loaded);
 }
 
@@ -138,8 +135,8 @@ void movePoints(const Entry& section, double scale, const std::vector<Expression
 bool readMeshSection(const Entry& entry, const Communicator& ranks, Case& loaded) {
   Report& report = entry.report();
   const std::size_t errorsBefore = report.errorCount();
-  const Entry section =
-      entry.withKeys({"box", "vertices", "blocks", "edges", "patches", "file", "scale", "map"});
+  const Entry section = entry.withKeys(
+      {"box", "vertices", "blocks", "edges", "patches", "refine", "file", "scale", "map"});
   if (!section) return false;
   const MeshMaker make = readSource(section, ranks, loaded);
   double scale = 1;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace spindrift::config {
@@ -18,8 +20,18 @@ std::array<Index, N> readIndices(const Entry& list, Index min, Index max) {
   return indices;
 }
 
-std::array<Index, 3> readCells(const Entry& parent) {
-  return readIndices<3>(parent.required("cells", "[32, 32, 1]"), 1, maxIndex);
+double readRefinement(const Entry& mesh) {
+  return mesh.orDefault("refine", "1").number(Range::Positive).value_or(1);
+}
+
+// A direction with one cell is that of a 2D or an axisymmetric mesh, and keeps it.
+std::array<Index, 3> readCells(const Entry& parent, double refinement) {
+  std::array<Index, 3> cells = readIndices<3>(parent.required("cells", "[32, 32, 1]"), 1, maxIndex);
+  for (Index& count : cells) {
+    if (count == 1) continue;
+    count = static_cast<Index>(std::clamp<double>(std::round(refinement * count), 2, maxIndex));
+  }
+  return cells;
 }
 
 std::vector<Entry> someItems(const Entry& list) {
@@ -59,10 +71,11 @@ std::array<Grading, 3> readGradings(const Entry& parent) {
   return gradings;
 }
 
-HexBlock readBlock(const Entry& item, Index lastVertex) {
+HexBlock readBlock(const Entry& item, Index lastVertex, double refinement) {
   const Entry entry = item.withKeys({"vertices", "cells", "grading", "zone"});
   return {readIndices<8>(entry.required("vertices", "[0, 1, 2, 3, 4, 5, 6, 7]"), 0, lastVertex),
-          readCells(entry), readGradings(entry), entry["zone"].text().value_or(""), item.where()};
+          readCells(entry, refinement), readGradings(entry), entry["zone"].text().value_or(""),
+          item.where()};
 }
 
 CurvedEdge readEdge(const Entry& item, Index lastVertex) {
@@ -100,7 +113,7 @@ BoxSpec readBoxSpec(const Entry& mesh) {
                                    box.max[axis], box.min[axis]),
                        {"a 2D mesh too has a thickness, of one cell"});
   }
-  box.cells = readCells(entry);
+  box.cells = readCells(entry, readRefinement(mesh));
   box.grading = readGradings(entry);
   for (const Entry& item : entry["periodic"].items()) {
     const std::optional<std::size_t> axis = item.oneOf(axes);
@@ -125,7 +138,10 @@ MultiBlockSpec readMultiBlockSpec(const Entry& mesh) {
   spec.vertices = readPoints(mesh.required("vertices", "[[0, 0, 0], [1, 0, 0], ...]"));
   const Index last =
       spec.vertices.empty() ? maxIndex : static_cast<Index>(spec.vertices.size()) - 1;
-  for (const Entry& item : someItems(mesh["blocks"])) spec.blocks.push_back(readBlock(item, last));
+  const double refinement = readRefinement(mesh);
+  for (const Entry& item : someItems(mesh["blocks"])) {
+    spec.blocks.push_back(readBlock(item, last, refinement));
+  }
   for (const Entry& item : mesh["edges"].items()) spec.edges.push_back(readEdge(item, last));
   for (const Entry& member : mesh["patches"].members()) {
     BlockPatch& patch = spec.patches.emplace_back(BlockPatch{member.key(), {}, member.keyWhere()});

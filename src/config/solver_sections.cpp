@@ -23,22 +23,6 @@ void readTurbulence(const Entry& root, TurbulenceSettings& turbulence) {
   turbulence.coefficients = std::move(model.coefficients);
 }
 
-// What is left out is filled in once the boundaries are known.
-void readInitial(const Entry& root, FlowSettings& flow) {
-  const Entry initial =
-      root.section("initial", withModelFields({"U", "p", "potential_flow"}, flow));
-  flow.potentialStart = flow.isSteady() && !initial["U"];
-  initial.read("potential_flow", flow.potentialStart);
-  const std::vector<Entry> U = initial["U"].items(3);
-  for (std::size_t i = 0; i < U.size(); ++i) {
-    flow.initialU[i] = U[i].expression().value_or(Expression());
-  }
-  flow.initialP = initial["p"].expression().value_or(Expression());
-  for (ScalarSettings& field : flow.turbulence.fields) {
-    field.initial = initial[field.name].expression().value_or(Expression(1));
-  }
-}
-
 void readOutput(const Entry& root, Case& loaded) {
   const Entry section = root.section("output", {"every", "fields", "means_from"});
   OutputSettings& output = loaded.output;
@@ -69,7 +53,7 @@ void readSolverSections(const Entry& root, Case& loaded) {
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
       loaded);
-  readInitial(root, flow);
+  readInitial(root, loaded);
   readSchemes(root, flow);
   readLinear(root, flow);
   readOutput(root, loaded);

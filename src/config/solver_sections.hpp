@@ -11,6 +11,7 @@ void readSolverSections(const Entry& root, Case& loaded);
 
 // The parts of that with files of their own. They need the algorithm and the model.
 void readAlgorithm(const Entry& section, Case& loaded);
+void readInitial(const Entry& root, Case& loaded);
 void readSchemes(const Entry& root, FlowSettings& flow);
 void readLinear(const Entry& root, FlowSettings& flow);
 

@@ -83,8 +83,7 @@ Condition fromIntensity(const Entry& entry) {
 // factor k^(halves / 2), wherever k is fixed.
 Condition powerOfK(Condition k, double factor, int halves) {
   if (k.type == ConditionType::FixedGradient) return {};
-  k.value = {Expression::parse(
-      fmt::format("{}*({})^{}", factor, k.value.at(0).text(), halves / 2.0), k.where)};
+  k.value = {k.value.at(0).toThePower(halves / 2.0).times(Expression(factor))};
   k.power = k.power / 2 * halves;
   return k;
 }

@@ -1,1 +1,3 @@
-spindrift_layer(expression SOURCES expression.cpp parser.cpp PUBLIC spindrift::core)
+spindrift_layer(expression
+  SOURCES delaunay.cpp expression.cpp parser.cpp table.cpp
+  PUBLIC spindrift::core)

@@ -11,11 +11,27 @@ namespace spindrift {
 Expression::Expression(double constant)
     : text_(fmt::format("{}", constant)), program_{{Operation::Constant, constant}} {}
 
-Expression Expression::parse(const std::string& text, const Location& where) {
+Expression Expression::parse(const std::string& text, const Location& where, const Tables& tables) {
   Expression expression;
-  expression.program_ = compileExpression(text, where);
+  expression.program_ = compileExpression(text, where, tables);
   expression.text_ = text;
   return expression;
+}
+
+Expression Expression::times(const Expression& factor) const {
+  return then(Operation::Multiply, '*', factor);
+}
+
+Expression Expression::toThePower(double exponent) const {
+  return then(Operation::Power, '^', Expression(exponent));
+}
+
+Expression Expression::then(Operation operation, char symbol, const Expression& right) const {
+  Expression result = *this;
+  result.text_ = fmt::format("({}){}({})", text_, symbol, right.text_);
+  result.program_.insert(result.program_.end(), right.program_.begin(), right.program_.end());
+  result.program_.push_back({operation});
+  return result;
 }
 
 double Expression::operator()(const Vec3& position, double time) const {

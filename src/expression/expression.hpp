@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "expression/program.hpp"
+#include "expression/table.hpp"
 
 namespace spindrift {
 
@@ -15,7 +16,12 @@ class Expression {
   explicit Expression(double constant);
 
   /// Throws InputError at `where` if the text is no formula.
-  static Expression parse(const std::string& text, const Location& where = {});
+  static Expression parse(const std::string& text, const Location& where = {},
+                          const Tables& tables = {});
+
+  /// The factor must be a short formula, which leaves room on the stack.
+  Expression times(const Expression& factor) const;
+  Expression toThePower(double exponent) const;
 
   double operator()(const Vec3& position, double time) const;
 
@@ -26,6 +32,7 @@ class Expression {
   const std::vector<Instruction>& program() const { return program_; }
 
  private:
+  Expression then(Operation operation, char symbol, const Expression& right) const;
   bool uses(Operation operation) const;
 
   std::string text_;

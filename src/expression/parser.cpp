@@ -61,7 +61,8 @@ bool isPrintable(char c) { return c >= ' ' && c <= '~'; }
 // Recursive descent: one function per level of precedence, loosest first.
 class Parser {
  public:
-  Parser(std::string_view text, Location where) : text_(text), where_(std::move(where)) {}
+  Parser(std::string_view text, Location where, const Tables& tables)
+      : text_(text), where_(std::move(where)), tables_(tables) {}
 
   std::vector<Instruction> run() {
     conditional();
@@ -142,33 +143,61 @@ class Parser {
     emit({Op::Constant, value});
   }
 
-  void name() {
+  std::string_view word() {
     const std::size_t start = at_;
     while (at_ < text_.size() && isNamePart(text_[at_])) ++at_;
-    const std::string_view found = text_.substr(start, at_ - start);
+    return text_.substr(start, at_ - start);
+  }
+
+  void name() {
+    const std::size_t start = at_;
+    const std::string_view found = word();
     std::vector<std::string> known;
+    for (const auto& [name, table] : tables_) {
+      if (name == found) return lookUp(table, found, start);
+      known.push_back(name);
+    }
     for (const Symbol& symbol : namedSymbols) {
       known.emplace_back(symbol.name);
       if (symbol.name != found) continue;
-      if (operandCount(symbol.operation) > 0) return call(symbol, start);
-      return emit({symbol.operation, symbol.constant});
+      if (operandCount(symbol.operation) == 0) return emit({symbol.operation, symbol.constant});
+      return call(found, start, {{symbol.operation}});
     }
     throw InputError(
         {problem(start, fmt::format("unknown name '{}'", found)).choices(found, "names", known)});
   }
 
-  void call(const Symbol& function, std::size_t start) {
-    const bool takesMany = function.operation == Op::Min || function.operation == Op::Max;
-    const int wanted = operandCount(function.operation);
+  // TABLE.COLUMN(...), where an only column may go unnamed.
+  void lookUp(const Table& table, std::string_view name, std::size_t start) {
+    const auto functions = table.functions();
+    const bool named = accept(".");
+    const std::string column(named ? word() : "");
+    const auto found = !named && functions.size() == 1 ? functions.begin() : functions.find(column);
+    if (found != functions.end()) return call(name, start, table.lookup(found->second));
+    std::vector<std::string> known;
+    known.reserve(functions.size());
+    for (const auto& function : functions) known.push_back(function.first);
+    const std::string message =
+        named ? fmt::format("the table {} has no values '{}'", name, column)
+              : fmt::format("say which column, as in {}.{}(...)", name, known.front());
+    throw InputError({problem(start, message).choices(column, "columns", known)});
+  }
+
+  // `function` is an instruction and its data.
+  void call(std::string_view name, std::size_t start, const std::vector<Instruction>& function) {
+    const Op operation = function.front().operation;
+    const bool takesMany = operation == Op::Min || operation == Op::Max;
+    const int wanted = operandCount(operation);
     int given = 0;
     expect("(");
     do {
       conditional();
-      if (++given >= wanted && (takesMany || given == wanted)) emit({function.operation});
+      if (++given >= wanted && (takesMany || given == wanted))
+        emit(function.front(), function.data() + 1);
     } while (accept(","));
     expect(")");
     if (given < wanted || (given > wanted && !takesMany)) {
-      fail(start, fmt::format("{} takes {}{} argument{}, not {}", function.name,
+      fail(start, fmt::format("{} takes {}{} argument{}, not {}", name,
                               takesMany ? "at least " : "", wanted, wanted > 1 ? "s" : "", given));
     }
   }
@@ -181,7 +210,7 @@ class Parser {
     }
   }
 
-  void emit(const Instruction& instruction) {
+  void emit(const Instruction& instruction, const Instruction* data = nullptr) {
     const int operands = operandCount(instruction.operation);
     stackSize_ += 1 - operands;
     if (stackSize_ > expressionStackSize) {
@@ -189,11 +218,14 @@ class Parser {
            "use fewer nested brackets and conditions");
     }
     program_.push_back(instruction);
+    program_.insert(program_.end(), data, data + instruction.dataCount());
+    if (program_.size() > maxProgramLength) fail(at_, "the formula calls large tables too often");
 
-    const auto first = program_.end() - 1 - operands;
+    const int length = operands + 1 + instruction.dataCount();
+    const auto first = program_.end() - length;
     const auto isConstant = [](const Instruction& i) { return i.operation == Op::Constant; };
     if (operands > 0 && std::all_of(first, first + operands, isConstant)) {
-      *first = {Op::Constant, evaluate(&*first, operands + 1, Vec3{}, 0)};
+      *first = {Op::Constant, evaluate(&*first, length, Vec3{}, 0)};
       program_.erase(first + 1, program_.end());
     }
   }
@@ -265,6 +297,7 @@ class Parser {
 
   std::string_view text_;
   Location where_;
+  const Tables& tables_;
   std::size_t at_ = 0;
   int nesting_ = 0;
   int stackSize_ = 0;
@@ -273,12 +306,22 @@ class Parser {
 
 }  // namespace
 
-std::vector<Instruction> compileExpression(std::string_view text, const Location& where) {
+std::vector<Instruction> compileExpression(std::string_view text, const Location& where,
+                                           const Tables& tables) {
   if (text.size() > maxExpressionLength) {
     throw InputError(where, fmt::format("the formula has {} characters; the limit is {}",
                                         text.size(), maxExpressionLength));
   }
-  return Parser(text, where).run();
+  return Parser(text, where, tables).run();
+}
+
+bool isFormulaName(std::string_view name) {
+  return !name.empty() && !isDigit(name[0]) && std::all_of(name.begin(), name.end(), isNamePart);
+}
+
+bool isBuiltInName(std::string_view name) {
+  return std::any_of(std::begin(namedSymbols), std::end(namedSymbols),
+                     [name](const Symbol& symbol) { return symbol.name == name; });
 }
 
 }  // namespace spindrift

@@ -1,38 +1,13 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
 
-#include "core/vec.hpp"
+#include "expression/lookup.hpp"
 
 namespace spindrift {
 
-/// Ordered by the number of operands, which operandCount relies on.
-enum class Operation : std::int32_t {
-  // clang-format off
-  Constant, X, Y, Z, Time,
-  Negate, Not, Abs, Sign, Floor, Ceil, Sqrt, Cbrt, Exp, Log, Log10, Erf,
-  Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh,
-  Add, Subtract, Multiply, Divide, Power, Mod, Atan2, Hypot, Min, Max,
-  Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, And, Or,
-  Select,
-  // clang-format on
-};
-
-/// One step of a stack machine: it replaces its operands by its result.
-struct Instruction {
-  Operation operation = Operation::Constant;
-  double constant = 0;
-};
-
 /// The parser refuses a formula that would hold more values than this at once.
 inline constexpr int expressionStackSize = 32;
-
-SPINDRIFT_INLINE int operandCount(Operation operation) {
-  if (operation < Operation::Negate) return 0;
-  if (operation < Operation::Add) return 1;
-  return operation < Operation::Select ? 2 : 3;
-}
 
 namespace detail {
 
@@ -43,7 +18,8 @@ SPINDRIFT_INLINE double apply(const Instruction& instruction, const double* a, c
   // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that a compiled program has its operands.
   // clang-format off
   switch (instruction.operation) {
-    case Operation::Constant:     return instruction.constant;
+    case Operation::Constant:
+    case Operation::Datum:        return instruction.constant;
     case Operation::X:            return position[0];
     case Operation::Y:            return position[1];
     case Operation::Z:            return position[2];
@@ -69,6 +45,7 @@ SPINDRIFT_INLINE double apply(const Instruction& instruction, const double* a, c
     case Operation::Sinh:         return ::sinh(a[0]);
     case Operation::Cosh:         return ::cosh(a[0]);
     case Operation::Tanh:         return ::tanh(a[0]);
+    case Operation::OnCurve:      return valueOnCurve(&instruction, a[0]);
     case Operation::Add:          return a[0] + a[1];
     case Operation::Subtract:     return a[0] - a[1];
     case Operation::Multiply:     return a[0] * a[1];
@@ -87,6 +64,7 @@ SPINDRIFT_INLINE double apply(const Instruction& instruction, const double* a, c
     case Operation::NotEqual:     return truth(a[0] != a[1]);
     case Operation::And:          return truth(a[0] != 0 && a[1] != 0);
     case Operation::Or:           return truth(a[0] != 0 || a[1] != 0);
+    case Operation::OnSurface:    return valueOnSurface(&instruction, {a[0], a[1]});
     case Operation::Select:       return a[0] != 0 ? a[1] : a[2];
   }
   // clang-format on
@@ -103,7 +81,7 @@ SPINDRIFT_INLINE double evaluate(const Instruction* program, int length, const V
   double stack[expressionStackSize];
   stack[0] = 0;
   int size = 0;
-  for (int i = 0; i < length; ++i) {
+  for (int i = 0; i < length; i += 1 + program[i].dataCount()) {
     size -= operandCount(program[i].operation);
     stack[size] = detail::apply(program[i], stack + size, position, time);
     ++size;

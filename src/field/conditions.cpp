@@ -23,6 +23,7 @@ SPINDRIFT_INLINE ConditionRule ruleOf(ConditionType type) {
     case ConditionType::WallVelocity:
       return {1, 1, false, true};
     case ConditionType::Slip:
+    case ConditionType::Wedge:
       return {1, 0, false, true};
     case ConditionType::InletOutlet:
     case ConditionType::PressureInletOutlet:

@@ -9,7 +9,7 @@ namespace spindrift {
 
 /// Every condition in one form, so that all patches are one kernel:
 ///   x_b = F value + (I - F) (x_P + distance gradient),  F = f_n n n + f_t (I - n n).
-/// A scalar has only f_n.
+/// A scalar has only f_n. On a wedge, a vector slips and then gains the part that passes through.
 template <int C>
 struct ConditionView {
   using Value = Vec<double, C>;
@@ -30,6 +30,10 @@ struct ConditionView {
     if constexpr (C == 3) {
       const Vec3 n = load(faces.normal, at);
       result += ((normalFraction(b) - fraction) * dot(n, fixed - free)) * n;
+      if (faces.hasWedge()) {
+        const WedgeFace wedge = faces.wedge(b);
+        result += dot(wedge.midPlane, cellValue) * wedge.passage();
+      }
     }
     return result;
   }
@@ -38,6 +42,13 @@ struct ConditionView {
   /// |n_c| for n_c^2, as OpenFOAM does, damps the coupling between components that is left over.
   SPINDRIFT_INLINE Value implicitShare(Index b) const {
     Value share{};
+    if (C == 3 && faces.hasWedge() && type(b) == ConditionType::Wedge) {
+      const WedgeFace wedge = faces.wedge(b);
+      for (int c = 0; c < C; ++c) {
+        share[c] = 1 - wedge.normal[c] * wedge.normal[c] + wedge.midPlane[c] * wedge.passage()[c];
+      }
+      return share;
+    }
     for (int c = 0; c < C; ++c) {
       const double alongNormal = C == 3 ? magnitude(faces.normal(b, c)) : 1;
       share[c] = 1 - alongNormal * normalFraction(b) - (1 - alongNormal) * tangentialFraction(b);

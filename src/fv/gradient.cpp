@@ -58,7 +58,7 @@ struct GradientStencil {
       Real share = side.neighbourShare(weight);
       if (Method == GradientMethod::LeastSquares) {
         direction =
- side.outward * (load(centres.ofValues, side.neighbour) - load(centres.ofValues, cells));
+            side.outward * (load(centres.ofValues, side.neighbour) - load(centres.ofValues, cells));
         share *= sizeSquared > 0.0 ? squareRoot(sizeSquared) / dot(direction, direction) : Real{};
         fit.add(share, direction);
       }
@@ -144,13 +144,22 @@ void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Blo
       result);
 }
 
+// On a wedge, the mean of a cell's gradient and its neighbour's about the axis.
+template <int N>
+SPINDRIFT_INLINE Vec<double, N> turnedToFace(const BoundaryFaces& faces, Index b,
+                                             const Vec<double, N>& slope) {
+  if (!faces.hasWedge()) return slope;
+  const WedgeFace wedge = faces.wedge(b);
+  return norm(wedge.midPlane) > 0 ? 0.5 * (slope + wedge.rotation()(slope)) : slope;
+}
+
 template <int C>
 void boundaryGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result) {
   const BoundaryFaces faces = grid.boundary;
   forEach(
       "fv::boundaryGradient", faces.count, SPINDRIFT_KERNEL(Index b) {
         const Vec3 normal = load(faces.normal, Lanes<1>{b});
-        Vec<double, 3 * C> slope = load(result, Lanes<1>{faces.cell(b)});
+        Vec<double, 3 * C> slope = turnedToFace(faces, b, load(result, Lanes<1>{faces.cell(b)}));
         const Vec<double, C> lacking = faces.normalGradient<C>(b, x) - along(slope, normal);
         for (int i = 0; i < 3 * C; ++i) slope[i] += lacking[i / 3] * normal[i % 3];
         store(result, Lanes<1>{faces.firstValue + b}, slope);

@@ -23,7 +23,8 @@ struct Transported {
 };
 
 /// The implicit part of convection and diffusion. Through a face, the two carry
-///   flux x_neighbour + coupling (x_owner - x_neighbour),  coupling = weight flux + gamma |S| Delta.
+///   flux x_neighbour + coupling (x_owner - x_neighbour),  coupling = weight flux + gamma |S|
+///   Delta.
 /// Without stored couplings, the weights are the linear ones and gamma is uniform.
 struct ConvectionDiffusion : Term {
   Array<double> flux, couplings, weights, conductance;
@@ -61,8 +62,9 @@ class Transport {
   /// Valid while this object lives.
   auto terms() const {
     const double bounding = field_.convection.bounded ? 1 : 0;
-    return ConvectionDiffusion{{}, field_.flux, *couplings_, grid_.weight, grid_.conductance,
-                               field_.diffusivity.base, bounding} +
+    return ConvectionDiffusion{{},           field_.flux,       *couplings_,
+                               grid_.weight, grid_.conductance, field_.diffusivity.base,
+                               bounding} +
            netOutflow<C>(*explicitFlux_);
   }
 

@@ -2,6 +2,7 @@
 
 // How kernels get from cells to faces and back. These are small handles, copied into each kernel.
 
+#include "core/rotation.hpp"
 #include "device/packed_indices.hpp"
 #include "device/slices.hpp"
 
@@ -75,6 +76,24 @@ struct Centres {
   }
 };
 
+/// One of the two sides of an axisymmetric mesh. The cell beyond it is its own cell, turned by R:
+/// mirrored in the plane midway between the sides, and then in this one. So
+///   (x + R x) / 2 = x - (n . x) n + (m . x) passage.
+struct WedgeFace {
+  Vec3 normal;    ///< n
+  Vec3 midPlane;  ///< m, that plane's normal. Zero on other faces.
+
+  SPINDRIFT_INLINE Vec3 passage() const { return 2 * dot(normal, midPlane) * normal - midPlane; }
+
+  SPINDRIFT_INLINE Rotation rotation() const {
+    Rotation R;
+    for (int i = 0; i < 3; ++i) {
+      R.rows[i] += 2.0 * (passage()[i] * midPlane - normal[i] * normal);
+    }
+    return R;
+  }
+};
+
 /// The faces of all physical patches, in one list.
 struct BoundaryFaces {
   Index count = 0;
@@ -83,6 +102,12 @@ struct BoundaryFaces {
   Array<Index> cell;
   Block<3> normal;
   Array<double> distance;  ///< From the cell's centre, along the normal.
+  Block<3> midPlane;       ///< Empty without a wedge.
+
+  SPINDRIFT_INLINE bool hasWedge() const { return midPlane.extent(0) > 0; }
+  SPINDRIFT_INLINE WedgeFace wedge(Index b) const {
+    return {load(normal, Lanes<1>{b}), load(midPlane, Lanes<1>{b})};
+  }
 
   template <int C>
   SPINDRIFT_INLINE Vec<double, C> normalGradient(Index b, const Block<C>& x) const {

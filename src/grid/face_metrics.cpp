@@ -67,10 +67,14 @@ FaceMetric FaceMetrics::operator()(OrientedFace oriented) const {
                        : between(link->farArea, link->farInner, -inner(face), true);
   }
   if (const PeriodicPair* pair = pairs_[face - mesh_.interiorFaceCount()]) {
-    FaceMetric metric = between(areas[pair->face], inner(pair->face), -inner(pair->partnerFace),
-                                face != pair->face);
-    // Nothing diffuses from a cell to itself. Counting that face would only swell the diagonal.
-    if (mesh_.owner[pair->face] == mesh_.owner[pair->partnerFace]) metric.conductance = 0;
+    const Rotation& turn = pair->rotation;
+    const Vec3 &area = areas[pair->face], near = inner(pair->face), far = inner(pair->partnerFace);
+    FaceMetric metric = face == pair->face ? between(area, near, -turn.inverse()(far), false)
+                                           : between(turn(area), turn(near), -far, true);
+    // Nothing diffuses from a cell to its copy. Counting that face would only swell the diagonal.
+    if (mesh_.owner[pair->face] == mesh_.owner[pair->partnerFace] && !turn.turns()) {
+      metric.conductance = 0;
+    }
     return metric;
   }
 

@@ -6,6 +6,7 @@
 
 #include "device/memory.hpp"
 #include "grid/face_metrics.hpp"
+#include "mesh/wedge.hpp"
 
 namespace spindrift {
 namespace {
@@ -20,9 +21,25 @@ View computed(const char* label, Index count, const ValueAt& valueAt) {
   return view;
 }
 
-void setConnectivity(Grid& grid, Numbering& numbering, const GhostPlan& ghosts) {
+// In the order of the ghosts: behind each pair's face, behind its partner, and behind the links.
+std::vector<Halo::Turn> ghostTurns(const MeshJoints& joints) {
+  std::vector<Halo::Turn> turns;
+  Index ghost = 0;
+  const auto next = [&](const Rotation& rotation) {
+    if (rotation.turns()) turns.push_back({ghost, rotation});
+    ++ghost;
+  };
+  for (const PeriodicPair& pair : joints.periodicPairs) next(pair.rotation.inverse());
+  for (const PeriodicPair& pair : joints.periodicPairs) next(pair.rotation);
+  for (const Link& link : joints.remote.links) next(link.turn);
+  return turns;
+}
+
+void setConnectivity(Grid& grid, Numbering& numbering, const MeshJoints& joints) {
   const Index cells = grid.sizes.paddedCells;
-  grid.halo = Halo(cells, numbering.ghostSources, ghosts.renumbered(numbering.placeOfCell));
+  grid.halo =
+      Halo(cells, numbering.ghostSources, joints.remote.ghosts.renumbered(numbering.placeOfCell));
+  grid.halo.setTurns(ghostTurns(joints));
   grid.faceCells = {{"grid::owners", numbering.owner, cells},
                     {"grid::neighbours", numbering.neighbour, cells}};
   grid.cellFaces.faces = {"grid::slotFaces", numbering.slotFace, 0};
@@ -50,9 +67,10 @@ void setBoundary(Grid& grid, const Numbering& numbering, const MeshGeometry& geo
       toDevice("grid::boundaryCell", cells),
       computed<Block<3>>("grid::boundaryNormal", count,
                          [&](Index b) { return metric(b).area / norm(metric(b).area); }),
-      computed<Array<double>>("grid::boundaryDistance", count, [&](Index b) {
-        return norm(metric(b).area) / metric(b).conductance;
-      })};
+      computed<Array<double>>(
+          "grid::boundaryDistance", count,
+          [&](Index b) { return norm(metric(b).area) / metric(b).conductance; }),
+      {}};
   grid.boundaryCentre = computed<Block<3>>("grid::boundaryCentre", count, [&](Index b) {
     return geometry.faceCentres[numbering.inputFace[first + b].face()];
   });
@@ -66,6 +84,19 @@ void setBoundary(Grid& grid, const Numbering& numbering, const MeshGeometry& geo
   grid.boundaryCells = {byCell.rows(), toDevice("grid::boundaryOffsets", byCell.offsets),
                         toDevice("grid::boundaryFaces", byCell.columns),
                         toDevice("grid::boundarySlots", slots)};
+}
+
+void setWedge(Grid& grid, const HostMesh& mesh, const MeshGeometry& geometry) {
+  const std::vector<WedgeSides> sides = wedgeSides(mesh);
+  if (sides.empty()) return;
+  grid.boundary.midPlane = computed<Block<3>>("grid::midPlane", grid.boundary.count, [&](Index b) {
+    const Index face = grid.origin.inputFace[grid.boundary.firstFace + b].face();
+    const auto [first, second] = sides[mesh.owner[face]].faces;
+    if (face != first && face != second) return Vec3{};
+    const Vec3 &front = geometry.faceAreas[first], &back = geometry.faceAreas[second];
+    const Vec3 across = front / norm(front) - back / norm(back);
+    return across / norm(across);
+  });
 }
 
 void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const FaceMetrics& metrics,
@@ -142,7 +173,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
   const FaceMetrics metrics(mesh, geometry, joints, scheme);
   sizes = numbering.sizes;
   solved = metrics.solved();
-  setConnectivity(*this, numbering, joints.remote.ghosts);
+  setConnectivity(*this, numbering, joints);
   setBoundary(*this, numbering, geometry, metrics);
   if (withCentres) centres = placeCentres(numbering, geometry, metrics);
   origin.boundaryValues = traceBoundaryValues(mesh, numbering, metrics);
@@ -152,6 +183,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
   origin.inputFaceCount = mesh.faceCount();
   numbering = {};
 
+  setWedge(*this, mesh, geometry);
   setFaceMetrics(*this, origin.inputFace, metrics, scheme);
   volume = computed<Array<double>>("grid::volume", sizes.paddedCells, [&](Index cell) {
     return cell < sizes.cells ? geometry.cellVolumes[origin.inputCell[cell]] : 1;

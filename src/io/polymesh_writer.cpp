@@ -10,6 +10,7 @@
 
 #include "io/polymesh.hpp"
 #include "mesh/periodic.hpp"
+#include "mesh/periodic_motion.hpp"
 
 namespace spindrift {
 namespace {
@@ -72,21 +73,19 @@ struct PlacedFace {
 };
 
 // OpenFOAM pairs cyclic faces by their order, and expects their first points to correspond.
-std::vector<PlacedFace> placeBoundaryFaces(const HostMesh& mesh, const Location& where) {
+std::vector<PlacedFace> placeBoundaryFaces(const HostMesh& mesh, const MeshGeometry& geometry,
+                                           const Location& where) {
   const Index interior = mesh.interiorFaceCount();
   std::vector<PlacedFace> placed;
   for (Index face = interior; face < mesh.faceCount(); ++face) placed.push_back({face, 0});
-  const auto isPeriodic = [](const Patch& patch) { return patch.role() == PatchRole::Periodic; };
-  if (std::none_of(mesh.patches.begin(), mesh.patches.end(), isPeriodic)) return placed;
-
   const auto patchStart = [&](Index face) {
     return std::partition_point(
                mesh.patches.begin(), mesh.patches.end(),
                [&](const Patch& patch) { return patch.start + patch.size <= face; })
         ->start;
   };
-  for (const PeriodicPair& pair : pairPeriodicFaces(mesh, computeGeometry(mesh), where)) {
-    const Vec3 anchor = mesh.points[mesh.pointsOf(pair.face)[0]] + pair.translation;
+  for (const PeriodicPair& pair : pairPeriodicFaces(mesh, geometry, where)) {
+    const Vec3 anchor = pair.rotation(mesh.points[mesh.pointsOf(pair.face)[0]]) + pair.translation;
     const FacePoints points = mesh.pointsOf(pair.partnerFace);
     const Index* nearest = std::min_element(points.begin(), points.end(), [&](Index a, Index b) {
       return norm(mesh.points[a] - anchor) < norm(mesh.points[b] - anchor);
@@ -160,14 +159,27 @@ void writeFaces(const HostMesh& mesh, const std::vector<PlacedFace>& boundary,
   neighbours.close();
 }
 
-void writePatches(const HostMesh& mesh, const fs::path& folder) {
+void writePartner(const HostMesh& mesh, const MeshGeometry& geometry, const Patch& patch,
+                  ListFile& file) {
+  file.print("    neighbourPatch {};\n", patch.partner);
+  if (patch.size == 0) return;
+  const Patch* partner = &mesh.patchNamed(patch.partner);
+  // OpenFOAM wants the same axis on both sides.
+  const PeriodicMotion motion =
+      findPeriodicMotion(mesh, geometry, *std::min(&patch, partner), *std::max(&patch, partner));
+  if (!motion.rotation.turns()) return;
+  file.print("    transform rotational;\n    rotationAxis ({});\n    rotationCentre ({});\n",
+             fmt::join(motion.axis.components, " "), fmt::join(motion.centre.components, " "));
+}
+
+void writePatches(const HostMesh& mesh, const MeshGeometry& geometry, const fs::path& folder) {
   ListFile file(folder / "boundary", "polyBoundaryMesh", mesh.patches.size());
   for (const Patch& patch : mesh.patches) {
     file.print("{}\n{{\n    type {};\n", patch.name, patch.type);
     if (!patch.groups.empty()) {
       file.print("    inGroups {}({});\n", patch.groups.size(), fmt::join(patch.groups, " "));
     }
-    if (patch.role() == PatchRole::Periodic) file.print("    neighbourPatch {};\n", patch.partner);
+    if (patch.role() == PatchRole::Periodic) writePartner(mesh, geometry, patch, file);
     file.print("    nFaces {};\n    startFace {};\n}}\n", patch.size, patch.start);
   }
   file.close();
@@ -219,7 +231,10 @@ class Staging {
 
 void writePolyMesh(const HostMesh& mesh, const fs::path& folder) {
   checkWritable(mesh, {folder});
-  const std::vector<PlacedFace> boundary = placeBoundaryFaces(mesh, {folder});
+  const auto isPeriodic = [](const Patch& patch) { return patch.role() == PatchRole::Periodic; };
+  const bool periodic = std::any_of(mesh.patches.begin(), mesh.patches.end(), isPeriodic);
+  const MeshGeometry geometry = periodic ? computeGeometry(mesh) : MeshGeometry{};
+  const std::vector<PlacedFace> boundary = placeBoundaryFaces(mesh, geometry, {folder});
   const auto fail = [&](const std::error_code& cause) {
     throw InputError({folder}, "cannot write the mesh: " + cause.message());
   };
@@ -229,7 +244,7 @@ void writePolyMesh(const HostMesh& mesh, const fs::path& folder) {
     const Staging staging(target.has_filename() ? target : target.parent_path());
     writePoints(mesh, staging.folder());
     writeFaces(mesh, boundary, staging.folder());
-    writePatches(mesh, staging.folder());
+    writePatches(mesh, geometry, staging.folder());
     if (!mesh.cellZones.empty()) writeZones(mesh, staging.folder());
     staging.publish();
   } catch (const std::ios::failure&) {

@@ -1,5 +1,6 @@
 // BiCGStab (van der Vorst 1992) on B = D^-1 A, with D the diagonal. The components share each pass
-// over the matrix but have their own coefficients. With r0 the first residual, an iteration is
+// over the matrix but have their own coefficients, unless ghosts that turn couple them. With r0 the
+// first residual, an iteration is
 //   v = B p    alpha = rho / r0.v    s = r - alpha v
 //   t = B s    omega = t.s / t.t     x += alpha p + omega s    r = s - omega t
 //   rho' = r0.s - omega r0.t         p = r + (rho' / rho) (alpha / omega) (p - omega v)
@@ -26,14 +27,17 @@ template <int C>
 struct BiCgStep {
   Vec<double, C> alpha, omega, nextRho, beta;
 
-  SPINDRIFT_INLINE static BiCgStep from(const double* totals, const Vec<double, C>& rho) {
+  SPINDRIFT_INLINE static BiCgStep from(const double* totals, const Vec<double, C>& rho,
+                                        bool coupled) {
+    Vec<double, C> dots[TrueNorm];
+    for (int i = 0; i < TrueNorm; ++i, totals += C) dots[i] = pooled<C>(totals, coupled);
     BiCgStep step{};
     for (int c = 0; c < C; ++c) {
       if (rho[c] == 0) continue;
-      step.alpha[c] = ratioOrZero(rho[c], totals[R0DotV * C + c]);
-      step.omega[c] = ratioOrZero(totals[TDotS * C + c], totals[TDotT * C + c]);
-      step.nextRho[c] = totals[R0DotS * C + c] - step.omega[c] * totals[R0DotT * C + c];
-      step.beta[c] = ratioOrZero(step.nextRho[c], totals[R0DotV * C + c] * step.omega[c]);
+      step.alpha[c] = ratioOrZero(rho[c], dots[R0DotV][c]);
+      step.omega[c] = ratioOrZero(dots[TDotS][c], dots[TDotT][c]);
+      step.nextRho[c] = dots[R0DotS][c] - step.omega[c] * dots[R0DotT][c];
+      step.beta[c] = ratioOrZero(step.nextRho[c], dots[R0DotV][c] * step.omega[c]);
     }
     return step;
   }
@@ -80,12 +84,13 @@ class BiCgStab final : public LinearSolver<C> {
       secondHalf(vectors, rho);
 
       const auto totals = totals_.read();
-      rho = BiCgStep<C>::from(totals.components, rho).nextRho;
+      rho = BiCgStep<C>::from(totals.components, rho, isCoupled()).nextRho;
       Vec<double, C> norm{};
       std::copy_n(&totals[TrueNorm * C], C, norm.components);
       convergence.record(norm);
       for (int c = 0; c < C; ++c) {
-        if (convergence.active(c) && std::abs(rho[c]) <= breakdown[c] * norm[c]) sound = false;
+        if (convergence.active(c) && std::abs(rho[c]) <= breakdown[c] * convergence.norm(c))
+          sound = false;
       }
     }
   }
@@ -101,15 +106,14 @@ class BiCgStab final : public LinearSolver<C> {
           store(p, rows, first);
           out = scaled(first, first);
         });
-    Vec<double, C> rho{};
-    std::copy_n(totals_.read().components, C, rho.components);
-    return rho;
+    return pooled<C>(totals_.read().components, isCoupled());
   }
 
   void firstHalf(const BiCgVectors<C>& vectors, const Vec<double, C>& rho) const {
     const MatrixView<C> A = matrix_.view();
     const Block<C> r = vectors.r, r0 = vectors.r0, p = vectors.p, v = vectors.v;
     const Array<double> dots = totals_.onDevice();
+    const bool coupled = isCoupled();
     matrix_.pattern().halo().exchange(p);
     totals_.template reduce<C>(
         "linalg::bicgstab::firstProduct", R0DotV * C, rowCount(),
@@ -121,7 +125,7 @@ class BiCgStab final : public LinearSolver<C> {
     matrix_.pattern().halo().compute(
         "linalg::bicgstab::halfStep", rowCount(),
         SPINDRIFT_KERNEL(Rows rows) {
-          const auto alpha = BiCgStep<C>::from(dots.data(), rho).alpha;
+          const auto alpha = BiCgStep<C>::from(dots.data(), rho, coupled).alpha;
           store(r, rows, load(r, rows) - scaled(load(v, rows), alpha));
         },
         r);
@@ -131,6 +135,7 @@ class BiCgStab final : public LinearSolver<C> {
     const MatrixView<C> A = matrix_.view();
     const Block<C> r = vectors.r, r0 = vectors.r0, t = vectors.t;
     const Array<double> dots = totals_.onDevice();
+    const bool coupled = isCoupled();
     totals_.template reduce<4 * C>(
         "linalg::bicgstab::secondProduct", TDotS * C, rowCount(),
         SPINDRIFT_KERNEL(Rows rows, Vec<Real, 4 * C> & out) {
@@ -149,7 +154,7 @@ class BiCgStab final : public LinearSolver<C> {
     totals_.template reduce<C>(
         "linalg::bicgstab::update", TrueNorm * C, rowCount(),
         SPINDRIFT_KERNEL(Rows rows, Vec<Real, C> & out) {
-          const auto step = BiCgStep<C>::from(dots.data(), rho);
+          const auto step = BiCgStep<C>::from(dots.data(), rho, coupled);
           const auto s = load(r, rows);
           const auto p = load(vectors.p, rows);
           const auto next = s - scaled(load(t, rows), step.omega);
@@ -164,6 +169,7 @@ class BiCgStab final : public LinearSolver<C> {
   }
 
  private:
+  bool isCoupled() const { return matrix_.pattern().halo().turns(); }
   Index rowCount() const { return matrix_.pattern().paddedRows(); }
 
   const Matrix<C>& matrix_;

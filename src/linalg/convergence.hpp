@@ -12,23 +12,38 @@ template <int C>
 struct ResidualSize {
   Vec<double, C> norm;
   Vec<double, C> scale;
+  bool coupled = false;  ///< The components are one system.
 };
 
-/// Follows a solve's residuals and says when to stop. Each component stops on its own.
+/// If `coupled`, each component gets the sum of all.
+template <int C>
+SPINDRIFT_INLINE Vec<double, C> pooled(const double* values, bool coupled) {
+  Vec<double, C> result{};
+  for (int c = 0; c < C; ++c) {
+    for (int other = 0; other < C; ++other) result[c] += coupled || other == c ? values[other] : 0;
+  }
+  return result;
+}
+
+/// Follows a solve's residuals and says when to stop. Each component stops on its own, unless they
+/// are coupled.
 template <int C>
 class Convergence {
  public:
   Convergence(const ResidualSize<C>& initial, const Tolerance& tolerance)
       : size_(initial), maxIterations_(tolerance.maxIterations) {
+    size_.norm = pooled<C>(initial.norm.components, size_.coupled);
+    size_.scale = pooled<C>(initial.scale.components, size_.coupled);
     for (int c = 0; c < C; ++c) {
-      report_.initialResidual[c] = report_.finalResidual[c] = initial.norm[c] / initial.scale[c];
+      report_.initialResidual[c] = report_.finalResidual[c] = size_.norm[c] / size_.scale[c];
       target_[c] = std::max(
           {tolerance.absolute, tolerance.relative * report_.initialResidual[c], unreachable});
     }
   }
 
   /// Ends an iteration.
-  void record(const Vec<double, C>& norm) {
+  void record(const Vec<double, C>& byComponent) {
+    const Vec<double, C> norm = pooled<C>(byComponent.components, size_.coupled);
     for (int c = 0; c < C; ++c) {
       if (!active(c)) continue;
       size_.norm[c] = norm[c];

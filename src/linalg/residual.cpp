@@ -56,7 +56,7 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
       });
 
   const auto totals = totals_.read();
-  ResidualSize<C> size{};
+  ResidualSize<C> size{{}, {}, pattern.halo().turns()};
   for (int c = 0; c < C; ++c) {
     shift_[c] = singular ? totals[C + c] * perRow : 0;
     size.norm[c] = totals[2 * C + c];

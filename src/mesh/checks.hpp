@@ -21,7 +21,8 @@ struct PatchFault {
 /// The part of checkTopology that concerns patches, for readers that know where each one stands.
 std::optional<PatchFault> findPatchFault(const HostMesh& mesh);
 
-/// Inverted or open cells, faces without area, and empty patches that make no 2D or 1D mesh.
+/// Inverted or open cells, faces without area, and empty or wedge patches that make no 2D or 1D
+/// mesh.
 std::vector<Problem> checkGeometry(const HostMesh& mesh, const MeshGeometry& geometry,
                                    const Location& source);
 

@@ -7,6 +7,7 @@
 #include "mesh/checks.hpp"
 #include "mesh/links.hpp"
 #include "mesh/offenders.hpp"
+#include "mesh/wedge.hpp"
 
 namespace spindrift {
 namespace {
@@ -27,6 +28,7 @@ class GeometryChecker {
     if (problems_.empty()) checkCells();
     if (problems_.empty()) checkFaces();
     if (problems_.empty()) checkEmptyPatches();
+    if (problems_.empty()) problems_ = checkWedge(mesh_, geometry_, source_);
     return std::move(problems_);
   }
 

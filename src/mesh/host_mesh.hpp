@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct Patch {
 
   GlobalIndex wholeSize() const { return size + elsewhere; }
   bool isSymmetry() const { return type == "symmetry" || type == "symmetryPlane"; }
+  bool isWedge() const { return type == "wedge"; }
   PatchRole role() const {
     if (type == "empty") return PatchRole::Empty;
     return type == "cyclic" ? PatchRole::Periodic : PatchRole::Physical;
@@ -101,6 +103,12 @@ struct HostMesh {
   MeshSizes wholeSizes() const {
     if (!ranks.alone()) return sizesOfAllShares;
     return {cellCount(), faceCount(), interiorFaceCount(), static_cast<GlobalIndex>(points.size())};
+  }
+
+  /// There must be one.
+  const Patch& patchNamed(const std::string& name) const {
+    return *std::find_if(patches.begin(), patches.end(),
+                         [&](const Patch& patch) { return patch.name == name; });
   }
 
   FacePoints pointsOf(Index face) const {

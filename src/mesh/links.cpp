@@ -35,8 +35,8 @@ MeshLinks linkFaces(const HostMesh& mesh, const MeshGeometry& geometry,
   areas = ghosts.exchange(areas);
   inners = ghosts.exchange(inners);
   for (std::size_t i = 0; i < links.size(); ++i) {
-    links[i].farArea = areas[i];
-    links[i].farInner = inners[i];
+    links[i].farArea = links[i].turn(areas[i]);
+    links[i].farInner = links[i].turn(inners[i]);
   }
   ghosts.sent = cells;
   return result;

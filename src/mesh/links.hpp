@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/rotation.hpp"
 #include "mesh/geometry.hpp"
 #include "ranks/ghost_plan.hpp"
 
@@ -11,8 +12,9 @@ namespace spindrift {
 struct Link {
   Index face;
   int rank;
-  bool leads;       ///< Both halves take the geometry of the one that leads.
-  GlobalIndex key;  ///< That half's number in the whole mesh.
+  bool leads;          ///< Both halves take the geometry of the one that leads.
+  GlobalIndex key;     ///< That half's number in the whole mesh.
+  Rotation turn = {};  ///< Brings the far side's vectors here. The two below have had it.
   Vec3 farArea = {};
   Vec3 farInner = {};  ///< From the far cell's centre to that of its half.
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/box.hpp"
+#include "mesh/periodic_motion.hpp"
 
 namespace spindrift {
 namespace {
@@ -45,18 +45,7 @@ const Patch& partnerOf(const HostMesh& mesh, const Patch& patch, const Location&
   return *partner;
 }
 
-// The mean of a patch's face centres, as a point near it and the rest, which keeps its digits.
-std::pair<Vec3, Vec3> meanCentre(const HostMesh& mesh, const MeshGeometry& geometry,
-                                 const Patch& patch) {
-  Vec3 near = patch.size > 0 ? geometry.faceCentres[patch.start] : Box().high;
-  mesh.ranks.combine(near.components, 3, mpi::Combine::Largest);
-  Vec3 rest = {};
-  for (Index i = 0; i < patch.size; ++i) rest += geometry.faceCentres[patch.start + i] - near;
-  mesh.ranks.combine(rest.components, 3);
-  return {near, rest / static_cast<double>(patch.wholeSize())};
-}
-
-// A periodic face on its way to the rank that matches it, with its centre on the partner's side.
+// A periodic face on its way to the rank that matches it, moved to the partner's side.
 struct Half {
   Vec3 centre;
   Vec3 area;
@@ -69,7 +58,7 @@ struct Half {
 };
 
 std::vector<Half> halvesOf(const HostMesh& mesh, const MeshGeometry& geometry, const Patch& patch,
-                           const Vec3& translation) {
+                           const PeriodicMotion& motion) {
   std::vector<Half> halves;
   for (Index face = patch.start; face < patch.start + patch.size; ++face) {
     const Vec3& centre = geometry.faceCentres[face];
@@ -77,8 +66,8 @@ std::vector<Half> halvesOf(const HostMesh& mesh, const MeshGeometry& geometry, c
     for (const Index point : mesh.pointsOf(face)) {
       radius = std::max(radius, norm(mesh.points[point] - centre));
     }
-    halves.push_back({centre + translation, geometry.faceAreas[face], positionTolerance * radius,
-                      mesh.globalFace(face), mesh.ranks.rank(), face});
+    halves.push_back({motion(centre), motion.rotation(geometry.faceAreas[face]),
+                      positionTolerance * radius, mesh.globalFace(face), mesh.ranks.rank(), face});
   }
   return halves;
 }
@@ -144,19 +133,19 @@ void pairPatches(const HostMesh& mesh, const MeshGeometry& geometry, const Patch
                  const Patch& partner, const Location& source, std::vector<PeriodicPair>& pairs,
                  std::vector<Link>& links) {
   const Communicator& ranks = mesh.ranks;
-  const auto from = meanCentre(mesh, geometry, patch), to = meanCentre(mesh, geometry, partner);
-  const Vec3 translation = (to.first - from.first) + (to.second - from.second);
+  const PeriodicMotion motion = findPeriodicMotion(mesh, geometry, patch, partner);
   const auto refuse = [&](const Half& half) {
     throw InputError(
         source,
-        fmt::format("periodic patches '{}' and '{}' are not translations of each other", patch.name,
-                    partner.name),
+        fmt::format(
+            "periodic patches '{}' and '{}' are not translations or rotations of each other",
+            patch.name, partner.name),
         {fmt::format("face {} at {} has no opposite face of its size at {}", half.id,
-                     describe(half.centre - translation), describe(half.centre)),
-         "both sides need the same surface mesh; rotational periodicity is not supported"});
+                     describe(motion.inverse()(half.centre)), describe(half.centre)),
+         "both sides need the same surface mesh; a rotation cannot also shift along its axis"});
   };
 
-  std::vector<Half> own = halvesOf(mesh, geometry, patch, translation);
+  std::vector<Half> own = halvesOf(mesh, geometry, patch, motion);
   std::vector<Half> partners = halvesOf(mesh, geometry, partner, {});
   meetAlongSweep(ranks, own, partners);
   auto mail = ranks.emptyMail<Match>();
@@ -176,15 +165,15 @@ void pairPatches(const HostMesh& mesh, const MeshGeometry& geometry, const Patch
     std::vector<bool> taken(partner.size);
     for (const auto& [half, partnerRank, partnerFace] : matches) {
       if (partnerRank != ranks.rank()) {
-        links.push_back({half.face, partnerRank, true, half.id});
+        links.push_back({half.face, partnerRank, true, half.id, motion.rotation.inverse()});
         continue;
       }
       if (taken[partnerFace - partner.start]) refuse(half);
       taken[partnerFace - partner.start] = true;
       if (half.rank == ranks.rank()) {
-        pairs.push_back({half.face, partnerFace, translation});
+        pairs.push_back({half.face, partnerFace, motion.translation, motion.rotation});
       } else {
-        links.push_back({partnerFace, half.rank, false, half.id});
+        links.push_back({partnerFace, half.rank, false, half.id, motion.rotation});
       }
     }
   });

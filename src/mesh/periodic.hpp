@@ -11,7 +11,8 @@ namespace spindrift {
 struct PeriodicPair {
   Index face;
   Index partnerFace;
-  Vec3 translation;  ///< Carries `face` onto `partnerFace`.
+  Vec3 translation;  ///< After the rotation, it carries `face` onto `partnerFace`.
+  Rotation rotation = {};
 };
 
 /// How a share's cells meet others, beyond its interior faces.
@@ -21,7 +22,7 @@ struct MeshJoints {
 };
 
 /// Pairs the faces of all periodic patches by position. Throws InputError if two partner patches
-/// are not translations of each other. `source` names the mesh in that message.
+/// are neither translations nor rotations of each other. `source` names the mesh in that message.
 MeshJoints joinFaces(const HostMesh& mesh, const MeshGeometry& geometry,
                      const Location& source = {});
 

@@ -1,7 +1,8 @@
 #include "mesh/wall_distance.hpp"
 
-#include <map>
+#include <algorithm>
 
+#include "mesh/periodic_motion.hpp"
 #include "mesh/triangle_tree.hpp"
 
 namespace spindrift {
@@ -33,28 +34,29 @@ TriangleTree sampleAllWalls(const Communicator& ranks, const std::vector<Triangl
   return TriangleTree(ranks.join(points));
 }
 
-// The translations onto the domain's neighbouring copies, after no translation at all.
-std::vector<Vec3> periodicImages(const HostMesh& mesh, const MeshGeometry& geometry) {
-  std::map<std::string, Vec3> middles;
+// The motions, one after another, that lead to a copy of the domain.
+using Image = std::vector<PeriodicMotion>;
+
+// The domain itself, and then the copies that touch it.
+std::vector<Image> periodicImages(const HostMesh& mesh, const MeshGeometry& geometry) {
+  std::vector<Image> images = {{}};
   for (const Patch& patch : mesh.patches) {
     if (patch.role() != PatchRole::Periodic || patch.wholeSize() == 0) continue;
-    Vec3 sum{};
-    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
-      sum += geometry.faceCentres[face];
-    }
-    mesh.ranks.combine(sum.components, 3);
-    middles[patch.name] = sum / static_cast<double>(patch.wholeSize());
-  }
-  std::vector<Vec3> images = {{}};
-  for (const Patch& patch : mesh.patches) {
-    if (middles.count(patch.name) == 0 || patch.partner < patch.name) continue;
-    const Vec3 shift = middles.at(patch.partner) - middles.at(patch.name);
-    const auto repeats = [&](const Vec3& image) {
-      return norm(image - shift) < 1e-6 * norm(shift);
+    if (patch.partner < patch.name) continue;
+    const PeriodicMotion motion =
+        findPeriodicMotion(mesh, geometry, patch, mesh.patchNamed(patch.partner));
+    const auto repeats = [&](const Image& image) {
+      const auto agrees = [&](const Vec3& x) {
+        return norm(image[0](x) - motion(x)) <= 1e-6 * norm(motion(x) - x);
+      };
+      return image.size() == 1 && agrees({1, 0, 0}) && agrees({0, 1, 0}) && agrees({0, 0, 1});
     };
     if (std::any_of(images.begin(), images.end(), repeats)) continue;
-    for (const Vec3& image : std::vector(images))
-      images.insert(images.end(), {image + shift, image - shift});
+    for (const Image& image : std::vector(images)) {
+      for (const PeriodicMotion& step : {motion, motion.inverse()}) {
+        images.emplace_back(image).push_back(step);
+      }
+    }
   }
   return images;
 }
@@ -64,15 +66,16 @@ struct Question {
   double limit;
 };
 
-// Lowers the squared distances to those of the walls as seen from `shift` away.
+// Lowers the squared distances to those of the walls as seen from an image.
 void searchWalls(const Communicator& ranks, const TriangleTree& own,
-                 const std::vector<Vec3>& centres, const Vec3& shift,
+                 const std::vector<Vec3>& centres, const Image& image,
                  std::vector<double>& nearest) {
   const std::vector<Box> extents = ranks.gather(own.extent());
   Mail<Question> questions = ranks.emptyMail<Question>();
   Mail<std::size_t> askers = ranks.emptyMail<std::size_t>();
   for (std::size_t cell = 0; cell < centres.size(); ++cell) {
-    const Vec3 point = centres[cell] + shift;
+    Vec3 point = centres[cell];
+    for (const PeriodicMotion& motion : image) point = motion(point);
     nearest[cell] = own.distanceSquared(point, nearest[cell]);
     for (int rank = 0; rank < ranks.size(); ++rank) {
       if (rank == ranks.rank() || distanceSquared(extents[rank], point) >= nearest[cell]) continue;
@@ -105,8 +108,8 @@ std::vector<double> wallDistance(const HostMesh& mesh, const MeshGeometry& geome
   for (const Vec3& centre : geometry.cellCentres) {
     nearest.push_back(samples.distanceSquared(centre, farFromWalls * farFromWalls));
   }
-  for (const Vec3& shift : periodicImages(mesh, geometry)) {
-    searchWalls(mesh.ranks, own, geometry.cellCentres, shift, nearest);
+  for (const Image& image : periodicImages(mesh, geometry)) {
+    searchWalls(mesh.ranks, own, geometry.cellCentres, image, nearest);
   }
   for (double& distance : nearest) distance = std::sqrt(distance);
   return nearest;

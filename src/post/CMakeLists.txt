@@ -1,6 +1,7 @@
 spindrift_layer(post
   SOURCES cell_search.cpp point_text.cpp python.cpp sampler.cpp stored_results.cpp
-  PUBLIC spindrift::core spindrift::mesh spindrift::results)
+  PUBLIC spindrift::core spindrift::mesh spindrift::results
+  PRIVATE spindrift::io)
 set_source_files_properties(python.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SPINDRIFT_PYTHON=\"${SPINDRIFT_PYTHON}\"")
 

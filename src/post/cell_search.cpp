@@ -28,6 +28,12 @@ class PointTree {
     descend(box, 0, size(), found);
   }
 
+  std::size_t nearest(const Vec3& point) const {
+    std::pair<double, std::size_t> best(HUGE_VAL, 0);
+    approach(point, {}, 0, size(), best);
+    return best.second;
+  }
+
  private:
   std::ptrdiff_t size() const { return static_cast<std::ptrdiff_t>(order_.size()); }
 
@@ -56,6 +62,20 @@ class PointTree {
     if (box.contains(point)) found.push_back(order_[middle]);
     if (box.low[axis] <= point[axis]) descend(box, first, middle, found);
     if (box.high[axis] >= point[axis]) descend(box, middle + 1, last, found);
+  }
+
+  // `gap` leads from the point to the region of this range.
+  void approach(const Vec3& point, Vec3 gap, std::ptrdiff_t first, std::ptrdiff_t last,
+                std::pair<double, std::size_t>& best) const {
+    if (first == last || dot(gap, gap) > best.first) return;
+    const std::ptrdiff_t middle = (first + last) / 2;
+    const Vec3 way = points_[order_[middle]] - point;
+    best = std::min(best, {dot(way, way), order_[middle]});
+    const int axis = axes_[middle];
+    const bool below = way[axis] > 0;
+    approach(point, gap, below ? first : middle + 1, below ? middle : last, best);
+    gap[axis] = way[axis];
+    approach(point, gap, below ? middle + 1 : first, below ? last : middle, best);
   }
 
   const std::vector<Vec3>& points_;
@@ -99,6 +119,15 @@ Box paddedBox(const HostMesh& mesh, const FacesByCell& cellFaces, Index cell) {
 }
 
 }  // namespace
+
+std::vector<Index> nearestOf(const std::vector<Vec3>& candidates, const std::vector<Vec3>& points) {
+  std::vector<Index> nearest;
+  if (points.empty()) return nearest;
+  const PointTree tree(candidates);
+  nearest.reserve(points.size());
+  for (const Vec3& point : points) nearest.push_back(static_cast<Index>(tree.nearest(point)));
+  return nearest;
+}
 
 void searchCells(const HostMesh& mesh, const MeshGeometry& geometry, const FacesByCell& cellFaces,
                  const std::vector<Vec3>& points, const std::function<void(const Hit&)>& report) {

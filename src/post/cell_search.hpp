@@ -25,6 +25,9 @@ struct Hit {
   Vec3 position = {};  ///< The point, moved onto the face if it lies outside.
 };
 
+/// For each point, the nearest of the candidates.
+std::vector<Index> nearestOf(const std::vector<Vec3>& candidates, const std::vector<Vec3>& points);
+
 /// Reports each cell that each point meets: several for a point on a face, edge or corner.
 ///
 /// A cell is the tetrahedra between its centre and its faces' fans of triangles, so cells with

@@ -4,91 +4,21 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
-#include <cmath>
-#include <fstream>
 #include <optional>
 #include <string_view>
 
-#include "core/errors.hpp"
+#include "io/csv_text.hpp"
 
 namespace spindrift {
 namespace {
 
 constexpr std::string_view axisNames = "xyz";
-constexpr std::size_t largestFile = std::size_t{1} << 28;
+
+using csv::Row;
+using csv::trim;
 
 /// For each axis its column, or -1.
 using Columns = std::array<int, 3>;
-
-struct Row {
-  char separator = ' ';
-  std::vector<std::string> cells;  ///< Without those that are empty at the end.
-};
-
-std::string_view trim(std::string_view text, std::string_view blanks = " \t") {
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
-std::vector<std::string> splitAt(std::string_view line, char separator) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (c != separator || quoted) {
-      cells.back() += c;
-    } else if (separator != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
-  }
-  for (std::string& cell : cells) cell = std::string(trim(cell));
-  return cells;
-}
-
-std::optional<double> toNumber(std::string text) {
-  std::replace(text.begin(), text.end(), ',', '.');
-  const char* end = text.data() + text.size();
-  const bool plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (plus ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return value;
-}
-
-std::ptrdiff_t countNumbers(const Row& row) {
-  return std::count_if(row.cells.begin(), row.cells.end(),
-                       [](const std::string& cell) { return toNumber(cell).has_value(); });
-}
-
-/// The separator is the one that yields the most numbers, or in a header the first that occurs.
-/// So commas may be decimal marks, and text may hold semicolons.
-Row splitRow(std::string_view line) {
-  const std::string_view bare = trim(line);
-  if (bare.size() > 1 && (bare.front() == '(' || bare.front() == '[') &&
-      bare.back() == (bare.front() == '(' ? ')' : ']')) {
-    line = bare.substr(1, bare.size() - 2);
-  }
-  Row row;
-  for (const char separator : {';', '\t', ',', ' '}) {
-    Row other = {separator, splitAt(separator == '\t' ? line : trim(line), separator)};
-    // Spaces come last of all, since they also pad the other separators and fill text.
-    if (row.cells.size() < 2 || (separator != ' ' && countNumbers(other) > countNumbers(row))) {
-      row = std::move(other);
-    }
-  }
-  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-  return row;
-}
-
-/// Spreadsheets write a failed formula as #N/A, #DIV/0! and the like, which starts no comment.
-bool startsWithFailedFormula(std::string_view line) {
-  const std::string_view cell = trim(line.substr(0, line.find_first_of(",;\t")));
-  return cell.size() > 2 && cell[0] == '#' && cell.find(' ') == std::string_view::npos &&
-         (cell == "#N/A" || cell == "#NV" || cell.back() == '!' || cell.back() == '?');
-}
 
 Columns columnsByPlace(const Row& row, const PointFrame& frame, const Location& where) {
   if (row.cells.size() == 3) return {0, 1, 2};
@@ -127,8 +57,8 @@ std::optional<Columns> columnsByName(const Row& header, const Location& where) {
   return columns;
 }
 
-Vec3 toPoint(const Row& row, const Columns& columns, const PointFrame& frame,
-             const Location& where) {
+Vec3 toPoint(const Row& row, const Columns& columns, const PointFrame& frame, const Location& where,
+             csv::NumberReader& toNumber) {
   Vec3 point = frame.middle;
   for (int axis = 0; axis < 3; ++axis) {
     const auto column = static_cast<std::size_t>(columns[axis]);
@@ -136,14 +66,7 @@ Vec3 toPoint(const Row& row, const Columns& columns, const PointFrame& frame,
       if (!frame.solved[axis]) continue;
       throw InputError(where, fmt::format("this point has no {}", axisNames[axis]));
     }
-    const std::optional<double> value = toNumber(row.cells[column]);
-    if (!value || !std::isfinite(*value)) {
-      throw InputError(
-          where,
-          fmt::format("{} is '{:.40}', which is not a number", axisNames[axis], row.cells[column]),
-          {"write numbers like 0.25 or -1.5e-3, without units or thousands separators"});
-    }
-    point[axis] = *value;
+    point[axis] = toNumber(row.cells[column], axisNames.substr(axis, 1), where);
   }
   return point;
 }
@@ -155,24 +78,19 @@ class PointTable {
 
   std::vector<Vec3> takePoints() { return std::move(points_); }
 
-  void read(std::string_view line, const Location& where) {
-    const bool failed = startsWithFailedFormula(line);
-    const bool comment = !failed && trim(line).substr(0, 1) == "#";
-    const Row row = splitRow(comment ? trim(line, " \t#") : line);
-    if (row.cells.empty()) return;
-    if (points_.empty() && !failed && countNumbers(row) == 0) {  // A title or a header.
+  void read(const Row& row, const Location& where) {
+    if (points_.empty() && row.isText) {
       // In a comment only a bare list of names is a header, as numpy writes it.
-      if (comment && row.cells.front().size() > 1) return;
+      if (row.isComment && row.cells.front().size() > 1) return;
       if (const auto named = columnsByName(row, where)) {
         named_ = named;
         header_ = row;
       }
-    } else if (!comment) {
+    } else if (!row.isComment) {
       if (points_.empty()) first_ = row;
       checkShape(row, where);
       const Columns columns = named_ ? *named_ : columnsByPlace(row, frame_, where);
-      points_.push_back(toPoint(row, columns, frame_, where));
-      checkDecimalMarks(row, columns, where);
+      points_.push_back(toPoint(row, columns, frame_, where, numbers_));
     }
   }
 
@@ -190,69 +108,27 @@ class PointTable {
     }
   }
 
-  /// Beside decimal commas, a point may separate thousands, and the other way round.
-  void checkDecimalMarks(const Row& row, const Columns& columns, const Location& where) {
-    for (const int column : columns) {
-      if (column < 0 || column >= static_cast<int>(row.cells.size())) continue;
-      const std::string& cell = row.cells[column];
-      const std::size_t mark = cell.find_first_of(".,");
-      if (mark == std::string::npos) continue;
-      if (decimalMark_ != 0 && cell[mark] != decimalMark_) {
-        throw InputError(
-            where,
-            fmt::format("'{}' is ambiguous: the file has both decimal points and commas", cell),
-            {"use one decimal mark, and no thousands separators"});
-      }
-      decimalMark_ = cell[mark];
-    }
-  }
-
   PointFrame frame_;
   std::optional<Columns> named_;
   Row header_;
   Row first_;
-  char decimalMark_ = 0;
+  csv::NumberReader numbers_;
   std::vector<Vec3> points_;
 };
-
-std::string readText(const std::filesystem::path& file) {
-  const Location where = {file.string()};
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream || is_directory(file)) throw InputError(where, "cannot read this file of points");
-  std::string text;
-  std::array<char, 1 << 16> block = {};
-  while (stream.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block.data(), stream.gcount());
-    if (text.find('\0', text.size() - stream.gcount()) != std::string::npos) {
-      throw InputError(where, "this is a workbook, UTF-16 or other binary data",
-                       {"save the points as CSV in UTF-8"});
-    }
-    if (text.size() > largestFile)
-      throw InputError(where, "a file of points holds at most 256 MiB");
-  }
-  return text;
-}
 
 }  // namespace
 
 Vec3 parsePoint(const std::string& text, const PointFrame& frame) {
   const Location where = {fmt::format("'{}'", text)};
-  const Row row = splitRow(text);
-  return toPoint(row, columnsByPlace(row, frame, where), frame, where);
+  const Row row = csv::splitRow(text);
+  csv::NumberReader numbers;
+  return toPoint(row, columnsByPlace(row, frame, where), frame, where, numbers);
 }
 
 std::vector<Vec3> readPoints(const std::filesystem::path& file, const PointFrame& frame) {
-  const std::string text = readText(file);
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
   PointTable table(frame);
-  Location where = {file.string()};
-  std::size_t start = text.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0;
-  while (start < text.size()) {
-    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
-    ++where.line;
-    table.read(std::string_view(text).substr(start, end - start), where);
-    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-  }
+  csv::forEachRow(file, "points",
+                  [&](const Row& row, const Location& where) { table.read(row, where); });
   std::vector<Vec3> points = table.takePoints();
   if (points.empty()) {
     throw InputError({file.string()}, "this file holds no points",

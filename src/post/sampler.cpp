@@ -62,17 +62,43 @@ class Reconstruction {
         }
       }
     }
-    for (const auto& [face, partner, translation] : pairPeriodicFaces(mesh_, geometry_)) {
-      images_[face] = cellNode(mesh_.owner[partner], -translation);
-      images_[partner] = cellNode(mesh_.owner[face], translation);
+    // Across a rotation, the face's own value spares knowing which components are a vector's.
+    for (const auto& [face, partner, translation, rotation] : pairPeriodicFaces(mesh_, geometry_)) {
+      const bool turns = rotation.turns();
+      images_[face] = turns ? faceNode(face) : cellNode(mesh_.owner[partner], -translation);
+      images_[partner] = turns ? faceNode(partner) : cellNode(mesh_.owner[face], translation);
     }
   }
 
   const FacesByCell& cellFaces() const { return cellFaces_; }
-  const std::array<bool, 3>& solved() const { return solved_; }
+
+  /// Moves points to the middle of the empty directions.
+  void flatten(std::vector<Vec3>& points) const {
+    const Box box = boundingBox(mesh_.points);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (solved_[axis]) continue;
+      for (Vec3& point : points) point[axis] = (box.low[axis] + box.high[axis]) / 2;
+    }
+  }
 
   bool carriesCondition(Index face) const {
     return face >= 0 && patchOf(face).role() == PatchRole::Physical;
+  }
+
+  /// A cell's fit, kept strictly within the values around it, so that what is positive stays so.
+  std::vector<double> bounded(Index cell, const Vec3& x) const {
+    const Node base = cellNode(cell);
+    const std::vector<Node> nodes = aroundCell(cell);
+    std::vector<double> value = fit(base, nodes, x);
+    for (int k = 0; k < field_.components; ++k) {
+      double down = 0, up = 0;
+      for (const Node& node : nodes) {
+        down = std::min(down, 0.999 * (node.value[k] - base.value[k]));
+        up = std::max(up, 0.999 * (node.value[k] - base.value[k]));
+      }
+      value[k] = std::clamp(value[k], base.value[k] + down, base.value[k] + up);
+    }
+    return value;
   }
 
   std::vector<double> at(const Hit& hit) const {
@@ -160,13 +186,38 @@ class Reconstruction {
 
 }  // namespace
 
+Samples mapField(const Solution& solution, std::vector<Vec3> points) {
+  const Reconstruction field(solution);
+  field.flatten(points);
+  std::vector<Index> cells(points.size(), -1);
+  searchCells(solution.mesh, solution.geometry, field.cellFaces(), points, [&](const Hit& hit) {
+    if (hit.contact == Contact::Inside) cells[hit.point] = hit.cell;
+  });
+
+  Samples samples;
+  std::vector<Vec3> strays;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (cells[i] >= 0) continue;
+    samples.outside.push_back(i);
+    strays.push_back(points[i]);
+  }
+  const std::vector<Vec3>& centres = solution.geometry.cellCentres;
+  const std::vector<Index> nearest = nearestOf(centres, strays);
+  for (std::size_t i = 0; i < strays.size(); ++i) {
+    cells[samples.outside[i]] = nearest[i];
+    points[samples.outside[i]] = centres[nearest[i]];
+  }
+  samples.values.reserve(points.size() * solution.field.components);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::vector<double> value = field.bounded(cells[i], points[i]);
+    samples.values.insert(samples.values.end(), value.begin(), value.end());
+  }
+  return samples;
+}
+
 Samples sampleField(const Solution& solution, std::vector<Vec3> points) {
   const Reconstruction field(solution);
-  const Box box = boundingBox(solution.mesh.points);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (field.solved()[axis]) continue;
-    for (Vec3& point : points) point[axis] = (box.low[axis] + box.high[axis]) / 2;
-  }
+  field.flatten(points);
 
   const std::size_t components = solution.field.components;
   Samples samples;

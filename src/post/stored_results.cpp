@@ -34,14 +34,41 @@ StoredState chooseState(const ResultsFolder& folder, std::optional<double> time)
                                 nearest.time, states.front().time, states.back().time)});
 }
 
+void widen(StoredField& field, const StoredField& more) {
+  const auto interleave = [&](const std::vector<double>& left, const std::vector<double>& right) {
+    std::vector<double> both;
+    both.reserve(left.size() + right.size());
+    for (auto l = left.begin(), r = right.begin(); r != right.end();) {
+      both.insert(both.end(), l, l + field.components);
+      both.insert(both.end(), r, r + more.components);
+      l += field.components;
+      r += more.components;
+    }
+    return both;
+  };
+  field = {field.components + more.components, interleave(field.cells, more.cells),
+           interleave(field.boundary, more.boundary)};
+}
+
 }  // namespace
+
+StateContents listState(const std::filesystem::path& results, std::optional<double> time) {
+  const StoredState state = chooseState(ResultsFolder(results), time);
+  return {state.time, Hdf5File(state.file, "state").datasets("/")};
+}
 
 Solution readSolution(const std::filesystem::path& results, const std::string& field,
                       std::optional<double> time) {
+  return readSolutions(results, {field}, time);
+}
+
+Solution readSolutions(const std::filesystem::path& results, const std::vector<std::string>& fields,
+                       std::optional<double> time) {
   const ResultsFolder folder(results);
   const Hdf5File file(chooseState(folder, time).file, "state");
   const std::vector<std::string> names = file.datasets("/");
-  if (std::find(names.begin(), names.end(), field) == names.end()) {
+  for (const std::string& field : fields) {
+    if (std::find(names.begin(), names.end(), field) != names.end()) continue;
     Problem problem = {Location{results.string()},
                        fmt::format("the results have no field '{}'", field)};
     throw InputError({problem.choices(field, "fields", names)});
@@ -49,7 +76,9 @@ Solution readSolution(const std::filesystem::path& results, const std::string& f
   Solution solution;
   solution.mesh = readMeshFile(folder.mesh());
   solution.geometry = computeGeometry(solution.mesh);
-  solution.field = readField(file, field, StateLayout(solution.mesh));
+  const StateLayout layout(solution.mesh);
+  solution.field.components = 0;
+  for (const std::string& field : fields) widen(solution.field, readField(file, field, layout));
   return solution;
 }
 

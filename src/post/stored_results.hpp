@@ -20,4 +20,14 @@ struct Solution {
 Solution readSolution(const std::filesystem::path& results, const std::string& field,
                       std::optional<double> time);
 
+/// The same with several fields, whose components lie side by side.
+Solution readSolutions(const std::filesystem::path& results, const std::vector<std::string>& fields,
+                       std::optional<double> time);
+
+struct StateContents {
+  double time;
+  std::vector<std::string> fields;
+};
+StateContents listState(const std::filesystem::path& results, std::optional<double> time);
+
 }  // namespace spindrift

@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
 spindrift_layer(run DEVICE
-  SOURCES checkpoint.cpp memory_use.cpp placement.cpp print_queue.cpp profile_report.cpp progress.cpp
-          run.cpp schedule.cpp steady_watch.cpp step_record.cpp stop_request.cpp
+  SOURCES checkpoint.cpp mapped_start.cpp memory_use.cpp placement.cpp plateau.cpp print_queue.cpp
+          profile_report.cpp progress.cpp run.cpp schedule.cpp steady_watch.cpp step_record.cpp
+          stop_request.cpp
   PUBLIC spindrift::config spindrift::results
-  PRIVATE spindrift::monitor nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE spindrift::monitor spindrift::post nlohmann_json::nlohmann_json Threads::Threads)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "mesh/wall_distance.hpp"
 #include "monitor/monitors.hpp"
 #include "run/checkpoint.hpp"
+#include "run/mapped_start.hpp"
 #include "run/memory_use.hpp"
 #include "run/placement.hpp"
 #include "run/profile_report.hpp"
@@ -19,6 +21,13 @@
 
 namespace spindrift {
 namespace {
+
+std::vector<MonitorSettings> wallForceMonitor(const Case& loaded, const Grid& grid) {
+  if (!loaded.criteria.plateau) return {};
+  MonitorSettings walls;
+  for (const Patch& patch : grid.origin.patches) walls.patches.push_back(patch.type == "wall");
+  return {walls};
+}
 
 class TimeLoop {
  public:
@@ -33,6 +42,8 @@ class TimeLoop {
         results_(results),
         solver_(grid, loaded.flow, flow),
         monitors_(grid, loaded.monitors, flow, loaded.flow.nu),
+        wallSettings_(wallForceMonitor(loaded, grid)),
+        walls_(grid, wallSettings_, flow, loaded.flow.nu),
         steady_(loaded.criteria),
         schedule_(loaded.time, loaded.output.every, from),
         reached_(from),
@@ -143,6 +154,10 @@ class TimeLoop {
       solver_.advance(schedule_.now().time, schedule_.now().timeStep);
       means_.add(schedule_.now().time, schedule_.now().timeStep);
       summary_.monitors = monitors_.measure(solver_);
+      if (!wallSettings_.empty()) {
+        const auto loads = walls_.measure(solver_).at("");
+        wallForce_ = {loads.at("Fx"), loads.at("Fy"), loads.at("Fz")};
+      }
     } catch (const DivergenceError&) {
       record(false);
       throw;
@@ -166,7 +181,7 @@ class TimeLoop {
     HistoryRow row = historyRow(grid_, case_.flow, solver_.report(), schedule_.now(), complete);
     if (complete) row.monitors = summary_.monitors;
     if (complete && case_.flow.isSteady())
-      convergence_ = steady_.judge(withoutNoise(row, solver_.report()));
+      convergence_ = steady_.judge(withoutNoise(row, solver_.report()), wallForce_);
     results_.append(row);
     progress_.show(row);
     summary_.outputSeconds += watch.seconds();
@@ -215,6 +230,9 @@ class TimeLoop {
   ResultsWriter& results_;
   FlowSolver solver_;
   Monitors monitors_;
+  std::vector<MonitorSettings> wallSettings_;
+  Monitors walls_;
+  Vec3 wallForce_ = {};
   SteadyWatch steady_;
   std::optional<std::string> convergence_;  // Why a steady run has converged.
   Schedule schedule_;
@@ -252,7 +270,17 @@ void runCase(Case loaded, const RunOptions& options) {
   const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian,
                   loaded.flow.needsCentres());
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
+  // A mapping that fails must not have cost the earlier results. A restart seldom needs it.
+  const bool restarts = options.mode == OpenMode::Restart;
+  std::vector<double> mapped = restarts ? std::vector<double>() : mapStart(loaded);
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
+  const auto isStored = [&](const std::string& name) {
+    return stored && stored->fields.count(name) > 0;
+  };
+  if (restarts &&
+      !std::all_of(loaded.mapped.fields.begin(), loaded.mapped.fields.end(), isStored)) {
+    mapped = mapStart(loaded);
+  }
   std::vector<double> distances;
   if (loaded.needsWallDistance()) distances = wallDistance(loaded.mesh, loaded.geometry);
   // The host mesh makes room for the solver's arrays.
@@ -263,6 +291,7 @@ void runCase(Case loaded, const RunOptions& options) {
 
   FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start,
                  std::exchange(distances, {}));
+  if (!mapped.empty()) applyMappedStart(grid, loaded.mapped, std::exchange(mapped, {}), flow);
   TimeMeans means(grid, flow, loaded.output.meansFrom);
   Schedule::Moment from{0, loaded.time.start, 0};
   if (stored) {

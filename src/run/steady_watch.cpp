@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace spindrift {
 namespace {
@@ -18,7 +19,11 @@ bool slide(std::deque<double>& window, double value, std::size_t length) {
 
 }  // namespace
 
-std::optional<std::string> SteadyWatch::judge(const HistoryRow& row) {
+SteadyWatch::SteadyWatch(SteadyCriteria criteria) : criteria_(std::move(criteria)) {
+  if (criteria_.plateau) plateau_.emplace(*criteria_.plateau);
+}
+
+std::optional<std::string> SteadyWatch::judge(const HistoryRow& row, const Vec3& wallForce) {
   double worst = 0;
   for (const auto& [field, limit] : criteria_.residuals) {
     const double residual = row.residuals.at(field);
@@ -30,6 +35,10 @@ std::optional<std::string> SteadyWatch::judge(const HistoryRow& row) {
   // A source may act only after the first solves, which then had nothing to do.
   if (!criteria_.residuals.empty() && worst < 1 && row.step > 1)
     return "the residuals are under their limits";
+  if (plateau_) {
+    if (auto reason = plateau_->judge(row.residuals, wallForce)) return reason;
+    if (criteria_.residuals.empty()) laggard_ = "the residuals have not levelled off";
+  }
   if (!criteria_.force) return std::nullopt;
   const SettledForce& force = *criteria_.force;
   laggard_ = fmt::format("{} of {} has not settled", force.quantity, force.monitor);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "results/records.hpp"
+#include "run/plateau.hpp"
 #include "settings/monitors.hpp"
 
 namespace spindrift {
@@ -12,10 +13,11 @@ namespace spindrift {
 /// Follows a steady run's rows, and says when it has converged.
 class SteadyWatch {
  public:
-  explicit SteadyWatch(SteadyCriteria criteria) : criteria_(std::move(criteria)) {}
+  explicit SteadyWatch(SteadyCriteria criteria);
 
-  /// Why the run has converged with this row, if it has.
-  std::optional<std::string> judge(const HistoryRow& row);
+  /// Why the run has converged with this row, if it has. Only a plateau needs the force on all
+  /// walls.
+  std::optional<std::string> judge(const HistoryRow& row, const Vec3& wallForce);
 
   /// What kept the last row from converging, or nothing if there are no criteria.
   const std::string& laggard() const { return laggard_; }
@@ -24,6 +26,7 @@ class SteadyWatch {
   std::optional<std::string> judgeForce(const SettledForce& force, double value);
 
   SteadyCriteria criteria_;
+  std::optional<Plateau> plateau_;
   std::deque<double> forces_;
   std::deque<double> means_;
   std::string laggard_;

@@ -9,12 +9,13 @@
 namespace spindrift {
 
 /// What a patch is, physically. A kind chooses every field's condition.
-enum class BoundaryKind { Wall, Inlet, Outlet, Freestream, Symmetry, Slip, Empty, Periodic };
+enum class BoundaryKind { Wall, Inlet, Outlet, Freestream, Symmetry, Slip, Empty, Periodic, Wedge };
 inline constexpr Choice<BoundaryKind> boundaryKinds[] = {
     {"wall", BoundaryKind::Wall},         {"inlet", BoundaryKind::Inlet},
     {"outlet", BoundaryKind::Outlet},     {"symmetry", BoundaryKind::Symmetry},
     {"slip", BoundaryKind::Slip},         {"empty", BoundaryKind::Empty},
     {"periodic", BoundaryKind::Periodic}, {"freestream", BoundaryKind::Freestream},
+    {"wedge", BoundaryKind::Wedge},
 };
 
 enum class ConditionType {
@@ -22,6 +23,7 @@ enum class ConditionType {
   FixedGradient,  ///< Along the outward normal.
   WallVelocity,   ///< A fixed value without its normal part, so that a faceted wall stays tight.
   Slip,           ///< No normal component, and no gradient of the others.
+  Wedge,          ///< The mean of a cell's vector and that of its neighbour about the axis.
   NormalSpeed,    ///< One formula, along the outward normal.
   // The rest follow the flow.
   InletOutlet,          ///< Fixed where the flow enters, and without gradient where it leaves.
@@ -34,7 +36,8 @@ enum class ConditionType {
 /// Whether the condition, on U, settles the flux whatever the pressure does.
 SPINDRIFT_INLINE bool fixesFlux(ConditionType type) {
   return type == ConditionType::FixedValue || type == ConditionType::WallVelocity ||
-         type == ConditionType::Slip || type == ConditionType::NormalSpeed;
+         type == ConditionType::Slip || type == ConditionType::Wedge ||
+         type == ConditionType::NormalSpeed;
 }
 
 /// Whether the condition, on p, sets its level.

@@ -53,10 +53,12 @@ struct SettledForce {
   double within = 0.002;
 };
 
-/// A steady run ends when all these residuals are under their limits, or the force has settled.
+/// A steady run ends when all these residuals are under their limits, or the force has settled, or
+/// the residuals only swing while the mean force on the walls keeps within `plateau` of its size.
 struct SteadyCriteria {
   std::map<std::string, double> residuals;
   std::optional<SettledForce> force;
+  std::optional<double> plateau = {};
 };
 
 enum class DerivedField { YPlus, WallShearStress, WallDistance, Vorticity, Q };

@@ -203,16 +203,16 @@ TEST_CASE_METHOD(CaseFolder, "a mesh's groups and patch types are honoured") {
   checkRefused(yaml, {"boundaries.left.type=slip"}, "an entry of its own");
   checkRefused(yaml, {"boundaries.sides.type=wall"}, "the mesh makes 'sides' empty");
 
-  patch("ymax").type = "wedge";
+  patch("ymax").type = "overset";
   writeMeshFile(source.mesh, source.geometry, path() / "mesh.h5");
-  checkRefused(yaml, {}, "'wedge', which is not in this release");
+  checkRefused(yaml, {}, "'overset', which is not in this release");
 }
 
 TEST_CASE_METHOD(CaseFolder, "conditions that make no flow problem are refused once") {
   const Mistakes mistakes = {
       {{"boundaries.in=null"}, "no condition for the patch 'in'"},
       {{"boundaries.in=inlet"}, "expected a map"},
-      {{"boundaries.in.type=wedge"}, "not in this release"},
+      {{"boundaries.in={type: wedge}"}, "not on exactly two sides of every cell"},
       {{"boundaries.walls.type=noSlip"}, "for example {type: wall}"},
       {{"boundaries.in.U=null"}, "an inlet needs U or p"},
       {{"boundaries.in.U=zeroGradient"}, "an inlet must fix U or p"},

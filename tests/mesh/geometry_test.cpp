@@ -1,5 +1,6 @@
 #include "mesh/geometry.hpp"
 
+#include <random>
 #include <set>
 
 #include "mesh/periodic.hpp"
@@ -113,6 +114,33 @@ TEST_CASE("Periodic faces pair by position, whatever their order") {
   }
 }
 
+TEST_CASE("The sides of a sector pair about any axis, at any angle, flat or curved") {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> spread(-1, 1);
+  const auto anyPoint = [&] { return Vec3{spread(random), spread(random), spread(random)}; };
+  for (const double angle : {0.01, 1.0, M_PI, 4.0}) {
+    for (const double twist : {0.0, 0.4}) {
+      const Vec3 origin = anyPoint(), tilt = anyPoint();
+      const Rotation frame = Rotation::about(tilt / norm(tilt), 2);
+      HostMesh mesh = withPeriodic(shuffled(uniformBox({3, 8, 2})), 1);
+      for (Vec3& point : mesh.points) {
+        const double turn = angle * point[1] + twist * point[0] * (1 + point[2]);
+        point = origin + frame(Vec3{(1 + point[0]) * std::cos(turn),
+                                    (1 + point[0]) * std::sin(turn), point[2]});
+      }
+      const MeshGeometry geometry = computeGeometry(mesh);
+      const std::vector<PeriodicPair> pairs = pairPeriodicFaces(mesh, geometry);
+      CHECK(pairs.size() == 6);
+      for (const auto& [face, partner, translation, rotation] : pairs) {
+        CHECK(norm(rotation(geometry.faceCentres[face]) + translation -
+                   geometry.faceCentres[partner]) < 1e-10);
+        CHECK(norm(rotation(frame(Vec3{1, 0, 0})) -
+                   frame(Vec3{std::cos(angle), std::sin(angle), 0})) < 1e-10);
+      }
+    }
+  }
+}
+
 TEST_CASE("Periodic patches that do not match are refused") {
   HostMesh mesh = withPeriodic(uniformBox({2, 2, 3}), 0);
   const auto refusal = [&] { return refusalOf([&] { pairsOf(mesh); }); };
@@ -120,11 +148,12 @@ TEST_CASE("Periodic patches that do not match are refused") {
     mesh.points[14][1] += 0.1;
     checkMentions(refusal(), {"'xmin' and 'xmax' are not translations"});
   }
-  SECTION("a rotation") {
+  SECTION("a rotation that also shifts along its axis") {
+    for (Vec3& point : mesh.points) point[2] += 0.3 * point[0];
     mesh.patches[1].type = "patch";
     mesh.patches[0].partner = "ymin";
     mesh.patches[2] = {"ymin", "cyclic", {}, "xmin", mesh.patches[2].start, 6};
-    checkMentions(refusal(), {"not translations", "rotational"});
+    checkMentions(refusal(), {"not translations or rotations"});
   }
   SECTION("a misspelt partner") {
     mesh.patches[0].partner = "xMax";

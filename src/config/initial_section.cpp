@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/solver_sections.hpp"
+#include "post/stored_results.hpp"
+#include "results/folder.hpp"
+
+namespace spindrift::config {
+namespace {
+
+// A field with a formula of its own is not mapped.
+void readMappedStart(const Entry& initial, Case& loaded) {
+  const Entry from = initial["from"];
+  if (!from) return initial.refuse({"from_time"}, "has no effect without from");
+  const std::optional<std::filesystem::path> results = from.path(loaded.file.parent_path());
+  const std::optional<double> time = initial["from_time"].number();
+  StateContents state{};
+  if (!results || !initial.report().attempt([&] { state = listState(*results, time); })) return;
+
+  loaded.mapped = {*results, state.time, {}, from.where()};
+  loaded.otherInputs.push_back(ResultsFolder(*results).mesh());
+  initial.orDefault("from_time", fmt::to_string(state.time));
+  for (const std::string& name : withModelFields({"U", "p"}, loaded.flow)) {
+    if (initial[name]) continue;
+    if (std::count(state.fields.begin(), state.fields.end(), name) > 0) {
+      loaded.mapped.fields.push_back(name);
+    } else {
+      initial.report().warn(from.problem(
+          fmt::format("these results have no {}, so that starts from its default", name)));
+    }
+  }
+  if (loaded.mapped.fields.empty()) {
+    initial.report().warn(from.problem("has no effect, as no field is taken from there"));
+  }
+}
+
+}  // namespace
+
+// What is left out is filled in once the boundaries are known.
+void readInitial(const Entry& root, Case& loaded) {
+  FlowSettings& flow = loaded.flow;
+  const Entry initial = root.section(
+      "initial", withModelFields({"U", "p", "potential_flow", "from", "from_time"}, flow));
+  readMappedStart(initial, loaded);
+  flow.potentialStart = flow.isSteady() && !initial["U"] && !initial["from"];
+  initial.read("potential_flow", flow.potentialStart);
+  const std::vector<Entry> U = initial["U"].items(3);
+  for (std::size_t i = 0; i < U.size(); ++i) {
+    flow.initialU[i] = U[i].expression().value_or(Expression());
+  }
+  flow.initialP = initial["p"].expression().value_or(Expression());
+  for (ScalarSettings& field : flow.turbulence.fields) {
+    field.initial = initial[field.name].expression().value_or(Expression(1));
+  }
+}
+
+}  // namespace spindrift::config

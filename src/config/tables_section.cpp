@@ -1,0 +1,120 @@
+#include "config/tables_section.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "expression/parser.hpp"
+#include "io/table_file.hpp"
+
+namespace spindrift::config {
+namespace {
+
+NumberRows readListedRows(const Entry& list) {
+  NumberRows rows{list.where()};
+  for (const Entry& row : list.items()) {
+    const std::vector<Entry> cells = row.items(rows.names.size());
+    if (cells.empty()) continue;
+    rows.names.resize(cells.size());
+    for (const Entry& cell : cells) rows.values.push_back(cell.number().value_or(0));
+    rows.lines.push_back(cells.front().where().line);
+  }
+  return rows;
+}
+
+NumberRows readRows(const Entry& entry, Case& loaded) {
+  if (entry["rows"]) return readListedRows(entry["rows"]);
+  const std::optional<std::filesystem::path> file = entry["file"].path(loaded.file.parent_path());
+  if (!file) return {};
+  loaded.otherInputs.push_back(*file);
+  std::vector<Problem> warnings;
+  NumberRows rows = readTableFile(*file, Table::mostRows, warnings);
+  for (const Problem& warning : warnings) entry.report().warn(warning);
+  return rows;
+}
+
+void nameColumns(const Entry& entry, Names& names) {
+  const std::vector<Entry> given = entry["columns"].items(names.size());
+  for (std::size_t column = 0; column < given.size(); ++column) {
+    names[column] = given[column].text().value_or("x");
+    if (!isFormulaName(names[column])) given[column].error("use letters, digits and _");
+  }
+  for (const std::string& name : names) {
+    if (name.empty() || std::count(names.begin(), names.end(), name) == 1) continue;
+    return entry.error("two columns are named " + quote(name),
+                       {"name them apart, with columns: [...]"});
+  }
+}
+
+std::vector<std::size_t> readArguments(const Entry& entry, const Names& names) {
+  const Entry by = entry["by"];
+  const bool named = !names.back().empty();
+  if (!by) {
+    // That would be the row numbers that pandas and R write.
+    if (named && names.front().empty()) {
+      entry.error("the first column has no name", {"say with by: which column is the argument"});
+    }
+    return {0};
+  }
+  if (!named) {
+    by.error("the columns have no names", {"add columns: [...]"});
+    return {0};
+  }
+  std::vector<std::size_t> arguments;
+  const std::vector<Entry> items = by.is(Node::Kind::List) ? by.items() : std::vector{by};
+  for (const Entry& item : items) {
+    if (const auto column = item.oneOf(names)) arguments.push_back(*column);
+  }
+  if (items.empty() || items.size() > 2 ||
+      (arguments.size() == 2 && arguments[0] == arguments[1])) {
+    by.error("give one column, or two different ones");
+  }
+  return arguments;
+}
+
+void readTable(const Entry& member, Case& loaded, Tables& tables) {
+  const Report& report = member.report();
+  const std::size_t errorsBefore = report.errorCount();
+  const Entry entry = member.withKeys({"file", "rows", "columns", "by"});
+  if (!isFormulaName(member.key()) || isBuiltInName(member.key())) {
+    member.error("formulas could not call a table of this name",
+                 {"use letters, digits and _, and no name that formulas have already"});
+  }
+  if (entry && entry.countOf({"file", "rows"}) != 1) {
+    entry.error("give exactly one of file and rows", {"for example rows: [[0, 0], [1, 10]]"});
+  }
+  if (report.errorCount() > errorsBefore) return;
+
+  NumberRows rows = readRows(entry, loaded);
+  if (report.errorCount() > errorsBefore) return;
+  if (rows.size() == 0) throw InputError(rows.where, "this table holds no rows of numbers");
+  nameColumns(entry, rows.names);
+  const std::vector<std::size_t> arguments = readArguments(entry, rows.names);
+  if (arguments.size() >= rows.names.size()) entry.error("no column is left for the values");
+  if (report.errorCount() == errorsBefore) {
+    tables.emplace(member.key(), Table(std::move(rows), arguments));
+  }
+}
+
+}  // namespace
+
+Tables readTables(const Entry& section, Case& loaded) {
+  Report& report = section.report();
+  const std::size_t errorsBefore = report.errorCount();
+  Tables tables;
+  for (const Entry& member : section.members()) {
+    report.attempt([&] { readTable(member, loaded, tables); });
+  }
+  if (report.errorCount() > errorsBefore) report.throwErrors();
+  return tables;
+}
+
+void warnOfUnusedTables(const Entry& section, const Tables& tables) {
+  for (const auto& [name, table] : tables) {
+    if (table.wasLookedUp()) continue;
+    section.report().warn(section[name].problem("has no effect, as no formula calls it"));
+  }
+}
+
+}  // namespace spindrift::config

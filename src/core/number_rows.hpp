@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/errors.hpp"
+
+namespace spindrift {
+
+/// Named columns of finite numbers, with the line that each row came from.
+struct NumberRows {
+  Location where;
+  std::vector<std::string> names = {};  ///< By column. Any may be empty.
+  std::vector<double> values = {};      ///< Row by row.
+  std::vector<int> lines = {};
+
+  std::size_t size() const { return lines.size(); }
+  double at(std::size_t row, std::size_t column) const {
+    return values[row * names.size() + column];
+  }
+};
+
+}  // namespace spindrift

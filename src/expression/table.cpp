@@ -1,0 +1,147 @@
+#include "expression/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/box.hpp"
+#include "expression/delaunay.hpp"
+
+namespace spindrift {
+namespace {
+
+// By column: a difference that six digits would hide.
+std::vector<double> roundingOf(const NumberRows& rows) {
+  std::vector<double> rounding(rows.names.size());
+  for (std::size_t i = 0; i < rows.values.size(); ++i) {
+    double& ofColumn = rounding[i % rounding.size()];
+    ofColumn = std::max(ofColumn, 1e-6 * std::abs(rows.values[i]));
+  }
+  return rounding;
+}
+
+void append(std::vector<Instruction>& data, std::initializer_list<double> values) {
+  for (const double value : values) data.push_back({Operation::Datum, value});
+}
+
+}  // namespace
+
+Table::Table(NumberRows rows, std::vector<std::size_t> arguments)
+    : rows_(std::move(rows)), arguments_(std::move(arguments)) {
+  if (argumentCount() == 2) {
+    spanSurface();
+    return;
+  }
+  sortRows([this](Index row) { return argument(row, 0); });
+  if (order_.size() < 2) throw InputError(rows_.where, "a table needs at least two different rows");
+}
+
+template <class KeyOf>
+void Table::sortRows(const KeyOf& keyOf) {
+  std::vector<Index> all(rows_.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::stable_sort(all.begin(), all.end(), [&](Index a, Index b) { return keyOf(a) < keyOf(b); });
+  const std::vector<double> rounding = roundingOf(rows_);
+  for (const Index row : all) {
+    if (order_.empty() || keyOf(order_.back()) != keyOf(row)) {
+      order_.push_back(row);
+      continue;
+    }
+    for (std::size_t column = 0; column < rounding.size(); ++column) {
+      const double first = rows_.at(order_.back(), column), second = rows_.at(row, column);
+      if (std::abs(second - first) <= rounding[column]) continue;
+      throw InputError(
+          {rows_.where.file, rows_.lines[row]},
+          fmt::format("this row gives {} in column {}, and the row on line {} gives {} at the same "
+                      "place",
+                      second, column + 1, rows_.lines[order_.back()], first),
+          {"for a jump, move one of them a little", "`by` names the columns that say where"});
+    }
+  }
+}
+
+void Table::spanSurface() {
+  Box box;
+  for (Index row = 0; row < static_cast<Index>(rows_.size()); ++row) {
+    box.include({argument(row, 0), argument(row, 1), 0});
+  }
+  const double extent = std::max({box.high[0] - box.low[0], box.high[1] - box.low[1], 1e-300});
+  if (!(extent < 1e100)) throw InputError(rows_.where, "the arguments span more than 1e100");
+  const auto onLattice = [&](Index row) {
+    LatticePoint point{};
+    for (int c = 0; c < 2; ++c) {
+      point[c] = std::llround((argument(row, c) - box.low[c]) / extent * latticeSize);
+    }
+    return point;
+  };
+  sortRows(onLattice);
+  std::vector<LatticePoint> points(order_.size());
+  std::transform(order_.begin(), order_.end(), points.begin(), onLattice);
+  triangles_ = triangulate(points);
+
+  double area = 0;
+  for (Corners& corners : triangles_) {
+    for (Index& corner : corners) corner = order_[corner];
+    const auto way = [&](int to, int c) {
+      return argument(corners[to], c) - argument(corners[0], c);
+    };
+    area += (way(1, 0) * way(2, 1) - way(1, 1) * way(2, 0)) / 2;
+  }
+  if (area > 1e-5 * (box.high[0] - box.low[0]) * (box.high[1] - box.low[1])) return;
+  throw InputError(rows_.where, "the table has two arguments, but its points lie on one line",
+                   {"give `by` one column"});
+}
+
+std::map<std::string, std::size_t> Table::functions() const {
+  std::map<std::string, std::size_t> columns;
+  for (std::size_t column = 0; column < rows_.names.size(); ++column) {
+    if (std::count(arguments_.begin(), arguments_.end(), column) > 0) continue;
+    columns[rows_.names[column].empty() ? fmt::format("column{}", column + 1)
+                                        : rows_.names[column]] = column;
+  }
+  return columns;
+}
+
+std::vector<Instruction> Table::lookup(std::size_t column) const {
+  lookedUp_ = true;
+  std::vector<Instruction> data = {
+      {triangles_.empty() ? Operation::OnCurve : Operation::OnSurface}};
+  if (triangles_.empty()) {
+    for (const Index row : order_) append(data, {argument(row, 0), rows_.at(row, column)});
+  } else {
+    std::vector<Corners> triangles = triangles_;
+    appendNode(triangles.begin(), triangles.end(), column, data);
+  }
+  data.front().constant = static_cast<double>(data.size() - 1);
+  return data;
+}
+
+// Lays the triangles out as SurfaceNode reads them.
+void Table::appendNode(std::vector<Corners>::iterator first, std::vector<Corners>::iterator last,
+                       std::size_t column, std::vector<Instruction>& data) const {
+  Box box;
+  for (auto corners = first; corners != last; ++corners) {
+    for (const Index row : *corners) box.include({argument(row, 0), argument(row, 1), 0});
+  }
+  append(data, {box.low[0], box.low[1], box.high[0], box.high[1]});
+  if (last - first == 1) {
+    for (const Index row : *first) {
+      append(data, {argument(row, 0), argument(row, 1), rows_.at(row, column)});
+    }
+    return;
+  }
+  const int axis = box.high[1] - box.low[1] > box.high[0] - box.low[0] ? 1 : 0;
+  const auto along = [&](const Corners& corners) {
+    return argument(corners[0], axis) + argument(corners[1], axis) + argument(corners[2], axis);
+  };
+  const auto middle = first + (last - first) / 2;
+  std::nth_element(first, middle, last,
+                   [&](const Corners& a, const Corners& b) { return along(a) < along(b); });
+  appendNode(first, middle, column, data);
+  appendNode(middle, last, column, data);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,138 @@
+#include "io/csv_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <fstream>
+
+namespace spindrift::csv {
+namespace {
+
+constexpr std::size_t largestFile = std::size_t{1} << 28;
+
+std::vector<std::string> splitAt(std::string_view line, char separator) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (c != separator || quoted) {
+      cells.back() += c;
+    } else if (separator != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  return cells;
+}
+
+std::optional<double> toNumber(std::string text) {
+  std::replace(text.begin(), text.end(), ',', '.');
+  const char* end = text.data() + text.size();
+  const bool plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data() + (plus ? 1 : 0), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
+
+std::ptrdiff_t countNumbers(const Row& row) {
+  return std::count_if(row.cells.begin(), row.cells.end(),
+                       [](const std::string& cell) { return toNumber(cell).has_value(); });
+}
+
+/// Spreadsheets write a failed formula as #N/A, #DIV/0! and the like, which starts no comment.
+bool startsWithFailedFormula(std::string_view line) {
+  const std::string_view cell = trim(line.substr(0, line.find_first_of(",;\t")));
+  return cell.size() > 2 && cell[0] == '#' && cell.find(' ') == std::string_view::npos &&
+         (cell == "#N/A" || cell == "#NV" || cell.back() == '!' || cell.back() == '?');
+}
+
+std::string readText(const std::filesystem::path& file, std::string_view contents) {
+  const Location where = {file.string()};
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream || is_directory(file))
+    throw InputError(where, fmt::format("cannot read this file of {}", contents));
+  std::string text;
+  std::array<char, 1 << 16> block = {};
+  while (stream.read(block.data(), block.size()).gcount() > 0) {
+    text.append(block.data(), stream.gcount());
+    if (text.find('\0', text.size() - stream.gcount()) != std::string::npos) {
+      throw InputError(where, "this is a workbook, UTF-16 or other binary data",
+                       {fmt::format("save the {} as CSV in UTF-8", contents)});
+    }
+    if (text.size() > largestFile)
+      throw InputError(where, fmt::format("a file of {} holds at most 256 MiB", contents));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text, std::string_view blanks) {
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+Row splitRow(std::string_view line) {
+  const std::string_view bare = trim(line);
+  if (bare.size() > 1 && (bare.front() == '(' || bare.front() == '[') &&
+      bare.back() == (bare.front() == '(' ? ')' : ']')) {
+    line = bare.substr(1, bare.size() - 2);
+  }
+  Row row;
+  for (const char separator : {';', '\t', ',', ' '}) {
+    Row other = {separator, splitAt(separator == '\t' ? line : trim(line), separator)};
+    // Spaces come last of all, since they also pad the other separators and fill text.
+    if (row.cells.size() < 2 || (separator != ' ' && countNumbers(other) > countNumbers(row))) {
+      row = std::move(other);
+    }
+  }
+  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  return row;
+}
+
+void forEachRow(const std::filesystem::path& file, std::string_view contents,
+                const std::function<void(const Row&, const Location&)>& visit) {
+  const std::string text = readText(file, contents);
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  Location where = {file.string()};
+  std::size_t start = text.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0;
+  while (start < text.size()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+    const std::string_view line = std::string_view(text).substr(start, end - start);
+    const bool failed = startsWithFailedFormula(line);
+    const bool comment = !failed && trim(line).substr(0, 1) == "#";
+    Row row = splitRow(comment ? trim(line, " \t#") : line);
+    row.isComment = comment;
+    row.isText = !failed && countNumbers(row) == 0;
+    ++where.line;
+    if (!row.cells.empty()) visit(row, where);
+    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+  }
+}
+
+double NumberReader::operator()(const std::string& cell, std::string_view name,
+                                const Location& where) {
+  const std::optional<double> value = toNumber(cell);
+  if (!value || !std::isfinite(*value)) {
+    throw InputError(where, fmt::format("{} is '{:.40}', which is not a number", name, cell),
+                     {"write numbers like 0.25 or -1.5e-3, without units or thousands separators"});
+  }
+  // Beside decimal commas, a point may separate thousands, and the other way round.
+  const std::size_t mark = cell.find_first_of(".,");
+  if (mark == std::string::npos) return *value;
+  if (decimalMark_ != 0 && cell[mark] != decimalMark_) {
+    throw InputError(
+        where, fmt::format("'{}' is ambiguous: the file has both decimal points and commas", cell),
+        {"use one decimal mark, and no thousands separators"});
+  }
+  decimalMark_ = cell[mark];
+  return *value;
+}
+
+}  // namespace spindrift::csv

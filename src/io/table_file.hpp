@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/number_rows.hpp"
+
+namespace spindrift {
+
+/// A file of numbers in columns. A header names them, without its units and with `_` for whatever a
+/// formula could not spell. Throws InputError, naming the line, and warns of units that are not SI.
+NumberRows readTableFile(const std::filesystem::path& file, std::size_t mostRows,
+                         std::vector<Problem>& warnings);
+
+}  // namespace spindrift

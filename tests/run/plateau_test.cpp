@@ -1,0 +1,41 @@
+#include "run/plateau.hpp"
+
+#include <cmath>
+#include <functional>
+
+#include "support/catch.hpp"
+
+namespace spindrift {
+namespace {
+
+using Series = std::function<double(double)>;
+
+// The iteration at which the plateau is recognised, or 0.
+int firstPlateau(const Series& residual, const Series& drag) {
+  Plateau plateau(0.005);
+  for (int step = 1; step <= 5000; ++step) {
+    if (plateau.judge({{"p", residual(step)}}, {drag(step), 0, 0})) return step;
+  }
+  return 0;
+}
+
+double swinging(double step) { return 1e-3 * (1 + 0.3 * std::sin(0.4 * step)); }
+double settled(double step) { return 2 + 0.01 * std::sin(0.4 * step); }
+
+TEST_CASE("A plateau is low residuals that swing, with a force that stays put") {
+  CHECK(firstPlateau(swinging, settled) == 300);
+  CHECK(firstPlateau(swinging, [](double step) { return settled(step) + std::exp(-step / 200); }) >
+        1000);
+  CHECK(firstPlateau(swinging, [](double step) { return settled(step) + 1e-3 * step; }) == 0);
+  CHECK(firstPlateau(swinging, [](double step) { return 2 + 0.5 * std::sin(0.4 * step); }) == 0);
+  CHECK(firstPlateau([](double step) { return 50 * swinging(step); }, settled) == 0);
+}
+
+TEST_CASE("Residuals that still fall are no plateau, however slowly or unevenly") {
+  CHECK(firstPlateau([](double step) { return 1e-3 * std::exp(-step / 1e5); }, settled) == 0);
+  CHECK(firstPlateau([](double step) { return swinging(step) * std::exp(-step / 300); }, settled) ==
+        0);
+}
+
+}  // namespace
+}  // namespace spindrift
