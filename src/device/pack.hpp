@@ -78,7 +78,7 @@ inline constexpr int gatherLead = 512;
 template <class T, int... Lane>
 SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const Array<T>& array, const Index* list,
                                                  std::integer_sequence<int, Lane...>) {
-  prefetch(&array(list[0]), gatherLead);
+  if (sizeof(T) == sizeof(double)) prefetch(&array(list[0]), gatherLead);
   return Pack<T, sizeof...(Lane)>{array(list[Lane])...};
 }
 

@@ -1,22 +1,30 @@
 #include "device/scratch.hpp"
 
+#include <algorithm>
+
 #include "device/memory.hpp"
 
 namespace spindrift {
 
-ScratchPool::Buffer& ScratchPool::freeBuffer(GlobalIndex doubles) {
-  Buffer* best = nullptr;
-  for (Buffer& buffer : buffers_) {
-    if (buffer.lent || static_cast<GlobalIndex>(buffer.memory.size()) < doubles) continue;
-    if (best == nullptr || buffer.memory.size() < best->memory.size()) best = &buffer;
+ScratchPool::Loan ScratchPool::lend(GlobalIndex doubles) {
+  const GlobalIndex size = (doubles + sliceWidth - 1) / sliceWidth * sliceWidth;
+  auto found = std::find_if(buffers_.begin(), buffers_.end(), [size](const Buffer& buffer) {
+    return buffer.top + size <= static_cast<GlobalIndex>(buffer.memory.size());
+  });
+  if (found == buffers_.end()) {
+    // With room to spare, arrays by cell, by value and by face can take each other's place. The
+    // first kernel that writes a page places it.
+    found = buffers_.insert(
+        found, {detail::allocateUntouched<Array<double>>("device::scratch", size + size / 8)});
   }
-  // An unused lease must not hold a large buffer, or the next request allocates another.
-  if (best != nullptr && (doubles > 0 || best->memory.size() == 0)) return *best;
+  ++found->leases;
+  found->top += size;
+  return {*found, found->top - size, found->top};
+}
 
-  // With room to spare, arrays by cell, by value and by face can take each other's place. The first
-  // kernel that writes a page places it.
-  return buffers_.emplace_back(
-      Buffer{detail::allocateUntouched<Array<double>>("device::scratch", doubles + doubles / 8)});
+void ScratchPool::Loan::giveBack() const {
+  if (buffer.top == end) buffer.top = first;
+  if (--buffer.leases == 0) buffer.top = 0;
 }
 
 }  // namespace spindrift

@@ -6,12 +6,22 @@
 
 namespace spindrift {
 
-/// Work arrays that are lent for a scope and then reused. The pool only grows, so once a step has
-/// run, the same step allocates nothing.
+/// Work arrays that are lent for a scope and then reused. Each buffer is a stack, so that a large
+/// one also serves several small arrays. The pool only grows, and a request takes the first buffer
+/// with room, so once a step has run, the same step allocates nothing.
 class ScratchPool {
   struct Buffer {
     Array<double> memory;
-    bool lent = false;
+    GlobalIndex top = 0;
+    int leases = 0;
+  };
+
+  struct Loan {
+    Buffer& buffer;
+    GlobalIndex first;
+    GlobalIndex end;
+
+    void giveBack() const;
   };
 
  public:
@@ -19,31 +29,30 @@ class ScratchPool {
   template <class View>
   class Lease {
    public:
-    Lease(Buffer& buffer, Index count) : buffer_(buffer), view_(buffer.memory.data(), count) {
-      buffer_.lent = true;
-    }
+    Lease(const Loan& loan, Index count)
+        : loan_(loan), view_(loan.buffer.memory.data() + loan.first, count) {}
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
-    ~Lease() { buffer_.lent = false; }
+    ~Lease() { loan_.giveBack(); }
 
     const View& operator*() const { return view_; }
 
    private:
-    Buffer& buffer_;
+    Loan loan_;
     View view_;
   };
 
-  Lease<Array<double>> array(Index count) { return {freeBuffer(count), count}; }
+  Lease<Array<double>> array(Index count) { return {lend(count), count}; }
 
   template <int C>
   Lease<Block<C>> block(Index count) {
-    return {freeBuffer(static_cast<GlobalIndex>(count) * C), count};
+    return {lend(static_cast<GlobalIndex>(count) * C), count};
   }
 
  private:
-  Buffer& freeBuffer(GlobalIndex doubles);
+  Loan lend(GlobalIndex doubles);
 
-  std::deque<Buffer> buffers_;
+  std::deque<Buffer> buffers_ = std::deque<Buffer>(1);  // The first serves the empty arrays.
 };
 
 }  // namespace spindrift

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -168,6 +167,7 @@ class TimeLoop {
     longestStep_ = std::max(longestStep_, seconds);
     if (stepsTaken_++ == 0) {
       firstStepSeconds_ = seconds;
+      returnFreedMemory();  // The solvers' set-up is over.
     } else {
       laterTraffic_.add(traffic()).add(before, -1);
     }
@@ -271,15 +271,11 @@ void runCase(Case loaded, const RunOptions& options) {
                   loaded.flow.needsCentres());
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
   // A mapping that fails must not have cost the earlier results. A restart seldom needs it.
-  const bool restarts = options.mode == OpenMode::Restart;
-  std::vector<double> mapped = restarts ? std::vector<double>() : mapStart(loaded);
+  std::vector<double> mapped;
+  if (options.mode != OpenMode::Restart) mapped = mapStart(loaded);
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
-  const auto isStored = [&](const std::string& name) {
-    return stored && stored->fields.count(name) > 0;
-  };
-  if (restarts &&
-      !std::all_of(loaded.mapped.fields.begin(), loaded.mapped.fields.end(), isStored)) {
-    mapped = mapStart(loaded);
+  for (const std::string& name : loaded.mapped.fields) {
+    if (stored && stored->fields.count(name) == 0 && mapped.empty()) mapped = mapStart(loaded);
   }
   std::vector<double> distances;
   if (loaded.needsWallDistance()) distances = wallDistance(loaded.mesh, loaded.geometry);

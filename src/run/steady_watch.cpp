@@ -36,7 +36,9 @@ std::optional<std::string> SteadyWatch::judge(const HistoryRow& row, const Vec3&
   if (!criteria_.residuals.empty() && worst < 1 && row.step > 1)
     return "the residuals are under their limits";
   if (plateau_) {
-    if (auto reason = plateau_->judge(row.residuals, wallForce)) return reason;
+    std::map<std::string, double> residuals = row.residuals;
+    for (const char* component : {"Ux", "Uy", "Uz"}) residuals.erase(component);
+    if (auto reason = plateau_->judge(residuals, wallForce)) return reason;
     if (criteria_.residuals.empty()) laggard_ = "the residuals have not levelled off";
   }
   if (!criteria_.force) return std::nullopt;

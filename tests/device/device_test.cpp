@@ -41,10 +41,11 @@ Vec<double, 4> sumAndPeak(const Array<double>& values) {
 
 TEST_CASE("Packed indices fetch what the plain ones name, and stay in range elsewhere") {
   std::mt19937 random(GENERATE(1U, 2U, 3U));
+  const bool mostlyRuns = GENERATE(true, false);
   constexpr Index limit = 20 * sliceWidth;
   std::vector<Index> indices;
   for (int group = 0; group < 200; ++group) {
-    const bool run = random() % 2 == 0;
+    const bool run = (random() % 5 == 0) != mostlyRuns;
     const Index start = static_cast<Index>(random() % (limit + sliceWidth)) - sliceWidth;
     for (int lane = 0; lane < sliceWidth; ++lane) {
       const Index index = run ? start + lane : static_cast<Index>(random() % limit);
@@ -61,7 +62,7 @@ TEST_CASE("Packed indices fetch what the plain ones name, and stay in range else
     REQUIRE((indices[i] == PackedIndices::any ? unpacked[i] >= 0 && unpacked[i] < limit
                                               : unpacked[i] == indices[i]));
   }
-  CHECK(packed.runShare() > 0.3);
+  CHECK((packed.runShare() > 0.5) == (mostlyRuns || sliceWidth == 1));
 }
 
 TEST_CASE("Every entry of a graph gets one slot in its own row") {
@@ -115,21 +116,17 @@ TEST_CASE("An exchange copies each ghost from its source") {
   CHECK(toHost(values) == std::vector<double>{0, 1, 2, 3, 2, 0, 2});
 }
 
-TEST_CASE("Scratch is never lent twice at once, and the smallest that fits is reused") {
+TEST_CASE("Scratch is never lent twice at once, and a large array's room serves small ones") {
   ScratchPool pool;
-  const double* small = nullptr;
-  const double* large = nullptr;
-  {
-    const auto block = pool.block<3>(100);
-    const auto array = pool.array(100);
-    large = (*block).data();
-    small = (*array).data();
-    CHECK(small != large);
-  }
-  const auto first = pool.array(80);
-  const auto second = pool.array(80);
-  CHECK((*first).data() == small);
-  CHECK((*second).data() == large);
+  const double* large = (*pool.block<3>(128)).data();
+  const auto first = pool.array(128);
+  const double* inner = (*pool.array(64)).data();
+  const auto second = pool.block<2>(128);
+  const auto third = pool.array(128);
+  CHECK((*first).data() == large);
+  CHECK(inner == large + 128);
+  CHECK((*second).data() == inner);
+  CHECK(((*third).data() + 128 <= large || (*third).data() >= large + 384));
 }
 
 }  // namespace spindrift::test
