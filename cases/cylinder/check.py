@@ -25,8 +25,12 @@ SHEDDING = [
 
 def run(spindrift: str, results: Path, refine: float, duration: float, initial: str) -> None:
     time = f"{{end: {duration}, step: {0.002 / refine}}}"
-    settings = [f"solver={{algorithm: pimple, outer_correctors: 2, correctors: 1, time: {time}}}"]
-    settings += [*SHEDDING, f"mesh.refine={refine}", f"initial={initial}"]
+    # Where the blocks meet, the mesh is 45 degrees from orthogonal.
+    settings = [
+        f"solver={{algorithm: piso, non_orthogonal_correctors: 1, time: {time}}}",
+        *SHEDDING,
+    ]
+    settings += [f"mesh.refine={refine}", f"initial={initial}"]
     command = [spindrift, "run", str(CASE), "--output", str(results)]
     subprocess.run(
         command + [f"--set={s}" for s in settings], check=True, stdout=subprocess.DEVNULL
@@ -48,7 +52,7 @@ def last_period(results: Path) -> dict[str, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--refine", type=float, default=2, help="of the case's mesh")
+    parser.add_argument("--refine", type=float, default=3, help="of the case's mesh")
     parser.add_argument("--spindrift", default="spindrift")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

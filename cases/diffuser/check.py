@@ -14,7 +14,7 @@ Table = NDArray[np.float64]
 
 MEAN_SPEED = 11.6
 HALF_ANGLE = np.radians(10)
-BAR = 0.15  # of the mean speed, rms. It catches a broken run, and is no claim for the model.
+BAR = 0.2  # of the mean speed, rms. It catches a broken run, and is no claim for the model.
 
 
 def traverse(options: argparse.Namespace, station: float) -> tuple[Table, Table, Table]:

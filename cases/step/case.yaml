@@ -8,7 +8,7 @@ mesh:
              [50, 1, 0], [50, 9, 0], [0, 9, 0], [-110, 9, 0], [-130, 9, 0],
              [-130, 1, 1], [-110, 1, 1], [0, 1, 1], [0, 0, 1], [50, 0, 1],
              [50, 1, 1], [50, 9, 1], [0, 9, 1], [-110, 9, 1], [-130, 9, 1]]
-  blocks:                       # y+ is under 1 in the first cells
+  blocks:                       # y+ is about 1 in the first cells
     - vertices: [0, 1, 8, 9, 10, 11, 18, 19]
       cells: [8, 80, 1]
       grading: [1/6, &channel [{cells: 44, ratio: 400}, {cells: 36, ratio: 1/500}], 1]
