@@ -22,13 +22,16 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 
 void printWarnings(const Case& loaded) {
   if (!loaded.mesh.ranks.isFirst()) return;
+  for (const std::string& note : loaded.notes) fmt::print("{}\n", note);
+  std::fflush(stdout);
   for (const Problem& warning : loaded.warnings) {
     fmt::print(stderr, "{}\n", describe(warning, "warning"));
   }
 }
 
 void protectInputs(const Case& loaded, const fs::path& target, std::string_view option) {
-  std::vector<fs::path> inputs = {loaded.file, loaded.meshFile};
+  std::vector<fs::path> inputs = {loaded.meshFile};
+  if (loaded.file != loaded.folder) inputs.push_back(loaded.file);
   inputs.insert(inputs.end(), loaded.otherInputs.begin(), loaded.otherInputs.end());
   for (const fs::path& input : inputs) {
     if (input.empty() || !(isWithin(target, input) || isWithin(input, target))) continue;

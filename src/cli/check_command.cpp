@@ -5,26 +5,10 @@
 
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
-#include "mesh/checks.hpp"
+#include "cli/mesh_report.hpp"
 
 namespace spindrift {
 namespace {
-
-void printMesh(const HostMesh& mesh, const MeshGeometry& geometry) {
-  const std::array<bool, 3> solved = solvedDirections(mesh, geometry);
-  const MeshSizes sizes = mesh.wholeSizes();
-  fmt::print("mesh      {} cells, {} faces, {} points, {}D\n", sizes.cells, sizes.faces,
-             sizes.points, std::count(solved.begin(), solved.end(), true));
-
-  const Box box = extentOf(mesh);
-  fmt::print("extent    {} to {} m\n", describe(box.low), describe(box.high));
-
-  const MeshQuality quality = measureQuality(mesh, geometry);
-  fmt::print("volume    {:.6g} m^3, in cells of {:.3g} to {:.3g}\n", quality.totalVolume,
-             quality.minVolume, quality.maxVolume);
-  fmt::print("quality   non-orthogonality at most {:.1f} degrees, on average {:.1f}\n",
-             quality.maxNonOrthogonality, quality.meanNonOrthogonality);
-}
 
 void printPatches(const std::vector<Patch>& patches) {
   std::size_t width = 0;
@@ -51,10 +35,10 @@ void printTime(const TimeSettings& time) {
 void checkCommand(const CaseOptions& input) {
   const Case loaded = loadCase(input.path, input.overrides, input.ranks);
   printWarnings(loaded);
-  printMesh(loaded.mesh, loaded.geometry);
+  printMeshReport(loaded);
   printPatches(loaded.mesh.patches);
   if (loaded.flow.isSteady()) {
-    fmt::print("steady    at most {:g} iterations\n", loaded.time.end);
+    fmt::print("steady    at most {:g} iterations\n", loaded.time.end - loaded.time.start);
   } else {
     printTime(loaded.time);
   }

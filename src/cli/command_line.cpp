@@ -87,7 +87,8 @@ void requireOneProcess(const CLI::App& command, const Communicator& ranks) {
 }
 
 void addCase(CLI::App& command, CaseOptions& input) {
-  addValue(command, "CASE", "", input.path, "A YAML file, or a folder holding case.yaml")
+  addValue(command, "CASE", "", input.path,
+           "A YAML file, a folder holding case.yaml, or an OpenFOAM case")
       ->required();
   command.add_option("--set", input.overrides, "Override one key, such as solver.time.end=10")
       ->type_name("KEY=VALUE")
@@ -154,6 +155,20 @@ void defineMesh(CLI::App& command, const Communicator& ranks) {
   command.callback([=] { meshCommand(*input, *output, !overwrite->empty()); });
 }
 
+void defineImport(CLI::App& command, const Communicator& ranks) {
+  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
+  const auto output = std::make_shared<std::filesystem::path>();
+  addCase(command, *input);
+  command.get_option("CASE")->description("An OpenFOAM case folder");
+  addValue(command, "--output", "FILE.yaml", *output, "The case file to write")->required();
+  const CLI::Option* overwrite =
+      command.add_flag("--overwrite", "Replace a file that is there")->disable_flag_override();
+  command.callback([=, &command] {
+    requireOneProcess(command, ranks);
+    importCommand(*input, *output, !overwrite->empty());
+  });
+}
+
 template <class Options>
 std::shared_ptr<Options> addResults(CLI::App& command) {
   auto options = std::make_shared<Options>();
@@ -194,16 +209,26 @@ void definePlot(CLI::App& command, const Communicator& ranks) {
   });
 }
 
+void defineExport(CLI::App& command, const Communicator& ranks) {
+  struct Options {
+    std::filesystem::path results, output;
+    std::optional<double> time;
+  };
+  const auto options = addResults<Options>(command);
+  addValue(command, "--openfoam", "DIR", options->output, "The case folder to write")->required();
+  command.callback([=, &command] {
+    requireOneProcess(command, ranks);
+    exportCommand(options->results, options->time, options->output);
+  });
+}
+
 // CLI11 would only say that a command is required.
 void checkCommandName(const CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (names.empty() || word.rfind('-', 0) == 0) return;
   if (std::find(names.begin(), names.end(), word) != names.end()) return;
-  const bool later = word == "import" || word == "export";
-  Problem problem{{},
-                  later ? fmt::format("the command '{}' is not in this release", word)
-                        : fmt::format("unknown command '{}'", word)};
+  Problem problem{{}, fmt::format("unknown command '{}'", word)};
   throw InputError({problem.choices(word, "commands", names)});
 }
 
@@ -264,6 +289,8 @@ int spindriftMain(int argc, const char* const* argv) {
     defineCheck(add("check", "List every problem of a case, and the memory it needs"), ranks);
     defineNew(add("new", "Write a commented case to start from"), ranks);
     defineMesh(add("mesh", "Build or convert a case's mesh"), ranks);
+    defineImport(add("import", "Write an OpenFOAM case as YAML"), ranks);
+    defineExport(add("export", "Write results as a case that OpenFOAM continues from"), ranks);
     defineSample(add("sample", "Tabulate a field at points, on a line or on a patch"), ranks);
     definePlot(add("plot", "Draw the residuals and a field"), ranks);
   };

@@ -23,6 +23,11 @@ void checkCommand(const CaseOptions& input);
 
 void meshCommand(const CaseOptions& input, const std::filesystem::path& output, bool overwrite);
 
+void importCommand(const CaseOptions& input, const std::filesystem::path& output, bool overwrite);
+
+void exportCommand(const std::filesystem::path& results, std::optional<double> time,
+                   const std::filesystem::path& output);
+
 void newCommand(const std::string& name, const std::filesystem::path& folder);
 
 std::vector<std::string> templateNames();

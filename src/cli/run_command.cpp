@@ -31,7 +31,7 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
 
 void runCommand(const CaseOptions& input, RunOptions options) {
   Case loaded = loadCase(input.path, input.overrides, input.ranks, input.algorithm);
-  if (options.output.empty()) options.output = loaded.file.parent_path() / "results";
+  if (options.output.empty()) options.output = loaded.folder / "results";
   input.ranks.onFirst([&] { checkOutputs(loaded, options); });
   printWarnings(loaded);
   runCase(std::move(loaded), options);

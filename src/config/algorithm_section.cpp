@@ -9,11 +9,17 @@ namespace spindrift::config {
 namespace {
 
 constexpr int maxCorrectors = 100;
+constexpr int maxOuterCorrectors = 10000;
 constexpr int maxIterations = 1000000000;
 constexpr std::int64_t maxExactInteger = std::int64_t{1} << 53;
 
+const Names transientKeys = {"time", "correctors", "outer_correctors", "outer_residuals"};
+const Names steadyKeys = {"iterations", "first_iteration", "converged",
+                          "porosity",   "porosity_sweeps", "turbulence_step"};
+
 TimeSettings readTime(const Entry& entry) {
-  const Entry time = entry.withKeys({"start", "end", "step", "max_courant", "max_step"});
+  const Entry time =
+      entry.withKeys({"start", "end", "step", "max_courant", "max_step", "rounding"});
   const std::optional<double> start = time.orDefault("start", "0").number();
   const std::optional<double> end = time.required("end", "10").number();
   const std::optional<double> step = time.required("step", "0.01").number(Range::Positive);
@@ -36,7 +42,10 @@ TimeSettings readTime(const Entry& entry) {
     time["max_step"].error(
         fmt::format("must be at least the first step, {}, not {}", *step, *maxStep));
   }
-  return {start.value_or(0), end.value_or(0), step.value_or(0), maxCourant, maxStep};
+  TimeSettings settings{start.value_or(0), end.value_or(0), step.value_or(0), maxCourant, maxStep};
+  if (!time["max_courant"]) time.refuse({"rounding"}, "applies only to a step that adapts");
+  settings.rounding = time["rounding"].choice(stepRoundings).value_or(settings.rounding);
+  return settings;
 }
 
 void readPressureReference(const Entry& entry, PressureReference& reference) {
@@ -54,14 +63,21 @@ void readSteadyRelaxation(const Entry& solver, FlowSettings& flow) {
   const Entry section = solver.section("relaxation", withModelFields({"U", "p"}, flow));
   flow.relaxationU.factor = flow.simplec ? 0.9 : 0.7;
   flow.relaxationP.factor = flow.simplec ? 1 : 0.3;
-  section.read("U", flow.relaxationU.factor, Range::Factor);
-  section.read("p", flow.relaxationP.factor, Range::Factor);
-  if (flow.simplec && flow.relaxationU.factor == 1) {
+  const auto read = [&](const std::string& name, double& factor) {
+    if (section[name].is(Node::Kind::Scalar) && section[name].text() == "none") {
+      factor = 0;
+    } else {
+      section.read(name, factor, Range::Factor);
+    }
+  };
+  read("U", flow.relaxationU.factor);
+  read("p", flow.relaxationP.factor);
+  if (flow.simplec && (flow.relaxationU.factor == 1 || flow.relaxationU.factor == 0)) {
     section["U"].error("must be less than 1 with consistent: true", {"for example 0.9"});
   }
   for (ScalarSettings& field : flow.turbulence.fields) {
     field.relaxation.factor = 0.7;
-    section.read(field.name, field.relaxation.factor, Range::Factor);
+    read(field.name, field.relaxation.factor);
   }
 }
 
@@ -118,30 +134,72 @@ SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
   return criteria;
 }
 
+void readPorosityTreatment(const Entry& solver, FlowSettings& flow) {
+  flow.porosity = solver["porosity"].choice(porosityTreatments).value_or(flow.porosity);
+  if (flow.porosity != PorosityTreatment::Implicit)
+    return solver.refuse({"porosity_sweeps"}, "applies only to porosity: implicit");
+  solver.read("porosity_sweeps", flow.porositySweeps, 1, maxCorrectors);
+  for (const char* key : {"momentum_predictor", "consistent"}) {
+    if (solver.orDefault(key, "false").flag().value_or(false))
+      solver[key].error("cannot go with porosity: implicit", {"remove it"});
+  }
+}
+
 void readSteady(const Entry& solver, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  solver.refuse({"time", "correctors", "outer_correctors"}, "applies only to piso and pimple",
+  solver.refuse(transientKeys, "applies only to piso and pimple",
                 {"remove it; solver.iterations limits a steady run"});
-  int iterations = 5000;
-  solver.read("iterations", iterations, 1, maxIterations);
-  loaded.time = {0, static_cast<double>(iterations), 1, {}, {}};
+  readPorosityTreatment(solver, flow);
+  solver.read("momentum_predictor", flow.momentumPredictor);
+  const int first = solver["first_iteration"].index(0, maxIterations - 1).value_or(0);
+  int iterations = std::min(first + 5000, maxIterations);
+  solver.read("iterations", iterations, first + 1, maxIterations);
+  loaded.time = {static_cast<double>(first), static_cast<double>(iterations), 1, {}, {}};
   flow.correctors = 1;
   flow.simplec = true;
   solver.read("consistent", flow.simplec);
+  if (flow.turbulence.isLaminar()) solver.refuse({"turbulence_step"}, "the flow is laminar");
+  flow.turbulenceStep = solver["turbulence_step"].number(Range::Positive);
   readSteadyRelaxation(solver, flow);
   loaded.criteria = readCriteria(solver, flow);
 }
 
+void readPotential(const Entry& solver, Case& loaded) {
+  for (const Names& keys :
+       {transientKeys, steadyKeys, Names{"momentum_predictor", "consistent", "relaxation"}}) {
+    solver.refuse(keys, "potential flow does not have this");
+  }
+  if (!loaded.flow.turbulence.isLaminar())
+    solver["algorithm"].error("potential flow has no turbulence");
+  loaded.time = {0, 1, 1, {}, {}};
+  loaded.flow.momentumPredictor = false;
+}
+
+std::optional<Tolerance> readOuterLimit(const Entry& entry) {
+  const Entry section = entry.withKeys({"tolerance", "relative"});
+  if (!section) return std::nullopt;
+  Tolerance limit{0, 0};
+  section.read("tolerance", limit.absolute, Range::NotNegative);
+  section.read("relative", limit.relative, Range::Fraction);
+  return limit;
+}
+
 void readTransient(const Entry& solver, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  solver.refuse({"iterations", "converged"}, "applies only to simple");
+  solver.refuse(steadyKeys, "applies only to simple");
   loaded.time = readTime(solver.required("time", "{end: 10, step: 0.01}"));
+  solver.read("momentum_predictor", flow.momentumPredictor);
   solver.read("correctors", flow.correctors, 1, maxCorrectors);
   if (flow.algorithm == Algorithm::Piso) {
-    return solver.refuse({"outer_correctors", "consistent", "relaxation"},
+    return solver.refuse({"outer_correctors", "outer_residuals", "consistent", "relaxation"},
                          "piso does not have this", {"remove it, or use algorithm: pimple"});
   }
-  solver.read("outer_correctors", flow.outerCorrectors, 1, maxCorrectors);
+  solver.read("outer_correctors", flow.outerCorrectors, 1, maxOuterCorrectors);
+  if (flow.outerCorrectors == 1)
+    solver.refuse({"outer_residuals"}, "has no effect with one outer corrector");
+  const Entry limits = solver["outer_residuals"].withKeys({"U", "p"});
+  flow.outerLimitU = readOuterLimit(limits["U"]);
+  flow.outerLimitP = readOuterLimit(limits["p"]);
   solver.read("consistent", flow.simplec);
   readTransientRelaxation(solver, flow);
 }
@@ -149,10 +207,11 @@ void readTransient(const Entry& solver, Case& loaded) {
 }  // namespace
 
 void readAlgorithm(const Entry& section, Case& loaded) {
-  const Entry solver =
-      section.withKeys({"algorithm", "time", "iterations", "converged", "outer_correctors",
-                        "correctors", "non_orthogonal_correctors", "momentum_predictor",
-                        "consistent", "relaxation", "pressure_reference"});
+  Names keys = {"algorithm",  "non_orthogonal_correctors", "momentum_predictor", "consistent",
+                "relaxation", "pressure_reference"};
+  for (const Names& more : {transientKeys, steadyKeys})
+    keys.insert(keys.end(), more.begin(), more.end());
+  const Entry solver = section.withKeys(keys);
   FlowSettings& flow = loaded.flow;
   const auto algorithm =
       solver.orDefault("algorithm", std::string(nameOf(algorithms, flow.algorithm)))
@@ -160,9 +219,10 @@ void readAlgorithm(const Entry& section, Case& loaded) {
   // Where the name is wrong, the other keys tell which was meant.
   flow.algorithm =
       algorithm.value_or(solver["time"] || !solver ? Algorithm::Pimple : Algorithm::Simple);
+  const bool isPotential = flow.algorithm == Algorithm::Potential;
+  if (isPotential) flow.nonOrthogonalCorrectors = 10;
   solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
-  solver.read("momentum_predictor", flow.momentumPredictor);
-  (flow.isSteady() ? readSteady : readTransient)(solver, loaded);
+  (isPotential ? readPotential : flow.isSteady() ? readSteady : readTransient)(solver, loaded);
   readPressureReference(solver["pressure_reference"], flow.pressureReference);
 }
 

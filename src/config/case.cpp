@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "config/case_source.hpp"
 #include "config/conditions.hpp"
 #include "config/flow_checks.hpp"
 #include "config/initial_defaults.hpp"
+#include "config/listed_values.hpp"
 #include "config/mesh_section.hpp"
 #include "config/mesh_users.hpp"
-#include "config/overrides.hpp"
+#include "config/selections.hpp"
 #include "config/solver_sections.hpp"
 #include "config/tables_section.hpp"
+#include "importer/translate.hpp"
 #include "mesh/checks.hpp"
 #include "mesh/partition.hpp"
 
@@ -26,33 +29,6 @@ using config::Node;
 using config::Report;
 
 constexpr Index formatVersion = 1;
-
-fs::path findCaseFile(const fs::path& path) {
-  std::error_code unreadable;  // reading the file will say so
-  if (!fs::is_directory(path, unreadable)) return path;
-  if (fs::exists(path / "case.yaml", unreadable) || unreadable) return path / "case.yaml";
-  if (fs::exists(path / "system/controlDict", unreadable)) {
-    throw InputError({path.string()}, "OpenFOAM case folders are not in this release",
-                     {"a case is a YAML file, or a folder holding case.yaml",
-                      "a case.yaml in this folder can use its mesh, with mesh: {file: .}"});
-  }
-  throw InputError({path.string()}, "this folder holds no case.yaml",
-                   {"spindrift new TEMPLATE DIR writes one to start from"});
-}
-
-Node readCaseDocument(const fs::path& file, const std::vector<std::string>& overrides,
-                      Report& report) {
-  Node document = config::readDocument(file);
-  if (document.kind != Node::Kind::Map) {
-    throw InputError({file.string(), std::max(document.where.line, 1)},
-                     document.kind == Node::Kind::Null ? "the case is empty" : "this is not a case",
-                     {"a case is a YAML map with the keys mesh, fluid, boundaries and solver"});
-  }
-  for (const std::string& assignment : overrides) {
-    report.attempt([&] { config::applyOverride(document, assignment); });
-  }
-  return document;
-}
 
 Entry readTopLevel(Node& document, Report& report, Case& loaded, Tables& tables) {
   const Entry root(document, report);
@@ -84,6 +60,7 @@ bool measureMesh(const Entry& root, Case& loaded) {
                               : Location{loaded.meshFile.string()};
   const std::vector<Problem> problems = checkGeometry(loaded.mesh, loaded.geometry, source);
   for (const Problem& problem : problems) root.report().error(problem);
+  if (problems.empty()) config::addZones(root["mesh"]["zones"], loaded);
   return problems.empty();
 }
 
@@ -116,6 +93,7 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   const Report& report = root.report();
   const std::size_t errorsBefore = report.errorCount();
   const Entry section = root.required("boundaries", "{walls: {type: wall}}");
+  config::resolveListedFiles(section, loaded);
   std::vector<Boundary> boundaries = config::readBoundaries(section);
   for (Boundary& boundary : boundaries) config::readConditions(boundary, loaded.flow);
   if (!readMesh(root, ranks, loaded)) return;
@@ -134,6 +112,7 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   config::checkValues(root, loaded);
   if (!boundariesAreSound || !pairFaces(root, loaded)) return;
   partitionMesh(root, loaded);
+  if (!config::readListedValues(root["initial"], loaded)) return;
   config::checkSolvable(root, loaded);
   config::readSources(root["sources"], loaded);
   config::readMonitors(root, loaded);
@@ -146,14 +125,8 @@ void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
   if (measureMesh(root, loaded) && root.report().errorCount() == 0) pairFaces(root, loaded);
 }
 
-}  // namespace
-
-Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
-              const Communicator& ranks, const std::string& algorithm) {
-  Case loaded;
-  Report report;
-  loaded.file = findCaseFile(path);
-  Node document = readCaseDocument(loaded.file, overrides, report);
+void readCase(Node& document, Report& report, const Communicator& ranks,
+              const std::string& algorithm, Case& loaded) {
   Tables tables;
   const Entry root = readTopLevel(document, report, loaded, tables);
   if (!algorithm.empty()) root["solver"].orDefault("algorithm", algorithm);
@@ -168,6 +141,33 @@ Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
   report.throwErrors();
   config::warnOfUnusedTables(root["tables"], tables);
   loaded.warnings = report.warnings();
+}
+
+}  // namespace
+
+Case loadCase(const fs::path& path, const std::vector<std::string>& overrides,
+              const Communicator& ranks, const std::string& algorithm) {
+  Case loaded;
+  Report report;
+  loaded.file = config::findCase(path);
+  Node document = config::readCaseSource(overrides, ranks, false, report, loaded);
+  readCase(document, report, ranks, algorithm, loaded);
+  loaded.yaml = config::writeDocument(document);
+  return loaded;
+}
+
+Case importCase(const fs::path& folder, const std::vector<std::string>& overrides,
+                const fs::path& yamlFolder) {
+  if (!foam::isCaseFolder(folder)) {
+    throw InputError({folder.string()},
+                     "this is no OpenFOAM case folder: it holds no system/controlDict");
+  }
+  Case loaded;
+  Report report;
+  loaded.file = folder;
+  Node document = config::readCaseSource(overrides, {}, false, report, loaded), checked = document;
+  readCase(checked, report, {}, "", loaded);
+  config::rebasePaths(document, folder, yamlFolder);
   loaded.yaml = config::writeDocument(document);
   return loaded;
 }
@@ -176,8 +176,8 @@ Case loadCaseMesh(const fs::path& path, const std::vector<std::string>& override
                   const Communicator& ranks) {
   Case loaded;
   Report report;
-  loaded.file = findCaseFile(path);
-  Node document = readCaseDocument(loaded.file, overrides, report);
+  loaded.file = config::findCase(path);
+  Node document = config::readCaseSource(overrides, ranks, true, report, loaded);
   Tables tables;
   readMeshAlone(readTopLevel(document, report, loaded, tables), ranks, loaded);
   report.throwErrors();

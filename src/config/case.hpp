@@ -15,6 +15,7 @@ namespace spindrift {
 
 struct OutputSettings {
   std::optional<double> every;  ///< In simulated time. The first and last states are always kept.
+  std::optional<int> everySteps = {};
   std::vector<DerivedField> fields = {};
   std::optional<double> meansFrom = {};
 };
@@ -33,11 +34,14 @@ struct MappedStart {
 
 /// A case that is ready to run: typed, validated and matched to its mesh.
 struct Case {
-  std::filesystem::path file;
+  std::filesystem::path file;      ///< A YAML file, or an OpenFOAM case folder.
+  std::filesystem::path folder;    ///< That its paths start from.
   std::filesystem::path meshFile;  ///< The mesh's file or folder; empty if it was generated.
   std::vector<std::filesystem::path> otherInputs;
   FlowSettings flow;
   MappedStart mapped;
+  std::map<std::string, std::vector<double>>
+      listedStart;  ///< By this rank's cells, or for phi faces.
   TimeSettings time;
   OutputSettings output;
   SteadyCriteria criteria;
@@ -47,16 +51,17 @@ struct Case {
   MeshGeometry geometry;
   MeshJoints joints;
   FlowConditions conditions;
+  std::vector<std::string> notes;  ///< How an OpenFOAM case was understood.
   std::vector<Problem> warnings;
   std::string yaml;  ///< What toYaml returns.
 
   bool needsWallDistance() const;
 };
 
-/// Reads a YAML file or a folder holding case.yaml, applies KEY=VALUE overrides, and builds and
-/// checks the mesh. Throws one InputError with every problem that it can find, the same on all
-/// ranks. Each rank gets a share of the mesh. If an `algorithm` is given, the case may name no
-/// other.
+/// Reads a YAML file, a folder holding case.yaml or an OpenFOAM case folder, applies KEY=VALUE
+/// overrides, and builds and checks the mesh. Throws one InputError with every problem that it can
+/// find, the same on all ranks. Each rank gets a share of the mesh. If an `algorithm` is given, the
+/// case may name no other.
 Case loadCase(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
               const Communicator& ranks = {}, const std::string& algorithm = {});
 
@@ -64,6 +69,11 @@ Case loadCase(const std::filesystem::path& path, const std::vector<std::string>&
 /// files, mesh, geometry, joints and warnings. The shares need not suit a solver.
 Case loadCaseMesh(const std::filesystem::path& path, const std::vector<std::string>& overrides = {},
                   const Communicator& ranks = {});
+
+/// As loadCase for an OpenFOAM case folder, whether or not it holds a case.yaml. Its `yaml` is only
+/// what the folder says, with paths that start from `yamlFolder`.
+Case importCase(const std::filesystem::path& folder, const std::vector<std::string>& overrides,
+                const std::filesystem::path& yamlFolder);
 
 /// The case as it was loaded, with defaults and overrides filled in. Loaded from any folder, it
 /// runs the same.

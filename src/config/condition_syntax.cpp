@@ -65,6 +65,16 @@ std::string conditionName(const Entry& entry) {
 }
 
 std::optional<Condition> readData(ConditionType type, const Entry& data, bool vector) {
+  if (!data["file"]) return readFormulas(type, data, vector);
+  data.withKeys({"file", "patch", "key"});
+  const auto file = data["file"].text(), patch = data.required("patch", "inlet").text(),
+             key = data.orDefault("key", "value").text();
+  if (!file || !patch || !key) return std::nullopt;
+  return Condition{type, std::vector(vector ? 3 : 1, Expression(1)), data.where(), 0,
+                   ListedValues{*file, *patch, *key}};
+}
+
+std::optional<Condition> readFormulas(ConditionType type, const Entry& data, bool vector) {
   Condition condition{type, {}, data.where()};
   for (const Entry& item : vector ? data.items(3) : std::vector{data}) {
     if (const std::optional<Expression> value = item.expression())

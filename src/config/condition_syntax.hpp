@@ -14,8 +14,11 @@ enum class FieldKind { Velocity = 1, Pressure = 2, Scalar = 4 };
 std::optional<Condition> readCondition(const Entry& entry, FieldKind kind,
                                        const Names& otherNames = {});
 
-/// A condition of this type, with one formula or with three.
+/// As readFormulas, or else {file: PATH, patch: NAME}, with a value for each face.
 std::optional<Condition> readData(ConditionType type, const Entry& data, bool vector);
+
+/// A condition of this type, with one formula or with three.
+std::optional<Condition> readFormulas(ConditionType type, const Entry& data, bool vector);
 
 /// The name of an entry's condition, without judging it. Empty for a plain value.
 std::string conditionName(const Entry& entry);

@@ -40,7 +40,7 @@ std::optional<Condition> readVelocity(const Entry& entry, Boundary& boundary) {
   if (name == rotatingWall) return readRotation(entry);
   std::optional<Condition> U = readCondition(entry, FieldKind::Velocity, {rotatingWall});
   boundary.givesFlowRate = U && name == "flowRateInletVelocity";
-  if (U && boundary.givesFlowRate && U->value[0].dependsOnPosition()) {
+  if (U && boundary.givesFlowRate && (U->listed || U->value[0].dependsOnPosition())) {
     entry["flow_rate"].error("is that of the whole patch, so it cannot depend on x, y or z");
   }
   return U;
@@ -148,8 +148,8 @@ FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geome
 Vec3 givenVelocity(const Condition& U, const MeshGeometry& geometry, Index face, double time) {
   if (U.value.empty() || U.type == ConditionType::FixedGradient) return {};
   const Vec3 &centre = geometry.faceCentres[face], &S = geometry.faceAreas[face];
-  if (U.type == ConditionType::NormalSpeed) return (U.value[0](centre, time) / norm(S)) * S;
-  return {U.value[0](centre, time), U.value[1](centre, time), U.value[2](centre, time)};
+  if (U.type == ConditionType::NormalSpeed) return (U.at(0, face, centre, time) / norm(S)) * S;
+  return {U.at(0, face, centre, time), U.at(1, face, centre, time), U.at(2, face, centre, time)};
 }
 
 }  // namespace spindrift::config

@@ -114,6 +114,16 @@ Entry Entry::operator[](std::string_view key) const {
   return child(node_ == nullptr ? nullptr : node_->find(key), key);
 }
 
+std::vector<Entry> Entry::descendants(std::string_view key) const {
+  std::vector<Entry> found;
+  if (!is(Kind::Map)) return found;
+  for (Node& node : node_->children) {
+    if (node.key == key) found.push_back(child(&node, key));
+    for (const Entry& deeper : child(&node, node.key).descendants(key)) found.push_back(deeper);
+  }
+  return found;
+}
+
 std::size_t Entry::countOf(const Names& keys) const {
   return static_cast<std::size_t>(std::count_if(
       keys.begin(), keys.end(), [this](const std::string& key) { return bool((*this)[key]); }));

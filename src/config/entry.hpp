@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "config/document.hpp"
-#include "config/report.hpp"
+#include "document/document.hpp"
+#include "document/report.hpp"
 #include "expression/expression.hpp"
 #include "settings/choice.hpp"
 
@@ -39,6 +39,8 @@ class Entry {
   /// This entry, with tables for the formulas in and below it. They must outlive it.
   Entry withTables(const Tables& tables) const { return {node_, path_, *report_, &tables}; }
 
+  Entry absent() const { return {nullptr, path_, *report_, tables_}; }
+
   explicit operator bool() const { return node_ != nullptr; }
   bool is(Node::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
   const std::string& key() const { return node_->key; }
@@ -56,6 +58,8 @@ class Entry {
   /// The members of a map whose keys the user chooses.
   std::vector<Entry> members() const;
   Entry operator[](std::string_view key) const;
+  /// The values under this key, in the maps at any depth below.
+  std::vector<Entry> descendants(std::string_view key) const;
   /// How many of these keys are present.
   std::size_t countOf(const Names& keys) const;
   Entry required(std::string_view key, std::string_view example) const;

@@ -142,14 +142,15 @@ Flux fixedFlux(const Condition& U, const Patch& patch, const Case& loaded, doubl
   return {ranks.sum(flux.net), ranks.sum(flux.gross), ranks.sum(flux.scale)};
 }
 
-bool checkAlongWall(const Given& U, const Patch& patch, const Case& loaded, double time,
+bool checkAlongWall(const Condition& U, const Patch& patch, const Case& loaded, double time,
                     Report& report) {
-  const Flux flux = fixedFlux({ConditionType::FixedValue, U.formulas}, patch, loaded, time);
+  const Flux flux = fixedFlux(U, patch, loaded, time);
   if (flux.gross <= maxWallCrossing * flux.scale) return true;
-  report.error({U.where,
-                fmt::format("{}: {:.0f}% of this velocity is across the wall, at t = {:.6g}",
-                            U.name, 100 * flux.gross / flux.scale, time),
-                {"a wall moves only along itself; to blow or suck, make the patch an inlet"}});
+  report.error(
+      {U.where,
+       fmt::format("boundaries.{}.U: {:.0f}% of this velocity is across the wall, at t = {:.6g}",
+                   patch.name, 100 * flux.gross / flux.scale, time),
+       {"a wall moves only along itself; to blow or suck, make the patch an inlet"}});
   return false;
 }
 
@@ -291,6 +292,7 @@ void checkValues(const Entry& root, const Case& loaded) {
     const Places faces = facesOf(patch, loaded);
     for (const auto& [field, condition] :
          {std::pair("U", &loaded.conditions.U[i]), std::pair("p", &loaded.conditions.p[i])}) {
+      if (condition->listed) continue;
       const Given given{fmt::format("boundaries.{}.{}", patch.name, field), condition->where,
                         condition->value, faces};
       if (loaded.flow.isSteady() && dependOnTime(given.formulas)) {
@@ -301,13 +303,18 @@ void checkValues(const Entry& root, const Case& loaded) {
       const bool wall = condition->type == ConditionType::WallVelocity;
       for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas))) {
         if (!checkField(given, time, time == loaded.time.start, solved, report)) break;
-        if (wall && !checkAlongWall(given, patch, loaded, time, report)) break;
+        if (wall && !checkAlongWall(*condition, patch, loaded, time, report)) break;
       }
     }
   }
 }
 
 void checkSolvable(const Entry& root, const Case& loaded) {
+  for (const std::size_t i : physicalPatches(loaded.mesh)) {
+    const Condition& U = loaded.conditions.U[i];
+    if (!U.listed || U.type != ConditionType::WallVelocity) continue;
+    checkAlongWall(U, loaded.mesh.patches[i], loaded, loaded.time.start, root.report());
+  }
   checkRegions(root["mesh"], loaded);
   if (patchesFixingP(loaded).empty()) checkWayOut(root["boundaries"], loaded);
 }

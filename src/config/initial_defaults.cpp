@@ -48,7 +48,7 @@ double meanFixedPressure(const Case& loaded) {
   return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
     const Condition& p = loaded.conditions.p[patch];
     if (!fixesPressure(p.type)) return std::nullopt;
-    return p.value.at(0)(loaded.geometry.faceCentres[face], loaded.time.start);
+    return p.at(0, face, loaded.geometry.faceCentres[face], loaded.time.start);
   });
 }
 
@@ -61,7 +61,7 @@ double meanInflow(const Case& loaded, const std::vector<Condition>& byPatch, dou
     }
     const double speed =
         norm(givenVelocity(loaded.conditions.U[patch], loaded.geometry, face, time));
-    const double value = condition.value.at(0)(loaded.geometry.faceCentres[face], time) *
+    const double value = condition.at(0, face, loaded.geometry.faceCentres[face], time) *
                          std::pow(speed, condition.power);
     return value > 0 ? std::optional(value) : std::nullopt;
   });

@@ -13,7 +13,7 @@ namespace {
 void readMappedStart(const Entry& initial, Case& loaded) {
   const Entry from = initial["from"];
   if (!from) return initial.refuse({"from_time"}, "has no effect without from");
-  const std::optional<std::filesystem::path> results = from.path(loaded.file.parent_path());
+  const std::optional<std::filesystem::path> results = from.path(loaded.folder);
   const std::optional<double> time = initial["from_time"].number();
   StateContents state{};
   if (!results || !initial.report().attempt([&] { state = listState(*results, time); })) return;
@@ -41,17 +41,23 @@ void readMappedStart(const Entry& initial, Case& loaded) {
 void readInitial(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
   const Entry initial = root.section(
-      "initial", withModelFields({"U", "p", "potential_flow", "from", "from_time"}, flow));
+      "initial", withModelFields({"U", "p", "phi", "potential_flow", "from", "from_time"}, flow));
   readMappedStart(initial, loaded);
-  flow.potentialStart = flow.isSteady() && !initial["U"] && !initial["from"];
+  flow.potentialStart = flow.algorithm == Algorithm::Simple && !initial["U"] && !initial["from"];
   initial.read("potential_flow", flow.potentialStart);
-  const std::vector<Entry> U = initial["U"].items(3);
+  if (flow.potentialStart)
+    initial.refuse({"phi"}, "has no effect, as potential_flow sets the fluxes");
+  // Values that a file lists wait for the mesh.
+  const auto formulas = [&](const std::string& name) {
+    return initial[name]["file"] ? initial[name].absent() : initial[name];
+  };
+  const std::vector<Entry> U = formulas("U").items(3);
   for (std::size_t i = 0; i < U.size(); ++i) {
     flow.initialU[i] = U[i].expression().value_or(Expression());
   }
-  flow.initialP = initial["p"].expression().value_or(Expression());
+  flow.initialP = formulas("p").expression().value_or(Expression());
   for (ScalarSettings& field : flow.turbulence.fields) {
-    field.initial = initial[field.name].expression().value_or(Expression(1));
+    field.initial = formulas(field.name).expression().value_or(Expression(1));
   }
 }
 

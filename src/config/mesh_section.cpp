@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "config/mesh_specs.hpp"
+#include "io/gmsh.hpp"
 #include "io/polymesh.hpp"
 #include "mesh/partition.hpp"
 #include "mesh/slab.hpp"
@@ -66,21 +67,25 @@ MeshMaker fromFile(const Entry& entry, const Communicator& ranks, Case& loaded) 
   const std::optional<std::string> name = entry.text();
   if (!name) return {};
   const std::string supported =
-      "a mesh is a polyMesh folder, a folder with constant/polyMesh, or "
+      "a mesh is a polyMesh folder, a folder with constant/polyMesh, Gmsh's .msh, or "
       "a .h5 file that Spindrift wrote";
-  fs::path path = loaded.file.parent_path() / *name;
-  if (path.extension() == ".msh") {
-    entry.error("Gmsh and Fluent files are not in this release",
-                {supported, "OpenFOAM's gmshToFoam and fluentMeshToFoam write a polyMesh"});
-    return {};
-  }
+  fs::path path = loaded.folder / *name;
   std::error_code error;
   if (fs::is_directory(path / "constant/polyMesh", error)) path /= "constant/polyMesh";
-  if (!entry.path(loaded.file.parent_path(), {supported})) return {};
+  if (!entry.path(loaded.folder, {supported})) return {};
   loaded.meshFile = fs::weakly_canonical(path);
   entry.rewrite(loaded.meshFile.string());
   if (fs::is_directory(path)) {
     return onFirstRank(ranks, {path.string()}, [path] { return readPolyMesh(path); });
+  }
+  const std::string kind = (path.extension() == ".gz" ? path.stem() : path).extension();
+  if (kind.rfind(".msh", 0) == 0) {
+    return onFirstRank(ranks, {path.string()}, [path, &report = entry.report()] {
+      std::vector<Problem> warnings;
+      HostMesh mesh = readGmsh(InputFile(path), warnings);
+      for (const Problem& warning : warnings) report.warn(warning);
+      return mesh;
+    });
   }
   if (path.extension() == ".h5") return [=] { return readMeshFile(path, ranks); };
   entry.error(fmt::format("'{}' is not a mesh", path.string()), {supported});
@@ -95,7 +100,7 @@ MeshMaker readSource(const Entry& section, const Communicator& ranks, Case& load
     return {};
   }
   if (section["blocks"]) return fromBlocks(section, ranks);
-  for (const char* key : {"vertices", "edges"}) {
+  for (const char* key : {"vertices", "edges", "default_patch"}) {
     if (section[key]) section[key].error("applies only to a mesh of blocks", {"remove it"});
   }
   if (section["box"]) return fromBox(section, ranks);
@@ -135,8 +140,9 @@ void movePoints(const Entry& section, double scale, const std::vector<Expression
 bool readMeshSection(const Entry& entry, const Communicator& ranks, Case& loaded) {
   Report& report = entry.report();
   const std::size_t errorsBefore = report.errorCount();
-  const Entry section = entry.withKeys(
-      {"box", "vertices", "blocks", "edges", "patches", "refine", "file", "scale", "map"});
+  const Entry section =
+      entry.withKeys({"box", "vertices", "blocks", "edges", "patches", "default_patch", "refine",
+                      "file", "scale", "map", "zones"});
   if (!section) return false;
   const MeshMaker make = readSource(section, ranks, loaded);
   double scale = 1;

@@ -73,23 +73,68 @@ std::array<Grading, 3> readGradings(const Entry& parent) {
 
 HexBlock readBlock(const Entry& item, Index lastVertex, double refinement) {
   const Entry entry = item.withKeys({"vertices", "cells", "grading", "zone"});
-  return {readIndices<8>(entry.required("vertices", "[0, 1, 2, 3, 4, 5, 6, 7]"), 0, lastVertex),
-          readCells(entry, refinement), readGradings(entry), entry["zone"].text().value_or(""),
-          item.where()};
+  HexBlock block{
+      readIndices<8>(entry.required("vertices", "[0, 1, 2, 3, 4, 5, 6, 7]"), 0, lastVertex),
+      readCells(entry, refinement),
+      {},
+      entry["zone"].text().value_or(""),
+      item.where()};
+  const std::vector<Entry> byEdge =
+      entry["grading"].is(Node::Kind::List) ? entry["grading"].items() : std::vector<Entry>();
+  if (byEdge.size() != 12) block.grading = readGradings(entry);
+  for (std::size_t edge = 0; byEdge.size() == 12 && edge < 12; ++edge)
+    block.edgeGrading.push_back(readGrading(byEdge[edge]));
+  return block;
+}
+
+// A list of faces, or a map that also says what a polyMesh would.
+BlockPatch readBlockPatch(const Entry& member, Index lastVertex) {
+  BlockPatch patch{member.key(), {}, member.keyWhere()};
+  const bool isMap = member.is(Node::Kind::Map);
+  if (isMap) {
+    member.withKeys({"faces", "type", "groups", "partner"});
+    patch.type = member["type"].text().value_or(patch.type);
+    for (const Entry& group : member["groups"].items())
+      patch.groups.push_back(group.text().value_or(""));
+    if (patch.type != "cyclic") member.refuse({"partner"}, "only a cyclic patch has a partner");
+    if (patch.type == "cyclic")
+      patch.partner = member.required("partner", "OTHER_PATCH").text().value_or("");
+  }
+  for (const Entry& item :
+       isMap ? member.required("faces", "[[0, 1, 2, 3]]").items() : someItems(member)) {
+    patch.faces.push_back(readIndices<4>(item, 0, lastVertex));
+  }
+  return patch;
+}
+
+void checkPartners(const Entry& section, const std::vector<BlockPatch>& patches) {
+  for (const BlockPatch& patch : patches) {
+    const auto answers = [&](const BlockPatch& other) {
+      return &other != &patch && other.name == patch.partner && other.partner == patch.name;
+    };
+    if (!section[patch.name]["partner"] || std::any_of(patches.begin(), patches.end(), answers))
+      continue;
+    section[patch.name]["partner"].error(
+        "must name another cyclic patch, whose partner is this one");
+  }
 }
 
 CurvedEdge readEdge(const Entry& item, Index lastVertex) {
-  const Entry entry = item.withKeys({"between", "arc", "polyline", "spline"});
+  const Entry entry = item.withKeys({"between", "arc", "polyline", "spline", "bspline"});
   const auto ends = readIndices<2>(entry.required("between", "[0, 1]"), 0, lastVertex);
   CurvedEdge edge{ends[0], ends[1], EdgeShape::Arc, {}, item.where()};
-  if (entry && entry.countOf({"arc", "polyline", "spline"}) != 1) {
-    entry.error("an edge needs exactly one of arc, polyline and spline",
+  if (entry && entry.countOf({"arc", "polyline", "spline", "bspline"}) != 1) {
+    entry.error("an edge needs exactly one of arc, polyline, spline and bspline",
                 {"for example {between: [0, 1], arc: [0.5, -0.1, 0]}"});
   } else if (entry["arc"]) {
     edge.through = {entry["arc"].point().value_or(Vec3{})};
   } else {
-    edge.shape = entry["spline"] ? EdgeShape::Spline : EdgeShape::PolyLine;
-    edge.through = readPoints(entry["spline"] ? entry["spline"] : entry["polyline"]);
+    edge.shape = entry["spline"]    ? EdgeShape::Spline
+                 : entry["bspline"] ? EdgeShape::BSpline
+                                    : EdgeShape::PolyLine;
+    edge.through = readPoints(entry[entry["spline"]    ? "spline"
+                                    : entry["bspline"] ? "bspline"
+                                                       : "polyline"]);
   }
   return edge;
 }
@@ -143,11 +188,13 @@ MultiBlockSpec readMultiBlockSpec(const Entry& mesh) {
     spec.blocks.push_back(readBlock(item, last, refinement));
   }
   for (const Entry& item : mesh["edges"].items()) spec.edges.push_back(readEdge(item, last));
-  for (const Entry& member : mesh["patches"].members()) {
-    BlockPatch& patch = spec.patches.emplace_back(BlockPatch{member.key(), {}, member.keyWhere()});
-    for (const Entry& item : someItems(member))
-      patch.faces.push_back(readIndices<4>(item, 0, last));
-  }
+  for (const Entry& member : mesh["patches"].members())
+    spec.patches.push_back(readBlockPatch(member, last));
+  checkPartners(mesh["patches"], spec.patches);
+  const Entry rest = mesh["default_patch"].withKeys({"name", "type"});
+  spec.defaultPatch = rest["name"].text().value_or(spec.defaultPatch);
+  spec.defaultPatchType = rest["type"].text().value_or(spec.defaultPatchType);
+  if (spec.defaultPatchType == "cyclic") rest["type"].error("a cyclic patch must list its faces");
   return spec;
 }
 

@@ -36,6 +36,26 @@ std::vector<bool> readPatches(const Entry& entry, const HostMesh& mesh) {
   return patches;
 }
 
+std::optional<GlobalIndex> probedCell(const Entry& entry, const Case& loaded, bool isRequired) {
+  const std::optional<Vec3> point = entry.point();
+  const std::optional<GlobalIndex> cell = point ? findCell(*point, loaded) : std::nullopt;
+  if (!point || cell) return cell;
+  const Problem outside = entry.problem(fmt::format("{} lies outside the mesh", describe(*point)));
+  isRequired ? entry.report().error(outside) : entry.report().warn(outside);
+  return std::nullopt;
+}
+
+// As in OpenFOAM, one of several may miss the mesh.
+void readProbes(const Entry& entry, Case& loaded) {
+  const std::vector<Entry> points = entry.withKeys({"type", "points"})["points"].items();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (const auto cell = probedCell(points[i], loaded, false)) {
+      loaded.monitors.push_back(
+          {entry.key(), MonitorType::Probe, {}, *cell, {}, fmt::format("_{}", i)});
+    }
+  }
+}
+
 MonitorSettings readMonitor(const Entry& entry, MonitorType type, const Case& loaded) {
   MonitorSettings monitor{entry.key(), type};
   switch (type) {
@@ -51,7 +71,9 @@ MonitorSettings readMonitor(const Entry& entry, MonitorType type, const Case& lo
       break;
     case MonitorType::Probe:
       monitor.cell =
-          selectCell(entry.withKeys({"type", "point"}).required("point", "[0, 0, 0]"), loaded);
+          probedCell(entry.withKeys({"type", "point", "points"}).required("point", "[0, 0, 0]"),
+                     loaded, true)
+              .value_or(0);
       break;
     case MonitorType::Extremes:
       entry.withKeys({"type"});
@@ -80,7 +102,11 @@ void readMonitors(const Entry& root, Case& loaded) {
     if (root["sources"][entry.key()])
       entry.error("a source has this name too", {"rename one of them"});
     const auto type = entry.required("type", "forces").choice(monitorTypes, {"kinetic_energy"});
-    if (type) loaded.monitors.push_back(readMonitor(entry, *type, loaded));
+    if (type == MonitorType::Probe && entry["points"]) {
+      readProbes(entry, loaded);
+    } else if (type) {
+      loaded.monitors.push_back(readMonitor(entry, *type, loaded));
+    }
   }
   findSettlingMonitor(root["solver"]["converged"]["force"]["monitor"], loaded);
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "config/document.hpp"
+#include "document/document.hpp"
 
 namespace spindrift::config {
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <deque>
 #include <iterator>
 #include <sstream>
@@ -20,6 +21,8 @@ class Words {
     std::istringstream stream(text.value_or(""));
     words_.assign(std::istream_iterator<std::string>(stream), {});
   }
+
+  bool atEnd() const { return words_.empty(); }
 
   /// Takes the next word if it is this one.
   bool skip(std::string_view word) {
@@ -93,6 +96,30 @@ void readLaplacian(const Entry& entry, Schemes& schemes) {
   words.finish(spelling);
 }
 
+// Returns its plain spelling.
+std::string readGradient(Words& words, GradientSettings& gradient) {
+  for (const auto& [name, limiter] : gradientLimiters) {
+    if (gradient.limiter == GradientLimiter::None && words.skip(name)) gradient.limiter = limiter;
+  }
+  if (words.skip("Gauss")) {
+    words.skip("linear");
+  } else {
+    words.choose(gradient.method, gradientMethods);
+  }
+  std::string method(nameOf(gradientMethods, gradient.method));
+  if (gradient.limiter == GradientLimiter::None) return method;
+  words.readCoefficient(gradient.coefficient, false);
+  return fmt::format("{} {} {}", nameOf(gradientLimiters, gradient.limiter), method,
+                     gradient.coefficient);
+}
+
+GradientSettings readGradient(const Entry& entry) {
+  GradientSettings gradient;
+  Words words(entry);
+  words.finish(readGradient(words, gradient));
+  return gradient;
+}
+
 ConvectionSettings readConvection(const Entry& entry, const std::string& field) {
   ConvectionSettings convection;
   Words words(entry);
@@ -104,7 +131,10 @@ ConvectionSettings readConvection(const Entry& entry, const std::string& field) 
   }
   std::string spelling = fmt::format("{}{}", convection.bounded ? "bounded " : "",
                                      nameOf(convectionSchemes, convection.scheme));
-  if (convection.extrapolates()) words.skip(fmt::format("grad({})", field));
+  if (convection.extrapolates() && !words.skip(fmt::format("grad({})", field)) && !words.atEnd()) {
+    convection.hasOwnGradient = true;
+    spelling += " " + readGradient(words, convection.gradient);
+  }
   if (convection.isLimitedLinear()) {
     words.readCoefficient(convection.coefficient, false);
     spelling += fmt::format(" {}", convection.coefficient);
@@ -113,25 +143,26 @@ ConvectionSettings readConvection(const Entry& entry, const std::string& field) 
   return convection;
 }
 
-GradientSettings readGradient(const Entry& entry) {
-  GradientSettings gradient;
-  Words words(entry);
-  for (const auto& [name, limiter] : gradientLimiters) {
-    if (gradient.limiter == GradientLimiter::None && words.skip(name)) gradient.limiter = limiter;
+void readVelocityConvection(const Entry& entry, FlowSettings& flow) {
+  Schemes& schemes = flow.schemes;
+  if (!entry.is(Node::Kind::Map)) {
+    schemes.convection = readConvection(entry, "U");
+    return;
   }
-  if (words.skip("Gauss")) {
-    words.skip("linear");
-  } else {
-    words.choose(gradient.method, gradientMethods);
+  entry.withKeys({"below", "above", "courant"});
+  schemes.convection = readConvection(entry.required("below", "linear"), "U");
+  ConvectionBlend blend{readConvection(entry.required("above", "linearUpwind"), "U")};
+  const std::vector<Entry> range = entry.required("courant", "[1, 10]").items(2);
+  if (!range.empty()) {
+    blend.lowCourant = range[0].number(Range::NotNegative).value_or(0);
+    blend.highCourant = range[1].number(Range::Positive).value_or(HUGE_VAL);
   }
-  std::string spelling(nameOf(gradientMethods, gradient.method));
-  if (gradient.limiter != GradientLimiter::None) {
-    words.readCoefficient(gradient.coefficient, false);
-    spelling = fmt::format("{} {} {}", nameOf(gradientLimiters, gradient.limiter), spelling,
-                           gradient.coefficient);
-  }
-  words.finish(spelling);
-  return gradient;
+  if (blend.highCourant <= blend.lowCourant)
+    entry["courant"].error("the second must exceed the first");
+  if (blend.second.bounded != schemes.convection.bounded)
+    entry.error("both schemes must be bounded, or neither");
+  if (flow.isSteady()) entry.error("a steady run has no Courant number to blend by");
+  schemes.blend = blend;
 }
 
 // One scheme for all, or a map by field with a default.
@@ -166,8 +197,8 @@ void readSchemes(const Entry& root, FlowSettings& flow) {
   const bool coarse = flow.isSteady() || !flow.turbulence.isLaminar();
   const std::string bounded = flow.isSteady() ? "bounded " : "";
   const Entry convection = section.section("convection", withModelFields({"U"}, flow));
-  schemes.convection =
-      readConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : "linear"), "U");
+  readVelocityConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : "linear"),
+                         flow);
   for (ScalarSettings& field : flow.turbulence.fields) {
     field.convection =
         readConvection(convection.orDefault(field.name, bounded + "upwind"), field.name);

@@ -7,6 +7,8 @@
 #include <limits>
 #include <set>
 
+#include "config/listed_values.hpp"
+
 namespace spindrift::config {
 namespace {
 
@@ -53,21 +55,66 @@ std::vector<Index> cellsOfZone(const Entry& entry, const HostMesh& mesh) {
   return {};
 }
 
+// By cell.
+std::vector<bool> markCells(const Entry& entry, const Case& loaded) {
+  const HostMesh& mesh = loaded.mesh;
+  if (entry.countOf(cellSelectionKeys) > 1)
+    entry.error("give one of zone, box, sphere, cylinder, file, any, all and not");
+  const auto markPart = [&](const Entry& part) {
+    return markCells(part.withKeys(cellSelectionKeys), loaded);
+  };
+  const bool inAll = bool(entry["all"]);
+  std::vector<bool> marks(mesh.cellCount(), inAll);
+  if (entry["not"]) {
+    marks = markPart(entry["not"]);
+    marks.flip();
+  } else if (inAll || entry["any"]) {
+    for (const Entry& part : entry[inAll ? "all" : "any"].items()) {
+      const std::vector<bool> more = markPart(part);
+      for (Index cell = 0; cell < mesh.cellCount(); ++cell)
+        marks[cell] = more[cell] == inAll ? bool(marks[cell]) : !inAll;
+    }
+  } else if (entry["zone"]) {
+    for (const Index cell : cellsOfZone(entry["zone"], mesh)) marks[cell] = true;
+  } else if (entry["file"]) {
+    const std::optional<std::filesystem::path> file = entry["file"].path(loaded.folder);
+    entry.report().attempt([&] {
+      for (const Index cell : file ? readCellSet(*file, mesh) : std::vector<Index>())
+        marks[cell] = true;
+    });
+  } else {
+    const Shape contains = readShape(entry);
+    for (Index cell = 0; cell < mesh.cellCount(); ++cell)
+      marks[cell] = contains(loaded.geometry.cellCentres[cell]);
+  }
+  return marks;
+}
+
+std::vector<Index> markedCells(const Entry& entry, const Case& loaded) {
+  const std::vector<bool> marks = markCells(entry, loaded);
+  std::vector<Index> cells;
+  for (Index cell = 0; cell < loaded.mesh.cellCount(); ++cell) {
+    if (marks[cell]) cells.push_back(cell);
+  }
+  return cells;
+}
+
 }  // namespace
+
+void addZones(const Entry& section, Case& loaded) {
+  std::vector<Zone>& zones = loaded.mesh.cellZones;
+  for (const Entry& entry : namedMembers(section)) {
+    Zone zone{entry.key(), markedCells(entry.withKeys(cellSelectionKeys), loaded)};
+    zones.erase(std::remove_if(zones.begin(), zones.end(),
+                               [&](const Zone& other) { return other.name == zone.name; }),
+                zones.end());
+    zones.push_back(std::move(zone));
+  }
+}
 
 std::vector<Index> selectCells(const Entry& entry, const Case& loaded) {
   const std::size_t errorsBefore = entry.report().errorCount();
-  if (entry.countOf(cellSelectionKeys) > 1)
-    entry.error("give one of zone, box, sphere and cylinder");
-  std::vector<Index> cells;
-  if (entry["zone"]) {
-    cells = cellsOfZone(entry["zone"], loaded.mesh);
-  } else {
-    const Shape contains = readShape(entry);
-    for (Index cell = 0; cell < loaded.mesh.cellCount(); ++cell) {
-      if (contains(loaded.geometry.cellCentres[cell])) cells.push_back(cell);
-    }
-  }
+  std::vector<Index> cells = markedCells(entry, loaded);
   if (!loaded.mesh.ranks.any(!cells.empty()) && entry.report().errorCount() == errorsBefore) {
     const Box extent = extentOf(loaded.mesh);
     entry.error("this selects no cell's centre",
@@ -100,16 +147,14 @@ std::vector<bool> selectPatches(const Entry& list, const HostMesh& mesh) {
 
 // The cell is the one that the point lies deepest in, in units of the cell's own size. Unlike a
 // strict test, that leaves no gaps along warped faces.
-GlobalIndex selectCell(const Entry& point, const Case& loaded) {
-  const std::optional<Vec3> given = point.point();
-  if (!given) return 0;
+std::optional<GlobalIndex> findCell(const Vec3& point, const Case& loaded) {
   const HostMesh& mesh = loaded.mesh;
   const MeshGeometry& geometry = loaded.geometry;
   std::vector<double> beyond(mesh.cellCount(), -HUGE_VAL);
   const auto measure = [&](Index face, Index cell) {
     const Vec3 &S = geometry.faceAreas[face], &centre = geometry.faceCentres[face];
     beyond[cell] = std::max(beyond[cell],
-                            dot(S, *given - centre) / dot(S, centre - geometry.cellCentres[cell]));
+                            dot(S, point - centre) / dot(S, centre - geometry.cellCentres[cell]));
   };
   std::vector<bool> ignored(mesh.faceCount());
   for (const Patch& patch : mesh.patches) {
@@ -121,7 +166,7 @@ GlobalIndex selectCell(const Entry& point, const Case& loaded) {
   }
 
   const double least = mesh.ranks.smallest(*std::min_element(beyond.begin(), beyond.end()));
-  if (least > 0.1) point.error(fmt::format("{} lies outside the mesh", describe(*given)));
+  if (least > 0.1) return std::nullopt;
   GlobalIndex first = std::numeric_limits<GlobalIndex>::max();
   for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
     if (beyond[cell] <= least + 1e-9) first = std::min(first, mesh.globalCellIds[cell]);

@@ -8,8 +8,12 @@ namespace spindrift::config {
 namespace {
 
 void readTurbulence(const Entry& root, TurbulenceSettings& turbulence) {
-  const Entry section = root.section("turbulence", {"model", "coefficients"});
+  const Entry section =
+      root.section("turbulence", {"model", "coefficients", "max_viscosity_ratio"});
   section.read("model", turbulence.model, turbulenceModels);
+  if (describeModel(turbulence.model).fields.size() != 2)
+    section.refuse({"max_viscosity_ratio"}, "needs a model with k");
+  turbulence.maxViscosityRatio = section["max_viscosity_ratio"].number(Range::Positive);
   if (turbulence.isLaminar()) return section.refuse({"coefficients"}, "a laminar flow has none");
 
   ModelDescription model = describeModel(turbulence.model);
@@ -24,9 +28,10 @@ void readTurbulence(const Entry& root, TurbulenceSettings& turbulence) {
 }
 
 void readOutput(const Entry& root, Case& loaded) {
-  const Entry section = root.section("output", {"every", "fields", "means_from"});
+  const Entry section = root.section("output", {"every", "every_steps", "fields", "means_from"});
   OutputSettings& output = loaded.output;
   output.every = section["every"].number(Range::Positive);
+  output.everySteps = section["every_steps"].index(1);
   for (const Entry& item : section["fields"].items()) {
     if (const auto field = item.choice(derivedFields)) output.fields.push_back(*field);
   }
@@ -46,13 +51,17 @@ Names withModelFields(Names names, const FlowSettings& flow) {
 
 void readSolverSections(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  const Entry fluid = root.required("fluid", "{nu: 1e-3}").withKeys({"nu"});
-  flow.nu = fluid.required("nu", "1e-3").number(Range::Positive).value_or(1);
   readTurbulence(root, flow.turbulence);
   readAlgorithm(
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
       loaded);
+  if (flow.algorithm == Algorithm::Potential) {
+    root.refuse({"fluid", "sources"}, "potential flow does not have this");
+  } else {
+    const Entry fluid = root.required("fluid", "{nu: 1e-3}").withKeys({"nu"});
+    flow.nu = fluid.required("nu", "1e-3").number(Range::Positive).value_or(1);
+  }
   readInitial(root, loaded);
   readSchemes(root, flow);
   readLinear(root, flow);

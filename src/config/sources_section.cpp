@@ -46,8 +46,14 @@ void checkRoundness(const Entry& entry, const Case& loaded, const SourceSettings
        "it"});
 }
 
+bool touches(const Patch& patch, const std::vector<bool>& inZone, const HostMesh& mesh) {
+  const auto first = mesh.owner.begin() + patch.start;
+  return mesh.ranks.any(
+      std::any_of(first, first + patch.size, [&](Index cell) { return inZone[cell]; }));
+}
+
 void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& frame) {
-  withOwnKeys(entry, {"origin", "axis", "omega", "stationary"});
+  withOwnKeys(entry, {"origin", "axis", "omega", "stationary", "walls_turn"});
   frame.origin = entry.orDefault("origin", "[0, 0, 0]").point().value_or(Vec3{});
   const Vec3 axis = entry.required("axis", "[0, 0, 1]").direction().value_or(Vec3{});
   frame.angularVelocity = entry.required("omega", "100").number().value_or(0) * axis;
@@ -57,14 +63,22 @@ void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& f
   std::vector<bool> inZone(loaded.mesh.cellCount());
   for (const Index cell : frame.cells) inZone[cell] = true;
   frame.turningPatches = selectPatches(entry["stationary"], loaded.mesh);
+  const bool allTurn = entry["walls_turn"].oneOf({"at_rest", "all"}) == 1;
   for (std::size_t i = 0; i < frame.turningPatches.size(); ++i) {
     const Condition& U = loaded.conditions.U[i];
-    const bool free =
-        U.type == ConditionType::Slip || (U.type == ConditionType::WallVelocity && U.value.empty());
+    const Patch& patch = loaded.mesh.patches[i];
+    const bool isClosed = U.type == ConditionType::WallVelocity ||
+                          (allTurn && U.type == ConditionType::FixedValue && U.value.empty());
+    const bool free = U.type == ConditionType::Slip || (isClosed && (allTurn || U.value.empty()));
+    if (allTurn && !free && !frame.turningPatches[i] && patch.role() == PatchRole::Physical &&
+        !patch.isWedge() && touches(patch, inZone, loaded.mesh)) {
+      entry.error(fmt::format("the open patch {} touches the zone, and cannot turn with it",
+                              quote(patch.name)),
+                  {"list it as stationary, or in nonRotatingPatches"});
+    }
     frame.turningPatches[i] = free && !frame.turningPatches[i];
     const bool closed = free || U.type == ConditionType::WallVelocity;
-    if (closed && !frame.turningPatches[i])
-      checkRoundness(entry, loaded, frame, inZone, loaded.mesh.patches[i]);
+    if (closed && !frame.turningPatches[i]) checkRoundness(entry, loaded, frame, inZone, patch);
   }
 }
 
@@ -122,17 +136,23 @@ void checkGain(const Entry& entry, const Case& loaded, const SourceSettings& sou
 }
 
 void readVolumetric(const Entry& entry, const Case& loaded, SourceSettings& source) {
-  withOwnKeys(entry, {"field", "explicit", "implicit"});
+  withOwnKeys(entry, {"field", "explicit", "implicit", "total"});
   const Names fields = withModelFields({"U"}, loaded.flow);
   const std::optional<std::size_t> field = entry.orDefault("field", "U").oneOf(fields);
   if (!field) return;
   source.field = fields[*field];
   if (entry.countOf({"explicit", "implicit"}) == 0)
     entry.required("explicit", *field == 0 ? "[1, 0, 0]" : "1");
-  if (const auto gain = readData({}, entry["explicit"], *field == 0))
+  if (const auto gain = readFormulas({}, entry["explicit"], *field == 0))
     source.explicitPart = gain->value;
   source.implicitPart = entry["implicit"].number().value_or(0);
   checkGain(entry["explicit"], loaded, source);
+  if (!entry["total"].flag().value_or(false)) return;
+  double volume = 0;
+  for (const Index cell : source.cells) volume += loaded.geometry.cellVolumes[cell];
+  volume = loaded.mesh.ranks.sum(volume);
+  for (Expression& formula : source.explicitPart) formula = formula.times(Expression(1 / volume));
+  source.implicitPart /= volume;
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ NumberRows readListedRows(const Entry& list) {
 
 NumberRows readRows(const Entry& entry, Case& loaded) {
   if (entry["rows"]) return readListedRows(entry["rows"]);
-  const std::optional<std::filesystem::path> file = entry["file"].path(loaded.file.parent_path());
+  const std::optional<std::filesystem::path> file = entry["file"].path(loaded.folder);
   if (!file) return {};
   loaded.otherInputs.push_back(*file);
   std::vector<Problem> warnings;

@@ -65,7 +65,10 @@ void readWall(Boundary& boundary, const Names& fields) {
     wall.setsDissipation = field != "k";
     wall.lowReCorrection = field == "epsilon" && resolved;
     if (!given.is(Node::Kind::Map)) continue;
-    given.withKeys(field == "epsilon" ? Names{"type", "low_re_correction"} : Names{"type"});
+    given.withKeys(field == "epsilon" ? Names{"type", "low_re_correction"}
+                   : field == "omega" ? Names{"type", "blended"}
+                                      : Names{"type"});
+    if (field == "omega") given.read("blended", wall.blendsOmega);
     if (field == "epsilon") given.read("low_re_correction", wall.lowReCorrection);
   }
 }
@@ -85,6 +88,7 @@ Condition powerOfK(Condition k, double factor, int halves) {
   if (k.type == ConditionType::FixedGradient) return {};
   k.value = {k.value.at(0).toThePower(halves / 2.0).times(Expression(factor))};
   k.power = k.power / 2 * halves;
+  if (k.listed) k.listed->power = halves / 2.0;
   return k;
 }
 

@@ -59,6 +59,7 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
       given_(allocate<Array<double>>("field::given", grid.boundary.count)) {
   std::vector<ConditionType> types;
   std::vector<int> powers;
+  std::vector<double> factors;
   std::vector<Instruction> programs;
   std::vector<Index> programStarts = {0};
   for (std::size_t i = 0; i < grid.origin.patches.size(); ++i) {
@@ -66,6 +67,10 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
     const bool applies = patch.role() == PatchRole::Physical;
     const Condition condition = applies ? byPatch.at(i) : Condition{};
     const Index faces = applies ? patch.size : 0;
+    if (!condition.factors.empty()) factors.resize(C * grid.boundary.count, 1);
+    for (std::size_t j = 0, width = condition.value.size(); j < condition.factors.size(); ++j) {
+      factors[C * (types.size() + j / width) + j % width] = condition.factors[j];
+    }
     types.insert(types.end(), faces, condition.type);
     powers.push_back(condition.power);
     if (fixesPressure(condition.type)) fixedFaces_ += faces;
@@ -83,6 +88,7 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
   view_.type = toDevice("field::conditionType", types);
   patchOfFace_ = toDevice("field::patchOfFace", grid.origin.patchOfBoundaryFace());
   powerOfPatch_ = toDevice("field::powerOfPatch", powers);
+  factors_ = toDevice("field::factors", factors);
   programs_ = toDevice("field::programs", programs);
   programStarts_ = toDevice("field::programStarts", programStarts);
   evaluate(time);
@@ -98,7 +104,7 @@ void Conditions<C>::evaluate(double time) const {
   const ConditionView<C> view = view_;
   const Block<3> centres = grid_.boundaryCentre;
   const Array<Index> patchOfFace = patchOfFace_, starts = programStarts_;
-  const Array<double> kept = given_;
+  const Array<double> kept = given_, factors = factors_;
   const Array<Instruction> programs = programs_;
   const Vec<bool, 3> solved{grid_.solved[0], grid_.solved[1], grid_.solved[2]};
   forEach(
@@ -113,6 +119,7 @@ void Conditions<C>::evaluate(double time) const {
           given[c] =
               spindrift::evaluate(&programs(starts(program)), starts(program + 1) - starts(program),
                                   load(centres, at), time);
+          if (factors.extent(0) > 0) given[c] *= factors(C * b + c);
         }
         kept(b) = given[0];
         if (alongNormal) {

@@ -90,7 +90,8 @@ class Conditions {
   ConditionView<C> view_;
   Array<Index> patchOfFace_;
   Array<int> powerOfPatch_;
-  Array<double> given_;  // By face: the formula of a scalar whose value follows the flow.
+  Array<double> given_;    // By face: the formula of a scalar whose value follows the flow.
+  Array<double> factors_;  // By face and component, if some patch lists its values.
   Array<Instruction> programs_;
   Array<Index> programStarts_;  // By patch and component.
   bool dependOnTime_ = false;

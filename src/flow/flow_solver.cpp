@@ -49,7 +49,7 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
 
 void FlowSolver::prepareStart() {
   if (!state_.restored && settings_.potentialStart) {
-    startFromPotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+    solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
   }
   if (!state_.restored && !state_.forcing.empty()) {
     // Reaching a mean velocity within the first step would take a force that then overshoots.
@@ -60,7 +60,7 @@ void FlowSolver::prepareStart() {
   }
   frames_.turnWalls(state_.U.conditions);
   startConditions(state_.U, state_);
-  if (!state_.restored) {
+  if (!state_.restored && !state_.fluxGiven) {
     fv::flux(grid_, state_.U.values, state_.phi);
     frames_.makeRelative(state_.phi);
   }
@@ -83,11 +83,19 @@ void FlowSolver::advance(double time, double step) {
   if (state_.untouched && remembersJump) projectStart(step);
   state_.untouched = false;
   setTime(time);
+  if (settings_.algorithm == Algorithm::Potential) {
+    report_.p = solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+    gradUIsCurrent_ = false;
+    report_.health = watch_.check();
+    return;
+  }
   const fv::TimeWeights weights = fv::timeWeights(settings_.schemes, step, state_.previousStep);
   solveFlow(weights);
   if (state_.keepsPrevious()) state_.previousStep = step;
   report_.health = watch_.check();
-  if (turbulence_) solveTurbulence(weights);
+  if (!turbulence_) return;
+  const std::optional<double> damping = settings_.turbulenceStep;
+  solveTurbulence(damping ? fv::TimeWeights{1 / *damping, 1 / *damping} : weights);
 }
 
 // Formulas leave the fluxes slightly out of balance. Within a real step, the jump that balances
@@ -139,9 +147,10 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
     pressure_.updateGradient();
   }
 
-  for (int outer = 1; outer <= settings_.outerCorrectors; ++outer) {
-    const bool final = outer == settings_.outerCorrectors && !settings_.isSteady();
-    assembleMomentum(level.term(), final);
+  for (int left = settings_.outerCorrectors; left > 0; --left) {
+    if (left < settings_.outerCorrectors && outerLoopHasConverged()) left = 1;
+    const bool final = left == 1 && !settings_.isSteady();
+    assembleMomentum(level.term(), weights.step, final);
     gradUIsCurrent_ = false;
     if (momentumSolver_) predictVelocity(final);
     pressure_.correct(momentum_, *memory, final, report_.p);
@@ -152,8 +161,14 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
   fv::closeLevel<1>(weights, flux, previousFlux);
 }
 
+bool FlowSolver::outerLoopHasConverged() const {
+  const std::optional<Tolerance>&ofU = settings_.outerLimitU, &ofP = settings_.outerLimitP;
+  return (ofU || ofP) && (!ofU || !momentumSolver_ || report_.U.isWithin(*ofU)) &&
+         (!ofP || report_.p.isWithin(*ofP));
+}
+
 // grad p stays out of the equation, because H must not contain it.
-void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, bool final) {
+void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, double step, bool final) {
   const Schemes& schemes = settings_.schemes;
   const bool needsGradient = fv::Transport<3>::needsGradient(grid_, schemes, schemes.convection);
   const fv::Transport<3> transport(grid_, schemes,
@@ -163,13 +178,16 @@ void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, bool final)
                                     {settings_.nu, 1, state_.turbulence.nut},
                                     schemes.convection},
                                    scratch_);
+  if (schemes.blend) transport.blend(schemes, *schemes.blend, step, scratch_);
   const auto forces = scratch_.block<4>(sources_.actOnMomentum() ? grid_.sizes.paddedCells : 0);
   if (sources_.actOnMomentum()) {
     setToZero(*forces);
-    sources_.addTo(state_.U, *forces);
+    sources_.addTo(state_.U, *forces, settings_.porosity == PorosityTreatment::Relaxed);
   }
   fv::assemble(grid_, momentum_, state_.U, dUdt + transport.terms() - fv::source<3>(grid_, *forces),
                settings_.relaxationU.at(final));
+  if (settings_.porosity == PorosityTreatment::Unrelaxed)
+    addUnrelaxedDrag(grid_, sources_, state_.U, momentum_, scratch_);
 }
 
 void FlowSolver::predictVelocity(bool final) {

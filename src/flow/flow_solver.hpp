@@ -44,7 +44,8 @@ class FlowSolver {
   void projectStart(double step);
   void setTime(double time);
   void solveFlow(const fv::TimeWeights& weights);
-  void assembleMomentum(const fv::TimeDerivative<3>& dUdt, bool final);
+  void assembleMomentum(const fv::TimeDerivative<3>& dUdt, double step, bool final);
+  bool outerLoopHasConverged() const;
   void predictVelocity(bool final);
   void solveTurbulence(const fv::TimeWeights& weights);
 

@@ -33,6 +33,7 @@ struct FlowState {
   Array<double> previousPhi;
   double previousStep = 0;  ///< 0 until the previous level is set.
   bool untouched = true;    ///< No step has led here.
+  bool fluxGiven = false;   ///< phi need not be made from U.
   bool restored = false;    ///< It was read, and so needs no preparing.
 };
 

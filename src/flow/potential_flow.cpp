@@ -20,8 +20,9 @@ Field<1> potentialOf(const Grid& grid, const Field<1>& p) {
 
 }  // namespace
 
-void startFromPotentialFlow(const Grid& grid, const FlowSettings& settings, const FlowState& state,
-                            const std::optional<ClosedDomain>& closed, ScratchPool& scratch) {
+FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings,
+                                  const FlowState& state, const std::optional<ClosedDomain>& closed,
+                                  ScratchPool& scratch) {
   const Field<1> potential = potentialOf(grid, state.p);
   const auto lease = scratch.array(grid.sizes.faces);
   const Array<double> open = *lease;
@@ -30,20 +31,32 @@ void startFromPotentialFlow(const Grid& grid, const FlowSettings& settings, cons
   if (closed) closed->balanceFlux(state, open);
 
   const fv::Equation<1> equation("flow::potential", grid, closed.has_value());
-  const auto solver = makeSolver(LinearSettings{}, equation.matrix, scratch);
-  const int passes = grid.needsCorrection() ? 10 : 1;
+  // As a start it has settings of its own.
+  const bool isResult = settings.algorithm == Algorithm::Potential;
+  const auto solver =
+      makeSolver(isResult ? settings.linearP : LinearSettings{}, equation.matrix, scratch);
+  const int passes = isResult                 ? settings.nonOrthogonalCorrectors + 1
+                     : grid.needsCorrection() ? 10
+                                              : 1;
+  const Tolerance& given = settings.linearP.tolerance;
+  const auto slope = scratch.block<3>(grid.needsCorrection() ? grid.sizes.values : 0);
+  FieldReport<1> report;
   for (int pass = 1; pass <= passes; ++pass) {
-    const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch);
+    if (grid.needsCorrection())
+      fv::gradient<1>(grid, potential.values, *slope, settings.schemes.gradient);
+    const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch,
+                                          *slope);
     fv::assemble(grid, equation, potential,
                  fv::div(state.phi) - fv::laplacian<1>(grid, {0, open}, *correction));
     if (pass == 1) solver->refresh();
-    solver->solve(equation.source, potential.values,
-                  {std::min(1e-7, settings.linearP.tolerance.absolute),
-                   pass < passes ? settings.linearP.tolerance.relative : 0});
+    const Tolerance ofStart{std::min(1e-7, given.absolute), pass < passes ? given.relative : 0};
+    report.add(solver->solve(equation.source, potential.values, isResult ? given : ofStart));
     potential.updateBoundary();
     if (pass == passes) correctFlux(grid, state.phi, potential.values, open, *correction);
   }
   fv::reconstruct(grid, state.phi, state.U.values);
+  state.U.updateBoundary();
+  return report;
 }
 
 }  // namespace spindrift

@@ -3,13 +3,15 @@
 #include <optional>
 
 #include "flow/closed_domain.hpp"
+#include "fv/field_report.hpp"
 
 namespace spindrift {
 
 /// Takes the gradient of a potential off phi, so that it is free of divergence, and sets U from
 /// that. The potential is zero where the pressure is fixed. From rest, the result is potential
 /// flow.
-void startFromPotentialFlow(const Grid& grid, const FlowSettings& settings, const FlowState& state,
-                            const std::optional<ClosedDomain>& closed, ScratchPool& scratch);
+FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings,
+                                  const FlowState& state, const std::optional<ClosedDomain>& closed,
+                                  ScratchPool& scratch);
 
 }  // namespace spindrift

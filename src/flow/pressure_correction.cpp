@@ -27,7 +27,9 @@ PressureCorrection::PressureCorrection(const Grid& grid, const FlowSettings& set
       equation_("flow::pressure", grid, !state.p.conditions.fixSomewhere()) {
   resetSolver();
   if (equation_.matrix.singular()) closed_.emplace(grid, settings.pressureReference);
-  if (grid.needsCorrection() || settings.simplec || !settings.schemes.gradientP.isPlain()) {
+  if (settings.porosity == PorosityTreatment::Implicit) porous_.emplace(grid);
+  if (grid.needsCorrection() || settings.simplec || porous_ ||
+      !settings.schemes.gradientP.isPlain()) {
     gradient_ = allocate<Block<3>>("flow::gradP", grid.sizes.values);
   }
 }
@@ -43,6 +45,7 @@ void PressureCorrection::updateGradient() const {
 
 void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<double>& memory,
                                  bool finalOuter, FieldReport<1>& report) {
+  if (porous_) sweepThroughPorosity(*porous_, momentum);
   const double relaxation = settings_.relaxationP.at(finalOuter);
   const bool relaxed = relaxation > 0 && relaxation < 1;
   const auto anchor = scratch_.block<1>(relaxed ? grid_.sizes.values : 0);
@@ -51,6 +54,20 @@ void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<do
     correctOnce(momentum, memory, corrector, *anchor, relaxation, report);
   }
   sources_.settleForcing();
+}
+
+// Jacobi's sweeps with the whole tensor, in place of the momentum predictor.
+void PressureCorrection::sweepThroughPorosity(const PorousResponse& porous,
+                                              const fv::Equation<3>& momentum) const {
+  const auto HbyA = scratch_.block<3>(grid_.sizes.values);
+  const auto rAU = scratch_.block<1>(grid_.sizes.values);
+  const MomentumSplit split{*HbyA, *rAU, {}};
+  porous.update(sources_, state_.U);
+  for (int sweep = 0; sweep < settings_.porositySweeps; ++sweep) {
+    splitMomentum(grid_, momentum, state_.U, split, 1);
+    porous.absorb(split);
+    porous.correctVelocity(state_.U, gradient_, split);
+  }
 }
 
 void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Array<double>& memory,
@@ -65,30 +82,39 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
   const MomentumSplit split{*HbyA, *rAU, *rAtU};
   // A transient row sum may be near zero, where a steady one has its relaxation.
   splitMomentum(grid_, momentum, state_.U, split, settings_.isSteady() ? 1e6 : 10);
+  if (porous_) porous_->absorb(split);
   p.follow(state_.phi, state_.U);
 
   for (int pass = 0; pass <= settings_.nonOrthogonalCorrectors; ++pass) {
-    const fv::NormalCorrection correction(grid_, schemes, p.values, scratch_, gradient_);
+    const fv::NormalCorrection normal(grid_, schemes, p.values, scratch_, gradient_);
+    const auto withCrossFlow = scratch_.block<1>(porous_ ? grid_.sizes.faces : 0);
+    const Block<1> correction = porous_ ? *withCrossFlow : *normal;
     if (pass == 0) {
-      predictFlux(grid_, state_, split, memory, *correction,
+      predictFlux(grid_, state_, split, memory, *normal,
                   schemes.fluxCorrection == FluxCorrection::Consistent, *rAUf);
+      if (porous_) porous_->setFaceResponse(*rAUf);
       constrainFlux(grid_, state_, *rAUf);
       frames_.makeRelative(state_.phi);
       if (closed_) closed_->balanceFlux(state_, *rAUf);
       if (settings_.simplec) addLaggedPressure(grid_, split, gradient_);
     }
+    if (porous_) porous_->addCrossFlow(*normal, *rAUf, gradient_, correction);
     const bool lastPass = pass == settings_.nonOrthogonalCorrectors;
-    solve(*rAUf, *correction,
+    solve(*rAUf, correction,
           {pass == 0 && (corrector == 0 || p.conditions.dependOnFlow()),
            lastPass && corrector + 1 == settings_.correctors && !settings_.isSteady()},
           report);
     if (report.diverged) return;
-    if (lastPass) correctFlux(grid_, state_.phi, p.values, *rAUf, *correction);
+    if (lastPass) correctFlux(grid_, state_.phi, p.values, *rAUf, correction);
     if (lastPass && anchor.size() > 0) relaxTowards(anchor, relaxation, p.values);
     updateGradient();
   }
   state_.U.follow(state_.phi, state_.U);
-  correctVelocity(grid_, state_.U, pressure(), split);
+  if (porous_) {
+    porous_->correctVelocity(state_.U, gradient_, split);
+  } else {
+    correctVelocity(grid_, state_.U, pressure(), split);
+  }
   sources_.correct(state_.U, split.response());
 }
 

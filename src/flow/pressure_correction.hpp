@@ -5,6 +5,7 @@
 
 #include "flow/closed_domain.hpp"
 #include "flow/coupling.hpp"
+#include "flow/porous_response.hpp"
 #include "fv/field_report.hpp"
 #include "physics/rotating_frames.hpp"
 
@@ -37,6 +38,7 @@ class PressureCorrection {
     bool final;
   };
 
+  void sweepThroughPorosity(const PorousResponse& porous, const fv::Equation<3>& momentum) const;
   void correctOnce(const fv::Equation<3>& momentum, const Array<double>& memory, int corrector,
                    const Block<1>& anchor, double relaxation, FieldReport<1>& report);
   void solve(const Array<double>& rAUf, const Block<1>& correction, Pass pass,
@@ -51,6 +53,7 @@ class PressureCorrection {
   fv::Equation<1> equation_;
   std::unique_ptr<LinearSolver<1>> solver_;
   std::optional<ClosedDomain> closed_;
+  std::optional<PorousResponse> porous_;
   Block<3> gradient_;
 };
 

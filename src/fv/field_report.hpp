@@ -12,17 +12,27 @@ template <int C>
 struct FieldReport {
   int solves = 0;
   Vec<double, C> firstResidual{};
+  Vec<double, C> lastResidual{};  ///< With which the latest solve began.
   Vec<double, C> firstScale{};
   Vec<int, C> iterations{};
   std::optional<double> missedResidual;  ///< Where a solve ran out of iterations.
   bool diverged = false;
   GlobalIndex boundedCells = 0;  ///< Those that came out too low, and were raised.
 
+  bool isWithin(const Tolerance& limit) const {
+    const auto largest = [](const Vec<double, C>& each) {
+      return *std::max_element(each.components, each.components + C);
+    };
+    return largest(lastResidual) <
+           std::max(limit.absolute, limit.relative * largest(firstResidual));
+  }
+
   void add(const SolveReport<C>& solve) {
     if (solves++ == 0) {
       firstResidual = solve.initialResidual;
       firstScale = solve.scale;
     }
+    lastResidual = solve.initialResidual;
     iterations += solve.iterations;
     diverged = diverged || solve.outcome == SolveOutcome::Diverged;
     if (solve.outcome == SolveOutcome::OutOfIterations) {

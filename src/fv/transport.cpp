@@ -44,6 +44,10 @@ struct PrepareFaces {
         face.jump = load(field.x, neighbours) - load(field.x, owners);
       }
       face.gradient = choose(flux >= 0.0, ownSlope, otherSlope);
+      if (field.convectedGradient.size() > 0) {
+        face.gradient = choose(flux >= 0.0, load(field.convectedGradient, owners),
+                               load(field.convectedGradient, neighbours));
+      }
 
       Vec<Real, C> outflow{};
       if (convection.usesGradient()) {
@@ -109,7 +113,8 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
     : grid_(grid),
       field_(field),
       couplings_(scratch.array(field.convection.scheme != ConvectionScheme::Linear ||
-                                       field.diffusivity.field.size() > 0
+                                       field.diffusivity.field.size() > 0 ||
+                                       (C == 3 && schemes.blend)
                                    ? grid.sizes.faces
                                    : 0)),
       explicitFlux_(scratch.block<C>(
@@ -118,7 +123,36 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
   const bool bySquare = C > 1 && convection.usesGradient() && !convection.extrapolates() &&
                         !convection.isVectorForm();
   if (bySquare) weighBySquare(grid, schemes, field, *couplings_, scratch);
-  prepareFaces<C>(grid, schemes, field, bySquare, *couplings_, *explicitFlux_);
+  const auto own = scratch.block<3 * C>(convection.hasOwnGradient ? grid.sizes.values : 0);
+  if (convection.hasOwnGradient) gradient<C>(grid, field.x, *own, convection.gradient);
+  field_.convectedGradient = *own;
+  prepareFaces<C>(grid, schemes, field_, bySquare, *couplings_, *explicitFlux_);
+}
+
+// Both arrays are linear in a scheme's weight and correction, and the rest of them is the same.
+template <int C>
+void Transport<C>::blend(const Schemes& schemes, const ConvectionBlend& blend, double step,
+                         ScratchPool& scratch) const {
+  Transported<C> field = field_;
+  field.convection = blend.second;
+  const Transport second(grid_, schemes, field, scratch);
+  const Array<double> couplings = *couplings_, otherCouplings = *second.couplings_,
+                      flux = field.flux;
+  const Block<C> outflow = *explicitFlux_, otherOutflow = *second.explicitFlux_;
+  const FaceCells cells = grid_.faceCells;
+  const Block<3> area = grid_.area, centres = grid_.centres.ofValues;
+  const double low = blend.lowCourant, range = blend.highCourant - low;
+  forEachPack(
+      "fv::blendSchemes", grid_.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
+        const auto S = load(area, faces), span = cells.jump(faces, centres);
+        const Real swept = squareRoot(dot(S, S) * dot(span, span));
+        const Real courant = swept > 0.0 ? step * magnitude(load(flux, faces)) / swept : Real{};
+        const Real share = smaller(larger((courant - low) * (1 / range), Real{}), Real{} + 1.0);
+        store(couplings, faces,
+              (1.0 - share) * load(couplings, faces) + share * load(otherCouplings, faces));
+        store(outflow, faces,
+              (1.0 - share) * load(outflow, faces) + share * load(otherOutflow, faces));
+      });
 }
 
 template class Transport<1>;

@@ -20,6 +20,8 @@ struct Transported {
   Array<double> flux;
   CellDiffusivity diffusivity;
   ConvectionSettings convection;
+  Block<3 * C> convectedGradient =
+      {};  ///< Transport sets it, for a scheme with a gradient of its own.
 };
 
 /// The implicit part of convection and diffusion. Through a face, the two carry
@@ -59,6 +61,10 @@ class Transport {
     return convection.usesGradient() || hasExplicitFlux(grid, schemes, convection);
   }
 
+  /// Lets the blend's second scheme take over, by each face's Courant number in this step.
+  void blend(const Schemes& schemes, const ConvectionBlend& blend, double step,
+             ScratchPool& scratch) const;
+
   /// Valid while this object lives.
   auto terms() const {
     const double bounding = field_.convection.bounded ? 1 : 0;
@@ -72,7 +78,7 @@ class Transport {
   static bool hasExplicitFlux(const Grid& grid, const Schemes& schemes,
                               const ConvectionSettings& convection) {
     return convection.extrapolates() || grid.needsCorrection() ||
-           (C == 3 && schemes.transposedStress);
+           (C == 3 && (schemes.transposedStress || schemes.blend));
   }
 
   const Grid& grid_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/large_vector.hpp"
 
@@ -20,8 +21,13 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 }  // namespace
 
 FoamFile::FoamFile(const std::filesystem::path& path, BinaryWidths assumed)
-    : tokens_(path), widths_(assumed) {
+    : tokens_(InputFile(path)), widths_(assumed) {
   readHeader();
+}
+
+FoamFile::FoamFile(FoamTokeniser tokens, BinaryWidths assumed)
+    : tokens_(std::move(tokens)), widths_(assumed) {
+  if (tokens_.comesNext("FoamFile")) readHeader();
 }
 
 void FoamFile::readHeader() {
@@ -115,14 +121,14 @@ std::size_t FoamFile::plausible(std::size_t count) const {
 }
 
 template <class Stored, class Take>
-void FoamFile::readBinary(Index count, Take take) {
+void FoamFile::readBinary(GlobalIndex count, Take take) {
   if (count == 0 && tokens_.peek() != '(') return;
   tokens_.expect('(');
   const Location start = tokens_.where();
   constexpr Index batchSize = 1024;
   std::array<Stored, batchSize> batch;
-  for (Index left = count; left > 0; left -= batchSize) {
-    const Index size = std::min(left, batchSize);
+  for (GlobalIndex left = count; left > 0; left -= batchSize) {
+    const auto size = static_cast<Index>(std::min<GlobalIndex>(left, batchSize));
     if (!tokens_.readBytes(reinterpret_cast<char*>(batch.data()), size * sizeof(Stored))) {
       throw InputError(start,
                        fmt::format("the file ends inside a binary list of {} entries", count),
@@ -185,6 +191,44 @@ std::vector<Vec3> FoamFile::readPoints() {
     readBinary<Vec3>(*count, take);
   }
   return points;
+}
+
+NumberList FoamFile::readNumbers(int width, bool areLabels, bool keep) {
+  const std::optional<Index> count = readAnyCount();
+  NumberList list{width};
+  std::size_t numbers = 0;
+  const auto take = [&](double value) {
+    if (!std::isfinite(value)) {
+      tokens_.fail(fmt::format("entry {} of this list is {}", numbers / width, value),
+                   {"a run that diverged wrote it: start from an earlier time"});
+    }
+    ++numbers;
+    if (keep) list.values.push_back(value);
+  };
+  const auto readText = [&] {
+    if (width > 1) tokens_.expect('(');
+    for (int c = 0; c < width; ++c) take(tokens_.readScalar());
+    if (width > 1) tokens_.expect(')');
+  };
+  if (count && tokens_.accept('{')) {
+    readText();
+    tokens_.expect('}');
+    list.count = *count;
+    return list;
+  }
+  if (count) checkFits(*count);
+  const GlobalIndex total = GlobalIndex{count.value_or(0)} * width;
+  if (keep) reserveLarge(list.values, plausible(total));
+  if (!binary_ || !count) {
+    readItems(count, readText);
+  } else if (areLabels) {
+    widths_.label == 4 ? readBinary<std::int32_t>(total, take)
+                       : readBinary<std::int64_t>(total, take);
+  } else {
+    widths_.scalar == 4 ? readBinary<float>(total, take) : readBinary<double>(total, take);
+  }
+  list.count = numbers / width;
+  return list;
 }
 
 std::vector<std::string> FoamFile::readNames() {

@@ -21,11 +21,20 @@ struct LabelRange {
   Index last;  ///< Included.
 };
 
+/// The values of a field, with their components side by side.
+struct NumberList {
+  int width = 1;
+  std::size_t count = 0;
+  std::vector<double> values = {};  ///< Of only one, if the file says that all are alike.
+};
+
 /// One of OpenFOAM's files: its FoamFile header, and the dictionaries and lists that follow it.
 class FoamFile {
  public:
   /// Reads the header. `assumed` serves a binary file that does not state its widths.
   explicit FoamFile(const std::filesystem::path& path, BinaryWidths assumed = {});
+  /// Here the header may be missing, as it is from files that others include.
+  explicit FoamFile(FoamTokeniser tokens, BinaryWidths assumed = {});
 
   FoamTokeniser& tokens() { return tokens_; }
   const std::string& className() const { return className_; }
@@ -66,6 +75,9 @@ class FoamFile {
   std::vector<Vec3> readPoints();
   std::vector<std::string> readNames();
 
+  /// A list of values with `width` components each. Unless `keep`, they are only counted.
+  NumberList readNumbers(int width, bool areLabels, bool keep);
+
   /// Takes a word such as List<label> if it comes next.
   void skipListType();
 
@@ -89,7 +101,7 @@ class FoamFile {
   }
 
   template <class Stored, class Take>
-  void readBinary(Index count, Take take);
+  void readBinary(GlobalIndex count, Take take);
 
   [[noreturn]] void failRange(std::int64_t label, const LabelRange& range) const;
   [[noreturn]] void failLength(Index count, Index found);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <utility>
 
@@ -25,8 +26,12 @@ std::string quoteForMessage(std::string_view text) {
 
 }  // namespace
 
-FoamTokeniser::FoamTokeniser(const std::filesystem::path& path)
-    : file_(path), buffer_(windowSize + 1), cursor_(buffer_.data()), end_(cursor_) {
+FoamTokeniser::FoamTokeniser(InputFile file, int firstLine)
+    : file_(std::move(file)),
+      buffer_(windowSize + 1),
+      cursor_(buffer_.data()),
+      end_(cursor_),
+      line_(firstLine) {
   refill();
   if (std::string_view(cursor_, byteOrderMark.size()) == byteOrderMark) {
     cursor_ += byteOrderMark.size();
@@ -104,7 +109,7 @@ Token FoamTokeniser::readWordOrNumber() {
   double value = 0;
   const auto [last, error] = std::from_chars(*first == '+' ? first + 1 : first, cursor_, value);
   const bool isNumber = numeric && error == std::errc() && last == cursor_;
-  return {isNumber ? TokenKind::Number : TokenKind::Word, {first, cursor_}, line_};
+  return {isNumber ? TokenKind::Number : TokenKind::Word, {first, cursor_}, line_, value};
 }
 
 Token FoamTokeniser::next() {
@@ -116,6 +121,40 @@ Token FoamTokeniser::next() {
 std::string FoamTokeniser::readName(std::string_view expected) {
   if (peek() == endOfFile || isPunctuation(*cursor_)) failExpecting(expected);
   return next().text;
+}
+
+std::string FoamTokeniser::readEnclosed(std::string_view opening, std::string_view closing) {
+  constexpr std::size_t longest = std::size_t{1} << 20;
+  const Location start = where();
+  std::string text;
+  cursor_ += opening.size();
+  for (int depth = 0; text.size() < longest; text += *cursor_++) {
+    if (adjoins(closing) && depth-- == 0) {
+      cursor_ += closing.size();
+      return text;
+    }
+    if (cursor_ == end_) break;
+    if (!opening.empty() && adjoins(opening)) ++depth;
+    if (*cursor_ == '\n') ++line_;
+  }
+  throw InputError(start, fmt::format("there is no closing {} for what opens here", closing));
+}
+
+bool FoamTokeniser::skipPast(std::string_view text) {
+  for (; !adjoins(text); ++cursor_) {
+    if (cursor_ == end_) return false;
+    if (*cursor_ == '\n') ++line_;
+  }
+  cursor_ += text.size();
+  return true;
+}
+
+std::string FoamTokeniser::readIdentifier() {
+  peek();
+  const char* const first = cursor_;
+  cursor_ =
+      std::find_if(first, end_, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+  return {first, cursor_};
 }
 
 bool FoamTokeniser::readBytes(char* into, std::size_t size) {

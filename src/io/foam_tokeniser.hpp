@@ -18,6 +18,7 @@ struct Token {
   TokenKind kind = TokenKind::End;
   std::string text;  ///< Of a string: what is between the quotes.
   int line = 0;
+  double number = 0;
 
   bool is(char mark) const { return kind == TokenKind::Punctuation && text[0] == mark; }
 };
@@ -28,7 +29,7 @@ class FoamTokeniser {
  public:
   static constexpr int endOfFile = -1;
 
-  explicit FoamTokeniser(const std::filesystem::path& path);
+  explicit FoamTokeniser(InputFile file, int firstLine = 1);
 
   /// A word may hold balanced brackets, as in div(phi,U). A number ends at the first bracket.
   Token next();
@@ -58,10 +59,29 @@ class FoamTokeniser {
   /// A word, number or string.
   std::string readName(std::string_view expected);
 
+  /// Whether the next token begins with this text.
+  bool comesNext(std::string_view text) { return peek() != endOfFile && adjoins(text); }
+  /// Whether this text comes straight after the last token.
+  bool adjoins(std::string_view text) {
+    refill();
+    return std::string_view(cursor_, end_ - cursor_).substr(0, text.size()) == text;
+  }
+
+  /// The text from here to the next `closing`, which is passed over. Where there is an `opening`,
+  /// it comes next, and may nest.
+  std::string readEnclosed(std::string_view opening, std::string_view closing);
+
+  /// Passes over everything up to and including this text. False if the file ends first.
+  bool skipPast(std::string_view text);
+
+  /// Letters, digits and _ only.
+  std::string readIdentifier();
+
   /// Raw bytes, from straight after the last token. Returns false if the file ends first.
   bool readBytes(char* into, std::size_t size);
 
   const InputFile& file() const { return file_; }
+  int line() const { return line_; }
   Location where() const { return {file_.name(), line_}; }
 
   [[noreturn]] void fail(std::string message, std::vector<std::string> hints = {}) const;
@@ -106,7 +126,7 @@ class FoamTokeniser {
   const char* cursor_;
   const char* end_;
   bool exhausted_ = false;
-  int line_ = 1;
+  int line_;
 };
 
 }  // namespace spindrift

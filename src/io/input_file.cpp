@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "core/errors.hpp"
 
@@ -26,7 +27,27 @@ InputFile::InputFile(const std::filesystem::path& path) : name_(path), file_(nul
   sizeLimit_ = gzdirect(file_.get()) == 1 ? sizeOnDisk_ : sizeOnDisk_ * maxCompression;
 }
 
+InputFile::InputFile(std::string name, std::string text)
+    : name_(std::move(name)),
+      file_(nullptr, gzclose),
+      sizeOnDisk_(text.size()),
+      sizeLimit_(text.size()),
+      text_(std::move(text)) {}
+
+std::optional<std::filesystem::path> findPlainOrGzipped(const std::filesystem::path& path) {
+  std::error_code ignored;
+  for (const char* suffix : {"", ".gz"}) {
+    if (std::filesystem::exists(path.string() + suffix, ignored)) return path.string() + suffix;
+  }
+  return std::nullopt;
+}
+
 std::size_t InputFile::read(char* into, std::size_t size) {
+  if (!file_) {
+    const std::size_t copied = text_.copy(into, size, position_);
+    position_ += copied;
+    return copied;
+  }
   const std::size_t count = gzfread(into, 1, size, file_.get());
   int status = Z_OK;
   gzerror(file_.get(), &status);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 struct gzFile_s;
@@ -13,6 +14,8 @@ namespace spindrift {
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
+  /// Text that stands in for a file.
+  InputFile(std::string name, std::string text);
 
   /// Returns fewer bytes than `size` only at the end of the file.
   std::size_t read(char* into, std::size_t size);
@@ -28,6 +31,11 @@ class InputFile {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::uintmax_t sizeOnDisk_ = 0;
   std::uintmax_t sizeLimit_ = 0;
+  std::string text_;
+  std::size_t position_ = 0;
 };
+
+/// The file of this name or, as in OpenFOAM, else the one with .gz after it.
+std::optional<std::filesystem::path> findPlainOrGzipped(const std::filesystem::path& path);
 
 }  // namespace spindrift

@@ -12,7 +12,7 @@ HostMesh readPolyMesh(const std::filesystem::path& folder);
 
 /// Writes text at full precision. The folder appears whole or not at all. It replaces an earlier
 /// mesh, but throws InputError if the folder holds anything else, or if OpenFOAM could not read a
-/// patch or zone.
-void writePolyMesh(const HostMesh& mesh, const std::filesystem::path& folder);
+/// patch or zone. Returns the mesh's face for each of its boundary faces: periodic ones may move.
+std::vector<Index> writePolyMesh(const HostMesh& mesh, const std::filesystem::path& folder);
 
 }  // namespace spindrift

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "io/foam_file.hpp"
 #include "mesh/checks.hpp"
@@ -50,6 +51,15 @@ PatchEntry readPatch(FoamFile& file, Index faceCount) {
   return entry;
 }
 
+std::vector<PatchEntry> readEntries(FoamFile& file, Index faceCount) {
+  std::vector<PatchEntry> entries;
+  file.readItems(file.readCount(), [&] {
+    entries.push_back(readPatch(file, faceCount));
+    file.skipSemicolons();
+  });
+  return entries;
+}
+
 std::string findPartner(const PatchEntry& entry, const std::vector<PatchEntry>& entries) {
   const Patch& patch = entry.patch;
   for (const PatchEntry& other : entries) {
@@ -68,13 +78,18 @@ std::string findPartner(const PatchEntry& entry, const std::vector<PatchEntry>& 
 
 }  // namespace
 
+std::vector<std::pair<Patch, Location>> listPatches(const std::filesystem::path& path) {
+  FoamFile file(path);
+  std::vector<std::pair<Patch, Location>> patches;
+  for (const PatchEntry& entry : readEntries(file, std::numeric_limits<Index>::max())) {
+    patches.emplace_back(entry.patch, entry.where);
+  }
+  return patches;
+}
+
 void readPatches(const std::filesystem::path& path, HostMesh& mesh) {
   FoamFile file(path);
-  std::vector<PatchEntry> entries;
-  file.readItems(file.readCount(), [&] {
-    entries.push_back(readPatch(file, mesh.faceCount()));
-    file.skipSemicolons();
-  });
+  const std::vector<PatchEntry> entries = readEntries(file, mesh.faceCount());
   const Location listEnd = file.tokens().where();
   file.expectEnd();
 

@@ -17,17 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr Index maxIndex = std::numeric_limits<Index>::max();
 
-// As in OpenFOAM, a plain file hides a compressed one.
-std::optional<fs::path> findFile(const fs::path& folder, const std::string& name) {
-  std::error_code ignored;
-  for (const fs::path& path : {folder / name, folder / (name + ".gz")}) {
-    if (fs::exists(path, ignored)) return path;
-  }
-  return std::nullopt;
-}
-
 fs::path requireFile(const fs::path& folder, const std::string& name) {
-  if (const std::optional<fs::path> path = findFile(folder, name)) return *path;
+  if (const std::optional<fs::path> path = findPlainOrGzipped(folder / name)) return *path;
   throw InputError({folder}, fmt::format("the mesh has no file '{0}' or '{0}.gz'", name),
                    {"a polyMesh folder holds points, faces, owner, neighbour and boundary"});
 }
@@ -35,7 +26,7 @@ fs::path requireFile(const fs::path& folder, const std::string& name) {
 fs::path findMeshFolder(const fs::path& given) {
   fs::path folder = given.has_filename() ? given : given.parent_path();
   for (const char* suffix : {"", ".orig", "/constant/polyMesh", "/constant/polyMesh.orig"}) {
-    if (findFile(folder.string() + suffix, "faces")) return folder.string() + suffix;
+    if (findPlainOrGzipped(folder.string() + suffix + "/faces")) return folder.string() + suffix;
   }
   std::error_code ignored;
   if (fs::is_directory(folder, ignored)) return folder;
@@ -166,7 +157,7 @@ HostMesh readPolyMesh(const fs::path& folder) {
   mesh.neighbour = readFaceCells(requireFile(found, "neighbour"), FaceSide::Neighbour, faceCount);
   mesh.numberCells(countCells(mesh));
   readPatches(requireFile(found, "boundary"), mesh);
-  if (const std::optional<fs::path> zones = findFile(found, "cellZones")) {
+  if (const std::optional<fs::path> zones = findPlainOrGzipped(found / "cellZones")) {
     mesh.cellZones = readZones(*zones, mesh.cellCount());
   }
   if (std::vector<Problem> problems = checkTopology(mesh, {found}); !problems.empty()) {

@@ -229,7 +229,7 @@ class Staging {
 
 }  // namespace
 
-void writePolyMesh(const HostMesh& mesh, const fs::path& folder) {
+std::vector<Index> writePolyMesh(const HostMesh& mesh, const fs::path& folder) {
   checkWritable(mesh, {folder});
   const auto isPeriodic = [](const Patch& patch) { return patch.role() == PatchRole::Periodic; };
   const bool periodic = std::any_of(mesh.patches.begin(), mesh.patches.end(), isPeriodic);
@@ -252,6 +252,10 @@ void writePolyMesh(const HostMesh& mesh, const fs::path& folder) {
   } catch (const std::system_error& error) {
     fail(error.code());
   }
+  std::vector<Index> order(boundary.size());
+  std::transform(boundary.begin(), boundary.end(), order.begin(),
+                 [](const PlacedFace& placed) { return placed.face; });
+  return order;
 }
 
 }  // namespace spindrift

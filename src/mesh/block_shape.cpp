@@ -1,5 +1,7 @@
 #include "mesh/block_shape.hpp"
 
+#include "mesh/grading.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -21,21 +23,36 @@ VertexPair blockEdge(const HexBlock& block, int axis, int which) {
   return {cornerVertex(block, start), cornerVertex(block, end)};
 }
 
+Divisions divideBlock(const HexBlock& block) {
+  constexpr int inBlockMeshOrder[3][4] = {{0, 1, 3, 2}, {4, 7, 5, 6}, {8, 9, 11, 10}};
+  Divisions divisions;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int which = 0; which < 4; ++which) {
+      const Grading& grading = block.edgeGrading.empty()
+                                   ? block.grading[axis]
+                                   : block.edgeGrading.at(inBlockMeshOrder[axis][which]);
+      divisions[axis][which] = divideEdge(block.cells[axis], grading, block.where);
+    }
+  }
+  return divisions;
+}
+
 BlockShape::BlockShape(const HexBlock& block, const std::vector<Vec3>& vertices,
                        const std::map<VertexPair, Curve>& curves, Divisions divisions)
     : divisions_(std::move(divisions)) {
   for (int axis = 0; axis < 3; ++axis) {
     for (int which = 0; which < 4; ++which) {
       const auto [from, to] = blockEdge(block, axis, which);
-      if (axis == 0) ends_[which] = {vertices[from], vertices[to]};
+      ends_[axis][which] = {vertices[from], vertices[to]};
+      even_ = even_ && divisions_[axis][which] == divisions_[axis][0];
       const bool forward = curves.count({from, to}) > 0;
       const auto curve = forward ? curves.find({from, to}) : curves.find({to, from});
       if (curve == curves.end()) continue;
 
       std::vector<Vec3>& departures = departures_[axis][which];
-      departures.resize(divisions_[axis].size());
+      departures.resize(divisions_[axis][which].size());
       for (std::size_t i = 1; i + 1 < departures.size(); ++i) {
-        const double t = divisions_[axis][i];
+        const double t = divisions_[axis][which][i];
         departures[i] =
             curve->second.at(forward ? t : 1 - t) - between(vertices[from], vertices[to], t);
       }
@@ -43,11 +60,43 @@ BlockShape::BlockShape(const HexBlock& block, const std::vector<Vec3>& vertices,
   }
 }
 
+// An edge weighs as much as its two corners. Each axis's edges give a place, and the mean counts.
+Vec3 BlockShape::unevenPoint(const Ijk& at) const {
+  std::array<std::array<double, 4>, 3> weights = {};
+  double total = 0;
+  forEachIjk({}, {2, 2, 2}, [&](const Ijk& corner) {
+    const auto edge = [&](int axis) { return corner[(axis + 1) % 3] + 2 * corner[(axis + 2) % 3]; };
+    double weight = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double t = divisions_[axis][edge(axis)][at[axis]];
+      weight *= corner[axis] == 1 ? t : 1 - t;
+    }
+    for (int axis = 0; axis < 3; ++axis) weights[axis][edge(axis)] += weight;
+    total += weight;
+  });
+  // From the nearest corner, so that flat sides stay flat to the last bit.
+  const auto isUpper = [&](int axis) {
+    return 2 * static_cast<std::size_t>(at[axis]) >= divisions_[axis][0].size() ? 1 : 0;
+  };
+  const Vec3 origin = ends_[0][isUpper(1) + 2 * isUpper(2)][isUpper(0)];
+  Vec3 offset{};
+  for (int edge = 0; edge < 12; ++edge) {
+    const int axis = edge / 4, which = edge % 4;
+    const auto& [from, to] = ends_[axis][which];
+    const std::vector<Vec3>& departures = departures_[axis][which];
+    const Vec3 straight = between(from, to, divisions_[axis][which][at[axis]]) - origin;
+    offset += (weights[axis][which] / total) *
+              (straight / 3.0 + (departures.empty() ? Vec3{} : departures[at[axis]]));
+  }
+  return origin + offset;
+}
+
 Vec3 BlockShape::point(const Ijk& at) const {
-  const Vec3 t = {divisions_[0][at[0]], divisions_[1][at[1]], divisions_[2][at[2]]};
+  if (!even_) return unevenPoint(at);
+  const Vec3 t = {divisions_[0][0][at[0]], divisions_[1][0][at[1]], divisions_[2][0][at[2]]};
   std::array<Vec3, 4> onEdges = {};
   for (int which = 0; which < 4; ++which) {
-    onEdges[which] = between(ends_[which][0], ends_[which][1], t[0]);
+    onEdges[which] = between(ends_[0][which][0], ends_[0][which][1], t[0]);
   }
   Vec3 position = blend(onEdges, t[1], t[2]);
   for (int axis = 0; axis < 3; ++axis) {
@@ -62,8 +111,7 @@ Vec3 BlockShape::point(const Ijk& at) const {
 
 bool isRightHanded(const HexBlock& block, const std::vector<Vec3>& vertices,
                    const std::map<VertexPair, Curve>& curves) {
-  const std::vector<double> quarters = {0, 0.25, 0.5, 0.75, 1};
-  const BlockShape shape(block, vertices, curves, {quarters, quarters, quarters});
+  const BlockShape shape(block, vertices, curves, divideBlock({block.vertices, {4, 4, 4}}));
   double jacobianSum = 0;
   forEachIjk({1, 1, 1}, {4, 4, 4}, [&](const Ijk& at) {
     const auto tangent = [&](int axis) {

@@ -22,12 +22,16 @@ inline Index cornerVertex(const HexBlock& block, const Ijk& corner) {
 /// two axes it lies.
 VertexPair blockEdge(const HexBlock& block, int axis, int which);
 
-/// By axis: the places, from 0 to 1, of a block's grid lines.
-using Divisions = std::array<std::vector<double>, 3>;
+/// By axis and edge: the places, from 0 to 1, of a block's grid lines.
+using Divisions = std::array<std::array<std::vector<double>, 4>, 3>;
+
+/// Throws InputError for a grading that does not give every cell a size.
+Divisions divideBlock(const HexBlock& block);
 
 /// Places a block's points by transfinite interpolation between its twelve edges (Gordon and Hall
 /// 1973): the trilinear map of the corners, plus each curved edge's departure from its chord,
-/// blended bilinearly across the block.
+/// blended bilinearly across the block. Where parallel edges are graded differently, each corner is
+/// weighed by the places on its own three edges.
 class BlockShape {
  public:
   BlockShape(const HexBlock& block, const std::vector<Vec3>& vertices,
@@ -36,8 +40,11 @@ class BlockShape {
   Vec3 point(const Ijk& at) const;
 
  private:
+  Vec3 unevenPoint(const Ijk& at) const;
+
   Divisions divisions_;
-  std::array<std::array<Vec3, 2>, 4> ends_ = {};  ///< Of the four edges along i.
+  bool even_ = true;
+  std::array<std::array<std::array<Vec3, 2>, 4>, 3> ends_ = {};  ///< By axis and edge.
   /// By axis, edge and point. Empty for a straight edge.
   std::array<std::array<std::vector<Vec3>, 4>, 3> departures_;
 };

@@ -7,8 +7,6 @@
 #include <cmath>
 #include <set>
 
-#include "mesh/grading.hpp"
-
 namespace spindrift {
 namespace {
 
@@ -17,12 +15,17 @@ constexpr double gradingTolerance = 1e-2;
 
 std::string describe(const Quad& quad) { return fmt::format("[{}]", fmt::join(quad, ", ")); }
 
-// Anticlockwise seen from outside the block, from the lowest vertex.
-Quad sideVertices(const HexBlock& block, int side) {
+// Anticlockwise seen from outside the block, or else from inside, from the lowest vertex.
+Quad sideVertices(const HexBlock& block, int side, bool fromInside = false) {
   Quad quad = Lattice{{1, 1, 1}}.sidePoints({}, side);
   for (Index& corner : quad) corner = cornerVertex(block, {corner % 2, corner / 2 % 2, corner / 4});
-  std::rotate(quad.begin(), std::min_element(quad.begin(), quad.end()), quad.end());
-  return quad;
+  if (fromInside) std::reverse(quad.begin(), quad.end());
+  Quad lowest = quad;
+  for (int turn = 1; turn < 4; ++turn) {
+    std::rotate(quad.begin(), quad.begin() + 1, quad.end());
+    lowest = std::min(lowest, quad);
+  }
+  return lowest;
 }
 
 void checkVertex(const MultiBlockSpec& spec, Index vertex, const Location& where) {
@@ -40,9 +43,16 @@ void checkBlockVertices(const MultiBlockSpec& spec) {
   for (const HexBlock& block : spec.blocks) {
     for (const Index vertex : block.vertices) {
       checkVertex(spec, vertex, block.where);
-      if (std::count(block.vertices.begin(), block.vertices.end(), vertex) > 1) {
-        throw InputError(block.where, fmt::format("the block lists vertex {} twice", vertex),
-                         {"a block needs 8 different vertices: fill an axis with an O-grid"});
+      const auto corners = std::count(block.vertices.begin(), block.vertices.end(), vertex);
+      int collapsed = 0;
+      for (int edge = 0; edge < 12; ++edge)
+        collapsed += blockEdge(block, edge / 4, edge % 4) == VertexPair(vertex, vertex) ? 1 : 0;
+      if (corners > 1 && !(corners == 2 && collapsed == 1) && !(corners == 4 && collapsed == 4)) {
+        throw InputError(block.where,
+                         fmt::format("the block lists vertex {} {}", vertex,
+                                     corners == 2 ? "twice" : "several times"),
+                         {"a vertex may repeat only along one edge, or on all of one side, which "
+                          "then collapses"});
       }
     }
   }
@@ -60,7 +70,7 @@ bool sameSpacing(const std::vector<double>& a, const std::vector<double>& b, boo
 // The first block that has an edge.
 struct EdgeUse {
   std::size_t block;
-  int axis;
+  int edge;
   Index from;
 };
 
@@ -72,10 +82,11 @@ std::map<VertexPair, EdgeUse> matchEdges(const MultiBlockSpec& spec,
     for (int edge = 0; edge < 12; ++edge) {
       const int axis = edge / 4;
       const auto [from, to] = blockEdge(spec.blocks[block], axis, edge % 4);
+      if (from == to) continue;
       const EdgeUse& first =
-          edges.emplace(std::minmax(from, to), EdgeUse{block, axis, from}).first->second;
-      const std::vector<double>& theirs = divisions[first.block][first.axis];
-      const std::vector<double>& ours = divisions[block][axis];
+          edges.emplace(std::minmax(from, to), EdgeUse{block, edge, from}).first->second;
+      const std::vector<double>& theirs = divisions[first.block][first.edge / 4][first.edge % 4];
+      const std::vector<double>& ours = divisions[block][axis][edge % 4];
       const bool opposed = first.from != from;
       if (theirs.size() == ours.size() && sameSpacing(theirs, ours, opposed)) continue;
 
@@ -139,11 +150,12 @@ std::map<Quad, BlockSide> matchSides(const MultiBlockSpec& spec, BlockTopology& 
   for (int block = 0; block < static_cast<int>(spec.blocks.size()); ++block) {
     for (int side = 0; side < 6; ++side) {
       const Quad quad = sideVertices(spec.blocks[block], side);
+      if (!hasArea(quad)) continue;
       const auto [entry, isNew] = faces.emplace(sorted(quad), BlockSide{block, side});
       if (isNew) continue;
       const BlockSide first = entry->second;
       BlockSide& acrossFirst = topology.across[first.block][first.side];
-      const Quad mirrored = {quad[0], quad[3], quad[2], quad[1]};
+      const Quad mirrored = sideVertices(spec.blocks[block], side, true);
       if (acrossFirst.block >= 0 ||
           sideVertices(spec.blocks[first.block], first.side) != mirrored) {
         throw InputError(
@@ -184,8 +196,14 @@ void assignPatches(const MultiBlockSpec& spec, const std::map<Quad, BlockSide>& 
     if (!names.insert(patch.name).second) {
       throw InputError(patch.where, fmt::format("two patches are named '{}'", patch.name));
     }
-    topology.patches.push_back({patch.name, {}});
+    topology.patches.push_back({{patch.name, patch.type, patch.groups, patch.partner}, {}});
     for (const Quad& quad : patch.faces) {
+      const bool isCollapsedSide =
+          !hasArea(quad) &&
+          std::any_of(spec.blocks.begin(), spec.blocks.end(), [&](const HexBlock& block) {
+            return std::count(block.vertices.begin(), block.vertices.end(), quad[0]) > 1;
+          });
+      if (isCollapsedSide) continue;
       const BlockSide found = findOuterSide(patch, quad, faces, topology);
       if (const BlockPatch* earlier = std::exchange(listedIn[found.block][found.side], &patch)) {
         throw InputError(patch.where,
@@ -199,12 +217,14 @@ void assignPatches(const MultiBlockSpec& spec, const std::map<Quad, BlockSide>& 
   std::vector<PatchSides>& patches = topology.patches;
   const auto rest = static_cast<std::size_t>(
       std::find_if(patches.begin(), patches.end(),
-                   [&](const PatchSides& patch) { return patch.name == spec.defaultPatch; }) -
+                   [&](const PatchSides& each) { return each.patch.name == spec.defaultPatch; }) -
       patches.begin());
   for (int block = 0; block < static_cast<int>(spec.blocks.size()); ++block) {
     for (int side = 0; side < 6; ++side) {
       if (listedIn[block][side] != nullptr || topology.across[block][side].block >= 0) continue;
-      if (rest == patches.size()) patches.push_back({spec.defaultPatch, {}});
+      if (!hasArea(sideVertices(spec.blocks[block], side))) continue;
+      if (rest == patches.size())
+        patches.push_back({{spec.defaultPatch, spec.defaultPatchType}, {}});
       patches[rest].sides.push_back({block, side});
     }
   }
@@ -215,12 +235,7 @@ void assignPatches(const MultiBlockSpec& spec, const std::map<Quad, BlockSide>& 
 BlockTopology connectBlocks(const MultiBlockSpec& spec) {
   checkBlockVertices(spec);
   BlockTopology topology;
-  for (const HexBlock& block : spec.blocks) {
-    Divisions& divisions = topology.divisions.emplace_back();
-    for (int axis = 0; axis < 3; ++axis) {
-      divisions[axis] = divideEdge(block.cells[axis], block.grading[axis], block.where);
-    }
-  }
+  for (const HexBlock& block : spec.blocks) topology.divisions.push_back(divideBlock(block));
   topology.curves = makeCurves(spec, matchEdges(spec, topology.divisions));
   checkHandedness(spec, topology.curves);
   assignPatches(spec, matchSides(spec, topology), topology);

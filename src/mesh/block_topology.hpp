@@ -11,11 +11,14 @@ namespace spindrift {
 
 using Quad = std::array<Index, 4>;
 
-/// Names a face alike from both sides.
+/// Names a face alike from both sides. Repeated corners leave -1 at the end.
 inline Quad sorted(Quad quad) {
   std::sort(quad.begin(), quad.end());
+  std::fill(std::unique(quad.begin(), quad.end()), quad.end(), -1);
   return quad;
 }
+
+inline bool hasArea(const Quad& quad) { return sorted(quad)[2] >= 0; }
 
 struct BlockSide {
   int block = -1;  ///< Negative for none.
@@ -23,7 +26,7 @@ struct BlockSide {
 };
 
 struct PatchSides {
-  std::string name;
+  Patch patch;
   std::vector<BlockSide> sides;
 };
 

@@ -48,12 +48,17 @@ void Curve::fitArc(const Location& where) {
 }
 
 // Catmull and Rom (1974) in Hermite form: a knot's tangent is half the step between its
-// neighbours, and an end's is its own chord.
+// neighbours, and an end's is its own chord. A uniform cubic B-spline has the same ends, but
+// only leans towards the knots between them.
 Vec3 Curve::onSpline(std::size_t segment, double s) const {
   const Vec3 chord = knots_[segment + 1] - knots_[segment];
   const Vec3 before = segment > 0 ? knots_[segment] - knots_[segment - 1] : chord;
   const Vec3 after =
       segment + 2 < knots_.size() ? knots_[segment + 2] - knots_[segment + 1] : chord;
+  if (shape_ == EdgeShape::BSpline) {
+    return knots_[segment] + s * chord + (std::pow(1 - s, 3) / 6) * (chord - before) +
+           (s * s * s / 6) * (after - chord);
+  }
   const Vec3 bend = (1 - s) * (before - chord) + s * (chord - after);
   return knots_[segment] + s * chord + (0.5 * s * (1 - s)) * bend;
 }
@@ -66,7 +71,7 @@ Vec3 Curve::at(double t) const {
   const auto next = std::upper_bound(places_.begin() + 1, places_.end() - 1, t);
   const auto segment = static_cast<std::size_t>(next - places_.begin() - 1);
   const double s = (t - places_[segment]) / (*next - places_[segment]);
-  if (shape_ == EdgeShape::Spline) return onSpline(segment, s);
+  if (shape_ != EdgeShape::PolyLine) return onSpline(segment, s);
   return knots_[segment] + s * (knots_[segment + 1] - knots_[segment]);
 }
 

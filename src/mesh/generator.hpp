@@ -41,14 +41,15 @@ struct BoxSpec {
 };
 
 struct HexBlock {
-  std::array<Index, 8> vertices = {};  ///< In blockMesh's order.
+  std::array<Index, 8> vertices = {};  ///< In blockMesh's order. Repeats collapse edges.
   std::array<Index, 3> cells = {1, 1, 1};
   std::array<Grading, 3> grading = {};
   std::string zone = {};
   Location where = {};
+  std::vector<Grading> edgeGrading = {};  ///< In place of `grading`: 12, in blockMesh's order.
 };
 
-enum class EdgeShape { Arc, PolyLine, Spline };
+enum class EdgeShape { Arc, PolyLine, Spline, BSpline };
 
 struct CurvedEdge {
   Index from = 0;
@@ -62,6 +63,9 @@ struct BlockPatch {
   std::string name;
   std::vector<std::array<Index, 4>> faces;  ///< Each by its vertices, in any order.
   Location where = {};
+  std::string type = "patch";
+  std::vector<std::string> groups = {};
+  std::string partner = {};
 };
 
 struct MultiBlockSpec {
@@ -71,6 +75,7 @@ struct MultiBlockSpec {
   std::vector<BlockPatch> patches;
   std::string defaultPatch = "defaultFaces";  ///< Takes the outer faces that no patch lists.
   Location where = {};
+  std::string defaultPatchType = "patch";
 };
 
 /// Both throw InputError for a description that makes no mesh, or one past the index limits.

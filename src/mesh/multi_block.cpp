@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "mesh/block_topology.hpp"
@@ -11,6 +12,22 @@ namespace {
 // Names a point on a block's surface alike from every block that has it. It holds the vertices of
 // the corner, edge or face that the point lies in, each with its integer bilinear weight.
 using SurfaceKey = std::array<std::pair<Index, GlobalIndex>, 4>;
+
+// Along a collapsed edge or side, all points are its first.
+Ijk collapse(const HexBlock& block, Ijk at) {
+  for (int axis = 0; axis < 3; ++axis) {
+    bool collapsed = true;
+    for (int which = 0; which < 4; ++which) {
+      const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+      const bool counts = at[u] != (which % 2 == 0 ? block.cells[u] : 0) &&
+                          at[v] != (which / 2 == 0 ? block.cells[v] : 0);
+      const auto [from, to] = blockEdge(block, axis, which);
+      collapsed = collapsed && (!counts || from == to);
+    }
+    if (collapsed) at[axis] = 0;
+  }
+  return at;
+}
 
 SurfaceKey surfaceKey(const HexBlock& block, const Ijk& at) {
   SurfaceKey key = {};
@@ -59,26 +76,34 @@ class MultiBlockBuilder {
     return points;
   }
 
+  void addFace(Quad points, Index owner) {
+    const Index* last = std::unique(points.data(), points.data() + 4);
+    mesh_.addFace(FacePoints{points.data(), last[-1] == points[0] ? last - 1 : last}, owner);
+  }
+
   // The first block that has a point places it.
   void addPoints(int block, const std::vector<Vec3>& vertices) {
     const HexBlock& spec = blocks_[block];
     const BlockShape shape(spec, vertices, topology_.curves, topology_.divisions[block]);
     std::vector<Index>& ids = pointIds_.emplace_back();
+    const bool isCollapsed = std::set(spec.vertices.begin(), spec.vertices.end()).size() < 8;
     forEachIjk({}, lattice(block).points(), [&](const Ijk& at) {
       const auto next = static_cast<Index>(mesh_.points.size());
-      ids.push_back(mayBeShared(block, at)
-                        ? sharedPoints_.emplace(surfaceKey(spec, at), next).first->second
-                        : next);
+      ids.push_back(
+          mayBeShared(block, at, isCollapsed)
+              ? sharedPoints_.emplace(surfaceKey(spec, collapse(spec, at)), next).first->second
+              : next);
       if (ids.back() == next) mesh_.points.push_back(shape.point(at));
     });
   }
 
-  // True on a block's edges, and on the sides that touch another block.
-  bool mayBeShared(int block, const Ijk& at) const {
+  // True on a block's edges, and on the sides that touch another block or may be collapsed.
+  bool mayBeShared(int block, const Ijk& at, bool isCollapsed) const {
     int sides = 0;
     for (int axis = 0; axis < 3; ++axis) {
       if (at[axis] != 0 && at[axis] != blocks_[block].cells[axis]) continue;
-      if (topology_.across[block][2 * axis + (at[axis] == 0 ? 0 : 1)].block >= 0) return true;
+      if (isCollapsed || topology_.across[block][2 * axis + (at[axis] == 0 ? 0 : 1)].block >= 0)
+        return true;
       ++sides;
     }
     return sides > 1;
@@ -113,19 +138,22 @@ class MultiBlockBuilder {
       }
       std::sort(neighbours.begin(), neighbours.end());
       for (const auto& [neighbour, side] : neighbours) {
-        mesh_.addFace(sidePoints(block, at, side), cell(block, at));
+        addFace(sidePoints(block, at, side), cell(block, at));
         mesh_.neighbour.push_back(neighbour);
       }
     });
   }
 
   void addPatch(const PatchSides& spec) {
-    Patch patch{spec.name};
+    Patch patch = spec.patch;
     patch.start = mesh_.faceCount();
     for (const BlockSide& outer : spec.sides) {
-      lattice(outer.block).forEachCellOn(outer.side, [&](const Ijk& at) {
-        mesh_.addFace(sidePoints(outer.block, at, outer.side), cell(outer.block, at));
-      });
+      // As in blockMesh, i is the slowest where it runs along the side.
+      std::vector<Ijk> cells;
+      lattice(outer.block).forEachCellOn(outer.side, [&](const Ijk& at) { cells.push_back(at); });
+      if (outer.side >= 2) std::sort(cells.begin(), cells.end());
+      for (const Ijk& at : cells)
+        addFace(sidePoints(outer.block, at, outer.side), cell(outer.block, at));
     }
     patch.size = mesh_.faceCount() - patch.start;
     mesh_.patches.push_back(patch);

@@ -133,7 +133,7 @@ MonitorValues Monitors::measure(FlowSolver& solver) const {
   MonitorValues values;
   for (const auto& [name, gradient] : state_.forcing) values[name]["pressure_gradient"] = gradient;
   for (const auto& [settings, places] : monitors_) {
-    Quantities& quantities = values[settings.name];
+    Quantities quantities;
     switch (settings.type) {
       case MonitorType::Forces:
         quantities =
@@ -153,6 +153,8 @@ MonitorValues Monitors::measure(FlowSolver& solver) const {
         quantities = measureExtremes(grid_, WatchedFields(state_), totals_);
         break;
     }
+    for (const auto& [name, value] : quantities)
+      values[settings.name][name + settings.suffix] = value;
   }
   return values;
 }

@@ -6,9 +6,8 @@ namespace {
 using SourceZone = Sources::Zone;
 
 // force(i, x) returns the gain and loss of the zone's cell i.
-template <int C, class Force>
-void addInZone(const SourceZone& zone, const Block<C>& x, const fv::GainAndLoss<C>& terms,
-               const Force& force) {
+template <int C, class Terms, class Force>
+void addInZone(const SourceZone& zone, const Block<C>& x, const Terms& terms, const Force& force) {
   const Array<Index> cells = zone.cells;
   forEach(
       "physics::addSource", zone.count(), SPINDRIFT_KERNEL(Index i) {
@@ -57,6 +56,20 @@ struct PorousDrag {
     }
     for (int c = 0; c < 3; ++c) source[c] += source[3] * U[c];
     return source;
+  }
+};
+
+struct PorousResistance {
+  PorousDrag drag;
+
+  SPINDRIFT_INLINE Vec<double, 9> operator()(Index /*i*/, const Vec3& U) const {
+    Vec<double, 9> tensor{};
+    for (int n = 0; n < 9; ++n) {
+      const int i = n / 3, j = n % 3;
+      tensor[n] =
+          drag.solved[i] * drag.solved[j] * (drag.viscous[i][j] + norm(U) * drag.inertial[i][j]);
+    }
+    return tensor;
   }
 };
 
@@ -150,7 +163,22 @@ void Sources::addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) cons
   }
 }
 
-void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms) const {
+void Sources::addDrag(const Field<3>& U, const fv::GainAndLoss<3>& terms) const {
+  for (const Zone& zone : zones_) {
+    if (zone.settings.type == SourceType::Porosity)
+      addInZone<3>(zone, U.values, terms, dragOf(grid_, zone.settings, nu_));
+  }
+}
+
+void Sources::addResistance(const Field<3>& U, const Block<9>& resistance) const {
+  for (const Zone& zone : zones_) {
+    if (zone.settings.type != SourceType::Porosity) continue;
+    addInZone<3>(zone, U.values, resistance, PorousResistance{dragOf(grid_, zone.settings, nu_)});
+  }
+}
+
+void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool withPorosity) const {
+  if (withPorosity) addDrag(U, terms);
   for (const Zone& zone : zones_) {
     const SourceSettings& source = zone.settings;
     if (source.type == SourceType::RotatingFrame) {
@@ -158,8 +186,6 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms) const {
     } else if (source.type == SourceType::MeanVelocity) {
       const double perSpeed = forcing_.at(source.name) / norm(source.meanVelocity);
       addInZone<3>(zone, U.values, terms, BodyForce{{}, perSpeed * source.meanVelocity});
-    } else if (source.type == SourceType::Porosity) {
-      addInZone<3>(zone, U.values, terms, dragOf(grid_, source, nu_));
     } else if (source.type == SourceType::Volumetric && source.field == U.name) {
       addInZone<3>(zone, U.values, terms, GivenSource<3>{zone.gain, source.implicitPart});
     }

@@ -22,7 +22,11 @@ class Sources {
   bool actOnMomentum() const { return actOnMomentum_; }
 
   void addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) const;
-  void addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms) const;
+  void addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool withPorosity = true) const;
+
+  /// Of the porous zones alone: their drag, or the tensor R for which that is -R U.
+  void addDrag(const Field<3>& U, const fv::GainAndLoss<3>& terms) const;
+  void addResistance(const Field<3>& U, const Block<9>& resistance) const;
 
   /// Limits the speed, and brings mean velocities to their targets. `response` is the change of U
   /// for a unit force.

@@ -12,6 +12,16 @@ std::unique_ptr<Closure> makeClosure(const TurbulenceSettings& settings) {
   return makeKEpsilon(settings);
 }
 
+// nut is Cmu k^2 / epsilon, or k / omega.
+void limitViscosity(const Array<double>& k, const Field<1>& dissipation, double most) {
+  const Array<double> values = component(dissipation.values);
+  const bool isOmega = dissipation.name == "omega";
+  forEach(
+      "physics::limitViscosity", static_cast<Index>(values.size()), SPINDRIFT_KERNEL(Index at) {
+        values(at) = larger(values(at), (isOmega ? 1 : equilibriumCmu * k(at)) * k(at) / most);
+      });
+}
+
 }  // namespace
 
 void Production::compute(const ClosureContext& context, const Array<double>& generation,
@@ -40,6 +50,8 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       walls_(grid, walls, settings.nu, component(wallDistance)),
       equation_(momentum),
       closure_(makeClosure(settings.turbulence)) {
+  if (const auto ratio = settings.turbulence.maxViscosityRatio)
+    maxViscosity_ = *ratio * settings.nu;
   equations_.reserve(fields.scalars.size());
   for (std::size_t i = 0; i < fields.scalars.size(); ++i) {
     equations_.emplace_back(grid, settings.schemes, settings.turbulence.fields[i],
@@ -56,6 +68,7 @@ void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
   const ProfileRegion region("physics::turbulence");
   for (ScalarEquation& equation : equations_) equation.prepare(weights, flow.phi, flow.U);
   closure_->solve(contextOf(flow));
+  if (maxViscosity_) limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosity_);
   updateViscosity(flow);
 }
 

@@ -38,6 +38,7 @@ class Turbulence {
   const Grid& grid_;
   ScratchPool& scratch_;
   double nu_;
+  std::optional<double> maxViscosity_;
   Block<1> nut_;
   Block<1> wallDistance_;
   WallFunctions walls_;

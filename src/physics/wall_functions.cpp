@@ -46,6 +46,35 @@ SPINDRIFT_INLINE double spaldingLaw(double reynolds) {
   return larger(reynolds / (uPlus * uPlus), 1.0);
 }
 
+// The logarithmic law, solved for u+ y+ = |U| y / nu.
+SPINDRIFT_INLINE double logLawOfSpeed(double reynolds) {
+  if (!(reynolds > crossover * crossover)) return 1;
+  double yPlus = crossover;
+  for (int iteration = 0; iteration < 10; ++iteration)
+    yPlus = (karman * reynolds + yPlus) / (1 + ::log(logLawE * yPlus));
+  return smoothLaw(yPlus);
+}
+
+// 1 / u+^4 is the sum of the viscous and the logarithmic law's (Menter, Carregal Ferreira, Esch and
+// Konno 2003). Each iteration takes the geometric mean of y+ and of Re / u+.
+SPINDRIFT_INLINE double blendedLaw(double reynolds) {
+  if (!(reynolds > 0.1)) return 1;
+  double yPlus = ::sqrt(reynolds);
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    const double viscous = 1 / (yPlus * yPlus), inertial = karman / ::log(logLawE * yPlus);
+    const double next = ::sqrt(yPlus * reynolds * ::sqrt(::hypot(viscous, inertial * inertial)));
+    const double change = next - yPlus;
+    yPlus = next;
+    if (magnitude(change) < 1e-8 * yPlus) break;
+  }
+  return yPlus * yPlus / reynolds;
+}
+
+SPINDRIFT_INLINE double lawOfSpeed(WallViscosity law, double reynolds) {
+  if (law == WallViscosity::Spalding) return spaldingLaw(reynolds);
+  return law == WallViscosity::Blended ? blendedLaw(reynolds) : logLawOfSpeed(reynolds);
+}
+
 }  // namespace
 
 WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
@@ -84,9 +113,10 @@ void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
         const Index cell = faces.cell(b);
         const double y = distance(cell);
         double ratio = 1;
-        if (wall.viscosity == WallViscosity::Spalding) {
+        if (wall.viscosity == WallViscosity::Spalding || wall.viscosity == WallViscosity::Blended ||
+            wall.viscosity == WallViscosity::FromU) {
           const double speed = norm(faces.normalGradient<3>(b, U)) * faces.distance(b);
-          ratio = spaldingLaw(speed * y / nu) * faces.distance(b) / y;
+          ratio = lawOfSpeed(wall.viscosity, speed * y / nu) * faces.distance(b) / y;
         } else if (wall.viscosity == WallViscosity::FromK) {
           ratio = smoothLaw(frictionSpeed(k(cell)) * y / nu);
         } else if (wall.viscosity == WallViscosity::Rough) {
@@ -116,6 +146,14 @@ void WallFunctions::setDissipation(Dissipation kind, const Block<3>& U, const Ar
           const Index b = held(entry);
           if (byPatch(patchOfFace(b)).lowReCorrection && uStar * y / nu < crossover) {
             value += 2 * nu * k(cell) / (y * y);
+            continue;
+          }
+          if (!byPatch(patchOfFace(b)).blendsOmega) {
+            const double yPlus = uStar * y / nu;
+            const bool viscous = yPlus < crossover;
+            const double stress = norm(faces.normalGradient<3>(b, U)) * nu * smoothLaw(yPlus);
+            value += viscous ? 6 * nu / (sublayerBeta * y * y) : shear / rootCmu;
+            generation += viscous ? production(cell) : stress * stress / (nu * karman * yPlus);
             continue;
           }
           value += kind == Dissipation::Epsilon

@@ -57,6 +57,12 @@ StateContents listState(const std::filesystem::path& results, std::optional<doub
   return {state.time, Hdf5File(state.file, "state").datasets("/")};
 }
 
+State readStoredState(const std::filesystem::path& results, const HostMesh& mesh,
+                      std::optional<double> time) {
+  return readState(Hdf5File(chooseState(ResultsFolder(results), time).file, "state"),
+                   StateLayout(mesh));
+}
+
 Solution readSolution(const std::filesystem::path& results, const std::string& field,
                       std::optional<double> time) {
   return readSolutions(results, {field}, time);

@@ -24,6 +24,10 @@ Solution readSolution(const std::filesystem::path& results, const std::string& f
 Solution readSolutions(const std::filesystem::path& results, const std::vector<std::string>& fields,
                        std::optional<double> time);
 
+/// The whole of that state, on a mesh that the caller has read.
+State readStoredState(const std::filesystem::path& results, const HostMesh& mesh,
+                      std::optional<double> time);
+
 struct StateContents {
   double time;
   std::vector<std::string> fields;

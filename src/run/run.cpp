@@ -9,6 +9,7 @@
 #include "mesh/wall_distance.hpp"
 #include "monitor/monitors.hpp"
 #include "run/checkpoint.hpp"
+#include "run/listed_start.hpp"
 #include "run/mapped_start.hpp"
 #include "run/memory_use.hpp"
 #include "run/placement.hpp"
@@ -63,7 +64,7 @@ class TimeLoop {
                               summary_.cells, nameOf(algorithms, case_.flow.algorithm), model,
                               summary_.backend, ranks, summary_.threads,
                               summary_.threads == 1 ? "" : "s"));
-    if (!case_.flow.momentumPredictor)
+    if (!case_.flow.momentumPredictor && case_.flow.algorithm != Algorithm::Potential)
       progress_.say("no momentum predictor, so linear.U is not used");
     results_.expectRowsLike({0, 0, 0, 0, {}, {}, {}, monitors_.measure(solver_)});
     if (options_.mode != OpenMode::Restart) writeState();
@@ -75,7 +76,9 @@ class TimeLoop {
       for (bool last = finished(); !last;) {
         step();
         last = finished() || ranks_.any(stop_.made() || outOfTime());
-        if (last || schedule_.writeDue()) writeState();
+        const std::optional<int> interval = case_.output.everySteps;
+        if (last || schedule_.writeDue() || (interval && schedule_.now().step % *interval == 0))
+          writeState();
       }
     } catch (const DivergenceError& error) {
       reached_ = schedule_.now();
@@ -288,6 +291,7 @@ void runCase(Case loaded, const RunOptions& options) {
   FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start,
                  std::exchange(distances, {}));
   if (!mapped.empty()) applyMappedStart(grid, loaded.mapped, std::exchange(mapped, {}), flow);
+  applyListedStart(grid, std::exchange(loaded.listedStart, {}), flow);
   TimeMeans means(grid, flow, loaded.output.meansFrom);
   Schedule::Moment from{0, loaded.time.start, 0};
   if (stored) {

@@ -34,7 +34,10 @@ std::optional<double> Schedule::nextWriteTime() const {
 }
 
 bool Schedule::advance(double courantRate) {
-  const Moment next = settings_.maxCourant ? afterLimitedStep(courantRate) : afterFixedStep();
+  const Moment next = !settings_.maxCourant ? afterFixedStep()
+                      : settings_.rounding == StepRounding::WithinLimits
+                          ? afterLimitedStep(courantRate)
+                          : afterRoundedStep(courantRate);
   if (settings_.maxCourant && !(next.timeStep > 1e-9 * settings_.step && next.time > now_.time)) {
     return false;
   }
@@ -75,6 +78,21 @@ Schedule::Moment Schedule::afterLimitedStep(double courantRate) const {
   const double count = std::max({1.0, std::ceil(remaining / longest - 1e-9),
                                  std::floor(remaining / wanted + (first ? 1 - 1e-9 : 0.5))});
   const double step = remaining / count;
+  return {now_.step + 1, count == 1 ? target : now_.time + step, step};
+}
+
+// OpenFOAM's rule, but for the end of the run, which is met exactly.
+Schedule::Moment Schedule::afterRoundedStep(double courantRate) const {
+  const double allowed = settings_.maxCourant.value_or(0) / courantRate;
+  const double last = now_.timeStep > 0 ? now_.timeStep : std::min(settings_.step, allowed);
+  const double wanted =
+      std::min({allowed, last + 0.1 * allowed, 1.2 * last, settings_.maxStep.value_or(HUGE_VAL)});
+  const bool meetsOutput = settings_.rounding == StepRounding::Nearest;
+  const double writeTime = meetsOutput ? nextWriteTime().value_or(HUGE_VAL) : HUGE_VAL;
+  const double target = writeTime > settings_.end - wanted / 2 ? settings_.end : writeTime;
+  const double remaining = target - now_.time,
+               count = std::max(1.0, std::round(remaining / wanted));
+  const double step = writeTime < HUGE_VAL || count <= 2 ? remaining / count : wanted;
   return {now_.step + 1, count == 1 ? target : now_.time + step, step};
 }
 

@@ -31,6 +31,7 @@ class Schedule {
   std::optional<double> nextWriteTime() const;
   Moment afterFixedStep() const;
   Moment afterLimitedStep(double courantRate) const;
+  Moment afterRoundedStep(double courantRate) const;
 
   TimeSettings settings_;
   std::optional<double> writeEvery_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/errors.hpp"
@@ -46,12 +47,31 @@ inline bool fixesPressure(ConditionType type) {
          type == ConditionType::Freestream;
 }
 
+/// Where an OpenFOAM field file lists a value for each cell, or for each face of a patch.
+struct ListedValues {
+  std::string file;
+  std::string patch = {};  ///< The key in its boundaryField. Empty for the cells.
+  std::string key = {};
+  double power = 1;  ///< That the values are raised to.
+};
+
 /// One field's condition on one patch. Empty and periodic patches ignore theirs.
 struct Condition {
   ConditionType type = ConditionType::FixedGradient;
   std::vector<Expression> value = {};  ///< The value or gradient by component; empty means zero.
   Location where = {};
   int power = 0;  ///< Of SpeedScaled.
+  std::optional<ListedValues> listed = {};
+  std::vector<double> factors =
+      {};  ///< The listed values of this rank's faces. They scale `value`.
+  Index firstFace = 0;
+
+  /// A component on a face of this rank's mesh.
+  double at(std::size_t component, Index face, const Vec3& centre, double time) const {
+    const double factor =
+        factors.empty() ? 1 : factors[(face - firstFace) * value.size() + component];
+    return factor * value.at(component)(centre, time);
+  }
 };
 
 }  // namespace spindrift

@@ -12,11 +12,29 @@
 
 namespace spindrift {
 
-enum class Algorithm { Piso, Simple, Pimple };
+enum class Algorithm { Piso, Simple, Pimple, Potential };
 inline constexpr Choice<Algorithm> algorithms[] = {
     {"piso", Algorithm::Piso},
     {"simple", Algorithm::Simple},
     {"pimple", Algorithm::Pimple},
+    {"potential", Algorithm::Potential},
+};
+
+/// How an adapting step meets the times of output. The last two are OpenFOAM's, whose first step
+/// may already grow.
+enum class StepRounding { WithinLimits, Nearest, None };
+inline constexpr Choice<StepRounding> stepRoundings[] = {
+    {"within_limits", StepRounding::WithinLimits},
+    {"nearest", StepRounding::Nearest},
+    {"none", StepRounding::None},
+};
+
+/// Where a porous zone's drag enters a steady iteration. All lead to the same flow.
+enum class PorosityTreatment { Relaxed, Unrelaxed, Implicit };
+inline constexpr Choice<PorosityTreatment> porosityTreatments[] = {
+    {"relaxed", PorosityTreatment::Relaxed},
+    {"unrelaxed", PorosityTreatment::Unrelaxed},
+    {"implicit", PorosityTreatment::Implicit},
 };
 
 /// A steady run counts its iterations as steps of 1.
@@ -26,6 +44,7 @@ struct TimeSettings {
   double step = 0;                   ///< The fixed step, or the first if `maxCourant` is set.
   std::optional<double> maxCourant;  ///< Makes the step adapt.
   std::optional<double> maxStep;     ///< Caps an adapting step.
+  StepRounding rounding = StepRounding::WithinLimits;
 };
 
 /// Sets the level of the pressure where no patch does.
@@ -39,13 +58,17 @@ struct FlowSettings {
   Algorithm algorithm = Algorithm::Piso;
   double nu = 0;
   int outerCorrectors = 1;
+  std::optional<Tolerance> outerLimitU, outerLimitP;  ///< Once met, the next corrector is the last.
   int correctors = 2;
   int nonOrthogonalCorrectors = 0;
   bool momentumPredictor = true;
   bool simplec = false;
   bool potentialStart = false;
-  Relaxation relaxationU;  ///< Of its equation.
-  Relaxation relaxationP;  ///< Of its field.
+  PorosityTreatment porosity = PorosityTreatment::Relaxed;
+  int porositySweeps = 2;
+  std::optional<double> turbulenceStep;  ///< Damps a steady run's model by a time derivative.
+  Relaxation relaxationU;                ///< Of its equation.
+  Relaxation relaxationP;                ///< Of its field.
   PressureReference pressureReference;
   Schemes schemes;
   LinearSettings linearP{LinearMethod::Cg, Preconditioning::Auto, LinearKernels::Fused,
@@ -57,11 +80,14 @@ struct FlowSettings {
   TurbulenceSettings turbulence;
   std::vector<SourceSettings> sources;
 
-  bool isSteady() const { return algorithm == Algorithm::Simple; }
+  bool isSteady() const {
+    return algorithm == Algorithm::Simple || algorithm == Algorithm::Potential;
+  }
 
   /// Whether some kernel needs the centres of cells and faces.
   bool needsCentres() const {
-    bool needed = schemes.convection.usesGradient() || !schemes.gradientU.isPlain() ||
+    bool needed = schemes.convection.usesGradient() || schemes.blend ||
+                  !schemes.gradient.isPlain() || !schemes.gradientU.isPlain() ||
                   !schemes.gradientP.isPlain();
     for (const ScalarSettings& field : turbulence.fields) {
       needed = needed || field.convection.usesGradient() || !field.gradient.isPlain();

@@ -39,6 +39,7 @@ struct MonitorSettings {
   std::vector<bool> patches = {};  ///< By patch of the mesh: whether it is watched.
   GlobalIndex cell = 0;            ///< A probe's, in the input's order.
   ForceReference reference = {};
+  std::string suffix = {};  ///< Of its quantities, where several probes share a name.
 };
 
 /// By monitor, then quantity.

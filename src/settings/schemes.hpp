@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/types.hpp"
 #include "settings/choice.hpp"
 
@@ -15,6 +17,28 @@ inline constexpr Choice<TimeScheme> timeSchemes[] = {
 constexpr bool keepsEarlierLevel(TimeScheme scheme) {
   return scheme == TimeScheme::Backward || scheme == TimeScheme::CrankNicolson;
 }
+
+enum class GradientMethod { Gauss, LeastSquares };
+inline constexpr Choice<GradientMethod> gradientMethods[] = {
+    {"gauss", GradientMethod::Gauss},
+    {"leastSquares", GradientMethod::LeastSquares},
+};
+
+enum class GradientLimiter { None, Cell, CellByDirection };
+inline constexpr Choice<GradientLimiter> gradientLimiters[] = {
+    {"cellLimited", GradientLimiter::Cell},
+    {"cellMDLimited", GradientLimiter::CellByDirection},
+};
+
+struct GradientSettings {
+  GradientMethod method = GradientMethod::Gauss;
+  GradientLimiter limiter = GradientLimiter::None;
+  double coefficient = 1;  ///< From 1, which allows no new extreme on a face, to near 0.
+
+  bool isPlain() const {
+    return method == GradientMethod::Gauss && limiter == GradientLimiter::None;
+  }
+};
 
 /// A V form limits a vector as a whole, along the direction in which it changes.
 enum class ConvectionScheme {
@@ -44,6 +68,8 @@ struct ConvectionSettings {
   ConvectionScheme scheme = ConvectionScheme::Linear;
   bool bounded = false;    ///< Subtracts x div(phi), which is not zero until a flow has converged.
   double coefficient = 1;  ///< Of limitedLinear: from 1, which limits most, to near 0.
+  bool hasOwnGradient = false;  ///< Otherwise it extrapolates by the field's.
+  GradientSettings gradient = {};
 
   SPINDRIFT_INLINE bool usesGradient() const {
     return scheme != ConvectionScheme::Linear && scheme != ConvectionScheme::Upwind;
@@ -61,26 +87,11 @@ struct ConvectionSettings {
   }
 };
 
-enum class GradientMethod { Gauss, LeastSquares };
-inline constexpr Choice<GradientMethod> gradientMethods[] = {
-    {"gauss", GradientMethod::Gauss},
-    {"leastSquares", GradientMethod::LeastSquares},
-};
-
-enum class GradientLimiter { None, Cell, CellByDirection };
-inline constexpr Choice<GradientLimiter> gradientLimiters[] = {
-    {"cellLimited", GradientLimiter::Cell},
-    {"cellMDLimited", GradientLimiter::CellByDirection},
-};
-
-struct GradientSettings {
-  GradientMethod method = GradientMethod::Gauss;
-  GradientLimiter limiter = GradientLimiter::None;
-  double coefficient = 1;  ///< From 1, which allows no new extreme on a face, to near 0.
-
-  bool isPlain() const {
-    return method == GradientMethod::Gauss && limiter == GradientLimiter::None;
-  }
+/// Between two Courant numbers of a face, a second scheme takes over from the first.
+struct ConvectionBlend {
+  ConvectionSettings second;
+  double lowCourant = 0;
+  double highCourant = 1;
 };
 
 enum class LaplacianScheme { Orthogonal, Uncorrected, Corrected, Limited };
@@ -108,6 +119,7 @@ struct Schemes {
   TimeScheme time = TimeScheme::Euler;
   double offCentring = 0.9;  ///< psi of `CrankNicolson psi`, from 0 (Euler) to 1 (centred).
   ConvectionSettings convection;
+  std::optional<ConvectionBlend> blend;
   GradientSettings gradient;  ///< Of whatever has none of its own.
   GradientSettings gradientU;
   GradientSettings gradientP;

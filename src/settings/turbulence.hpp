@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -80,15 +81,19 @@ struct TurbulenceSettings {
   TurbulenceModel model = TurbulenceModel::Laminar;
   Coefficients coefficients;
   std::vector<ScalarSettings> fields;  ///< In the order of the model's description.
+  std::optional<double> maxViscosityRatio =
+      {};  ///< epsilon or omega is raised to hold nut / nu to it.
 
   bool isLaminar() const { return model == TurbulenceModel::Laminar; }
 };
 
-enum class WallViscosity { Calculated, FromK, Rough, Spalding, LowRe };
+enum class WallViscosity { Calculated, FromK, Rough, FromU, Blended, Spalding, LowRe };
 inline constexpr Choice<WallViscosity> wallViscosities[] = {
     {"calculated", WallViscosity::Calculated},
     {"nutkWallFunction", WallViscosity::FromK},
     {"nutkRoughWallFunction", WallViscosity::Rough},
+    {"nutUWallFunction", WallViscosity::FromU},
+    {"nutUBlendedWallFunction", WallViscosity::Blended},
     {"nutUSpaldingWallFunction", WallViscosity::Spalding},
     {"nutLowReWallFunction", WallViscosity::LowRe},
 };
@@ -99,7 +104,8 @@ struct WallFunction {
   bool setsDissipation =
       false;  ///< epsilon or omega, and the production of k, in the wall's cells.
   bool lowReCorrection =
-      false;  ///< Below the crossover, epsilon is viscous and nothing is produced.
+      false;                ///< Below the crossover, epsilon is viscous and nothing is produced.
+  bool blendsOmega = true;  ///< Otherwise it switches at the crossover, as in openfoam.org.
   double roughnessHeight = 0;
   double roughnessConstant = 0.5;
 };

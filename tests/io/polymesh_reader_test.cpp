@@ -117,7 +117,7 @@ void checkRefused(const Files& files, std::initializer_list<std::string> parts) 
 TEST_CASE("The tokeniser tells words, numbers, strings and marks apart") {
   const TemporaryFolder scratch;
   writeText(scratch.path() / "file", "div(phi,U) /* a\nb */ 1(wall)// c\n\"x;\\\"y\" -1e-3;2D");
-  FoamTokeniser tokens(scratch.path() / "file");
+  FoamTokeniser tokens(InputFile(scratch.path() / "file"));
   std::string found;
   for (Token token = tokens.next(); token.kind != TokenKind::End; token = tokens.next()) {
     found += fmt::format("{}{}:{} ", "WNSP"[static_cast<int>(token.kind)], token.line, token.text);

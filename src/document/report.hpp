@@ -28,7 +28,7 @@ class Report {
     }
   }
 
-  std::size_t errorCount() const { return errors_.size(); }
+  std::size_t errorCount() const { return errorCount_; }
   const std::vector<Problem>& warnings() const { return warnings_; }
 
   /// Throws InputError with the errors, if there are any, each file's in the order of its lines.
@@ -37,6 +37,7 @@ class Report {
  private:
   std::vector<Problem> sortedErrors() const;
 
+  std::size_t errorCount_ = 0;  // With the repeated ones.
   std::vector<Problem> errors_;
   std::vector<Problem> warnings_;
 };

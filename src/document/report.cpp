@@ -1,4 +1,4 @@
-#include "config/report.hpp"
+#include "document/report.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,21 @@
 
 namespace spindrift::config {
 
+namespace {
+
+// One entry of a case may serve many patches.
+bool isAmong(const Problem& problem, const std::vector<Problem>& known) {
+  return std::any_of(known.begin(), known.end(), [&](const Problem& other) {
+    return other.message == problem.message && other.where.line == problem.where.line &&
+           other.where.file == problem.where.file;
+  });
+}
+
+}  // namespace
+
 void Report::error(Problem problem) {
+  ++errorCount_;
+  if (isAmong(problem, errors_)) return;
   if (errors_.size() == maxErrors) {
     std::vector<Problem> errors = sortedErrors();
     errors.push_back({Location{}, fmt::format("stopping after {} problems", maxErrors)});
@@ -17,7 +31,10 @@ void Report::error(Problem problem) {
   errors_.push_back(std::move(problem));
 }
 
-void Report::warn(Problem problem) { warnings_.push_back(std::move(problem)); }
+void Report::warn(Problem problem) {
+  if (warnings_.size() < maxErrors && !isAmong(problem, warnings_))
+    warnings_.push_back(std::move(problem));
+}
 
 void Report::throwErrors() const {
   if (!errors_.empty()) throw InputError(sortedErrors());

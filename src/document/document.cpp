@@ -1,4 +1,4 @@
-#include "config/document.hpp"
+#include "document/document.hpp"
 
 #include <fmt/format.h>
 #include <yaml-cpp/emitter.h>

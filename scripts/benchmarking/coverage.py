@@ -1,0 +1,241 @@
+"""Compares Spindrift with OpenFOAM on the latter's tutorials."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from .openfoam import override, read_vectors
+from .process import BenchmarkError, call
+from .rows import ROOT, percent_difference
+from .tutorials import Tutorial, find_tutorials, prepare
+
+BAR = 1.0  # % of U, in the L2 norm
+BLOCKS_BAR = 1e-6  # of the domain's size
+
+
+@dataclass
+class Row:
+    name: str
+    verdict: str = "agrees"
+    first_steps: str = ""
+    end: str = ""
+    speed: str = ""
+    blocks: str = ""
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in vars(self).values()) + " |"
+
+
+class Refusal(Exception):
+    """Spindrift took the case for bad input."""
+
+
+class Failure(Exception):
+    """Spindrift diverged or crashed."""
+
+
+def spindrift(options: argparse.Namespace, *words: str | Path) -> None:
+    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+    done = subprocess.run(
+        [options.program, *words], capture_output=True, text=True, env=environment, check=False
+    )
+    causes = list(dict.fromkeys(re.findall(r"error: (.*)", done.stderr)))
+    if done.returncode == 2:
+        raise Refusal(*causes)
+    if done.returncode != 0:
+        raise Failure(f"status {done.returncode}", *causes)
+
+
+def copy_for_a_run(meshed: Path, into: Path) -> Path:
+    shutil.copytree(meshed, into, ignore=shutil.ignore_patterns("polyMesh", "triSurface"))
+    (into / "constant/polyMesh").symlink_to(meshed / "constant/polyMesh")
+    # See docs/validation.md.
+    override(into / "system/fvSolution", "cache { grad(U); }")
+    override(
+        into / "system/controlDict",
+        "#remove functions\nwriteFormat binary; writeCompression off; purgeWrite 1;",
+    )
+    return into
+
+
+def newest_velocity(case: Path) -> Path:
+    return max(case.glob("*/U"), key=lambda path: path.stat().st_mtime)
+
+
+def difference(case: Path) -> float:
+    with h5py.File(
+        max((case / "results/fields").glob("*.h5"), key=lambda path: int(path.stem))
+    ) as state:
+        return percent_difference(state["U"][:], read_vectors(newest_velocity(case)))
+
+
+def compare_first_steps(options: argparse.Namespace, solver: str, case: Path) -> float:
+    solution = case / "system/fvSolution"
+    text = re.sub(r"(relTol\s+)[^;(]+;", r"\g<1>1e-5;", solution.read_text())
+    solution.write_text(re.sub(r"(tolerance\s+)[^;(]+;", r"\g<1>1e-10;", text))
+    steps = f"writeControl timeStep; writeInterval {options.steps}; stopAt nextWrite;"
+    override(case / "system/controlDict", steps)
+    spindrift(options, "run", case, "--steps", str(options.steps))
+    call([solver], case)
+    return difference(case)
+
+
+def run_within(solver: str, case: Path, seconds: float) -> str | None:
+    """Returns the log, or nothing as soon as it is plain that the time will not do."""
+    control = call(["foamDictionary", "-expand", "system/controlDict"], case)
+    end = float(re.findall(r"^endTime\s+(\S+);", control, re.M)[0])
+    may_converge = "residualControl" in (case / "system/fvSolution").read_text()
+    log, start = case / "log", time.monotonic()
+    with (
+        log.open("w") as file,
+        subprocess.Popen([solver], cwd=case, stdout=file, stderr=file) as process,
+    ):
+        while process.poll() is None:
+            time.sleep(0.2)
+            spent = time.monotonic() - start
+            reached = (
+                re.findall(r"^Time = ([\d.e+-]+)", log.read_text()[-20000:], re.M)
+                if spent > 15
+                else []
+            )
+            if spent > seconds or (
+                reached and not may_converge and spent * end > 2 * seconds * float(reached[-1])
+            ):
+                process.kill()
+                return None
+    return log.read_text() if process.returncode == 0 else None
+
+
+def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row: Row) -> None:
+    log = run_within(solver, case, options.seconds)
+    if log is None:
+        row.end = "too long"
+        return
+    spindrift(options, "run", case)
+    found = difference(case)
+    converged = "solution converged" in log
+    row.end = f"{found:.2g}%" + (", converged" if converged else "")
+    if converged and found > BAR:
+        row.verdict = "differs"
+    theirs = float(re.findall(r"^ExecutionTime = (\S+)", log, re.M)[-1])
+    if theirs >= 0.5:
+        row.speed = f"{theirs / json.loads((case / 'results/summary.json').read_text())['seconds']['total']:.1f}"
+
+
+def compare_blocks(options: argparse.Namespace, meshed: Path, case: Path, row: Row) -> None:
+    """The largest distance between points or between cells' centres, over the domain's size."""
+    sources = [*meshed.glob("system/blockMeshDict"), *meshed.glob("system/blockMeshDict.fine")]
+    if not sources or "#codeStream" in sources[0].read_text():
+        return
+    shutil.copytree(meshed / "system", case / "system")
+    shutil.copy(sources[0], case / "system/blockMeshDict")
+    override(case / "system/controlDict", "writeFormat binary;")
+    meshes = []
+    try:
+        for name in ("ours.h5", "theirs.h5"):
+            spindrift(options, "mesh", case, "--output", case / name)
+            with h5py.File(case / name) as mesh:
+                meshes.append([mesh[table][:] for table in ("points", "centres", "faces/owner")])
+            if name == "ours.h5":
+                call(["blockMesh"], case)
+    except Refusal:
+        row.blocks = "refused"
+        return
+    ours, theirs = meshes
+    gap = np.inf
+    if np.array_equal(ours[2], theirs[2]) and ours[0].shape == theirs[0].shape:
+        gap = (
+            max(np.abs(ours[i] - theirs[i]).max() for i in (0, 1)) / np.ptp(theirs[0], axis=0).max()
+        )
+    row.blocks = f"{gap:.0e}"
+    if gap > BLOCKS_BAR:
+        row.verdict, row.reason = "differs", "in its blocks"
+
+
+def refuse_early(options: argparse.Namespace, tutorial: Tutorial, scratch: Path) -> None:
+    """A case whose physics is refused need not be meshed."""
+    try:
+        spindrift(options, "check", tutorial.copy(scratch), "--set", "mesh.refine=0.1")
+    except Refusal as refusal:
+        causes = [
+            cause
+            for cause in refusal.args
+            if re.search("not supported", cause)
+            and not re.match(
+                "code inside|faces|mergePatch|the edge|the kind of vertex|the topoSet", cause
+            )
+        ]
+        if causes:
+            raise Refusal(*causes) from None
+
+
+def compare(options: argparse.Namespace, tutorial: Tutorial) -> Row:
+    row = Row(tutorial.name)
+    with tempfile.TemporaryDirectory() as name:
+        scratch, solver = Path(name), tutorial.application
+        try:
+            refuse_early(options, tutorial, scratch / "unmeshed")
+            meshed = prepare(tutorial, Path(os.environ["SPINDRIFT_CACHE"]))
+            compare_blocks(options, meshed, scratch / "blocks", row)
+            found = compare_first_steps(options, solver, copy_for_a_run(meshed, scratch / "first"))
+            row.first_steps = f"{found:.2g}%"
+            if not found <= BAR:
+                row.verdict = "differs"
+            if options.seconds > 0:
+                compare_whole_runs(options, solver, copy_for_a_run(meshed, scratch / "whole"), row)
+        except Refusal as refusal:
+            causes = [cause.removesuffix(" is not supported") for cause in refusal.args]
+            row.verdict, row.reason = "refused", "; ".join(causes[:3])
+        except Failure as failure:
+            row.verdict, row.reason = "fails", "; ".join(failure.args)
+        except BenchmarkError as error:
+            row.verdict, row.reason = "not compared", str(error).splitlines()[0]
+    return row
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/coverage")
+    parser.add_argument("names", nargs="*", default=[""])
+    parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument(
+        "--program",
+        type=lambda path: Path(path).resolve(),
+        default=ROOT / "build/openmp/bin/spindrift",
+    )
+    options = parser.parse_args()
+    try:
+        tutorials = [
+            each for each in find_tutorials() if any(name in each.name for name in options.names)
+        ]
+    except BenchmarkError as error:
+        parser.error(str(error))
+    print(
+        f"| Tutorial | Verdict | {options.steps} steps | At the end | Speed | Blocks | Reason |\n"
+        + "|---" * 7
+        + "|"
+    )
+    verdicts = set()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for row in pool.map(lambda tutorial: compare(options, tutorial), tutorials):
+            print(row, flush=True)
+            verdicts.add(row.verdict)
+    return 1 if verdicts & {"differs", "fails"} else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

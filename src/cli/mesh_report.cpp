@@ -1,0 +1,89 @@
+#include "cli/mesh_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "mesh/checks.hpp"
+#include "mesh/survey.hpp"
+
+namespace spindrift {
+namespace {
+
+// Below `ideal`, the place is a matter of rounding.
+std::string whereWorst(const Worst& worst, double ideal, double limit, const char* things) {
+  if (worst.value < ideal + 1e-3) return "";
+  const std::string place = fmt::format(", in cell {} at {}", worst.cell, describe(worst.place));
+  return worst.overLimit == 0
+             ? place
+             : fmt::format("{}; {} {} over {:g}", place, worst.overLimit, things, limit);
+}
+
+std::vector<std::string> advise(const MeshSurvey& survey, const FlowSettings& flow) {
+  std::vector<std::string> advice;
+  const Schemes& schemes = flow.schemes;
+  const double angle = survey.nonOrthogonality.value;
+  if (angle > 5 && !isCorrected(schemes.laplacian)) {
+    advice.emplace_back(
+        "schemes.laplacian=corrected: without it, diffusion has an error that no refining removes");
+  }
+  if (angle > MeshSurvey::mostNonOrthogonality && schemes.laplacian == LaplacianScheme::Corrected) {
+    advice.push_back(
+        fmt::format("'schemes.laplacian=limited {}': the full correction may be unstable",
+                    angle > 80 ? 0.33 : 0.5));
+  }
+  // A steady run's iterations repeat the correction anyway.
+  const int passes = flow.isSteady() ? (angle > 70 ? 1 : 0) : angle > 70 ? 2 : angle > 35 ? 1 : 0;
+  if (flow.nonOrthogonalCorrectors < passes) {
+    advice.push_back(fmt::format(
+        "solver.non_orthogonal_correctors={}: the pressure's correction lags too far", passes));
+  }
+  if (survey.skewness.overLimit > 0 && schemes.gradientU.limiter == GradientLimiter::None) {
+    advice.emplace_back(
+        "'schemes.gradient={U: cellLimited gauss 1}': skewed faces make gradients overshoot");
+  }
+  if (angle > 85)
+    advice.emplace_back(
+        "a better mesh at the faces over 85 degrees: no setting makes them accurate");
+  if (survey.aspectRatio.overLimit > 0) {
+    advice.emplace_back(
+        "a look at the longest cells: they do no harm in a boundary layer, but slow the pressure "
+        "elsewhere");
+  }
+  return advice;
+}
+
+}  // namespace
+
+void printMeshReport(const Case& loaded) {
+  const HostMesh& mesh = loaded.mesh;
+  const std::array<bool, 3> solved = solvedDirections(mesh, loaded.geometry);
+  const MeshSizes sizes = mesh.wholeSizes();
+  const MeshQuality quality = measureQuality(mesh, loaded.geometry);
+  const MeshSurvey survey = surveyMesh(mesh, loaded.geometry);
+  const Box box = extentOf(mesh);
+  fmt::print("mesh      {} cells, {} faces, {} points, {}D{}\n", sizes.cells, sizes.faces,
+             sizes.points, std::count(solved.begin(), solved.end(), true),
+             survey.regions > 1 ? fmt::format(", in {} disconnected regions", survey.regions) : "");
+  fmt::print("extent    {} to {} m\n", describe(box.low), describe(box.high));
+  fmt::print("volume    {:.6g} m^3, in cells of {:.3g} to {:.3g}{}\n", quality.totalVolume,
+             quality.minVolume, quality.maxVolume,
+             quality.maxVolume < 1.001 * quality.minVolume
+                 ? ""
+                 : fmt::format("; the smallest is cell {} at {}", survey.smallness.cell,
+                               describe(survey.smallness.place)));
+  fmt::print("quality   non-orthogonality at most {:.1f} degrees{}; on average {:.1f}\n",
+             quality.maxNonOrthogonality,
+             whereWorst(survey.nonOrthogonality, 0, MeshSurvey::mostNonOrthogonality, "faces"),
+             quality.meanNonOrthogonality);
+  fmt::print("          skewness at most {:.3f}{}\n", survey.skewness.value,
+             whereWorst(survey.skewness, 0, MeshSurvey::mostSkewness, "faces"));
+  fmt::print("          aspect ratio at most {:.5g}{}\n", survey.aspectRatio.value,
+             whereWorst(survey.aspectRatio, 1, MeshSurvey::mostAspectRatio, "cells"));
+  const char* title = "consider";
+  for (const std::string& line : advise(survey, loaded.flow))
+    fmt::print("{:10}{}\n", std::exchange(title, ""), line);
+}
+
+}  // namespace spindrift

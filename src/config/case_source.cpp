@@ -1,0 +1,99 @@
+#include "config/case_source.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "config/overrides.hpp"
+#include "importer/translate.hpp"
+
+namespace spindrift::config {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+Json packed(const Node& node) {
+  Json children = Json::array();
+  for (const Node& child : node.children) children.push_back(packed(child));
+  return {node.kind, node.key, node.text, node.where.file, node.where.line, std::move(children)};
+}
+
+Node unpacked(const Json& json) {
+  const Location where{json[3], json[4]};
+  Node node{json[0], json[2], {}, where, false, json[1], where};
+  for (const Json& child : json[5]) node.children.push_back(unpacked(child));
+  return node;
+}
+
+// The first rank alone reads the folder, whose fields may be large.
+Node translateFolder(const foam::TranslationOptions& options, const Communicator& ranks,
+                     Report& report, Case& loaded) {
+  foam::Translation translation;
+  ranks.onFirst([&] { translation = foam::translateCase(loaded.folder, options); });
+  for (const Problem& warning : translation.warnings) report.warn(warning);
+  loaded.notes = translation.notes;
+  loaded.otherInputs = translation.inputs;
+  if (ranks.alone()) return std::move(translation.document);
+  return unpacked(
+      Json::from_cbor(ranks.join(ranks.isFirst() ? Json::to_cbor(packed(translation.document))
+                                                 : std::vector<std::uint8_t>())));
+}
+
+// Removes the override of this key, and returns its value.
+std::string takeOverride(std::vector<std::string>& overrides, const std::string& key) {
+  std::string value;
+  const auto isIt = [&](const std::string& assignment) {
+    if (assignment.rfind(key + "=", 0) != 0) return false;
+    value = assignment.substr(key.size() + 1);
+    return true;
+  };
+  overrides.erase(std::remove_if(overrides.begin(), overrides.end(), isIt), overrides.end());
+  return value;
+}
+
+Node readCaseFile(const fs::path& file) {
+  Node document = readDocument(file);
+  if (document.kind == Node::Kind::Map) return document;
+  throw InputError({file.string(), std::max(document.where.line, 1)},
+                   document.kind == Node::Kind::Null ? "the case is empty" : "this is not a case",
+                   {"a case is a YAML map with the keys mesh, fluid, boundaries and solver"});
+}
+
+}  // namespace
+
+fs::path findCase(const fs::path& path) {
+  std::error_code unreadable;  // reading the file will say so
+  if (!fs::is_directory(path, unreadable)) return path;
+  if (fs::exists(path / "case.yaml", unreadable) || unreadable) return path / "case.yaml";
+  if (foam::isCaseFolder(path)) return path;
+  throw InputError({path.string()}, "this folder holds no case.yaml, and no system/controlDict",
+                   {"spindrift new TEMPLATE DIR writes a case to start from"});
+}
+
+Node readCaseSource(const std::vector<std::string>& overrides, const Communicator& ranks,
+                    bool meshOnly, Report& report, Case& loaded) {
+  std::error_code unreadable;
+  const bool isFolder =
+      fs::is_directory(loaded.file, unreadable) && foam::isCaseFolder(loaded.file);
+  loaded.folder = isFolder ? loaded.file : loaded.file.parent_path();
+  std::vector<std::string> rest = overrides;
+  Node document = isFolder ? translateFolder({meshOnly, takeOverride(rest, "dialect"),
+                                              takeOverride(rest, "application")},
+                                             ranks, report, loaded)
+                           : readCaseFile(loaded.file);
+  for (const std::string& assignment : rest)
+    report.attempt([&] { applyOverride(document, assignment); });
+  return document;
+}
+
+void rebasePaths(Node& document, const fs::path& from, const fs::path& to) {
+  for (Node& child : document.children) {
+    if (child.kind != Node::Kind::Scalar) {
+      rebasePaths(child, from, to);
+    } else if (child.key == "file" || child.key == "from") {
+      child.text = fs::proximate(fs::absolute(from / child.text), fs::absolute(to));
+    }
+  }
+}
+
+}  // namespace spindrift::config

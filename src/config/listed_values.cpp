@@ -1,0 +1,192 @@
+#include "config/listed_values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "config/conditions.hpp"
+#include "config/solver_sections.hpp"
+#include "dictionary/field_values.hpp"
+#include "dictionary/reader.hpp"
+#include "io/foam_file.hpp"
+#include "ranks/blocks.hpp"
+
+namespace spindrift::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The first rank reads, and each of the others is sent what it asks for.
+class FieldFiles {
+ public:
+  explicit FieldFiles(const HostMesh& mesh) : mesh_(mesh) {}
+
+  std::vector<double> ofCells(const fs::path& file, int width) {
+    return deal(mesh_.globalCellIds, width, [&] {
+      return foam::fieldValues(open(file).at("internalField"), width, mesh_.wholeSizes().cells,
+                               "cells");
+    });
+  }
+
+  std::vector<double> ofPatch(const ListedValues& listed, const Patch& patch, int width) {
+    GlobalIndex start = mesh_.wholeSizes().interiorFaces;
+    for (const Patch* earlier = mesh_.patches.data(); earlier != &patch; ++earlier)
+      start += earlier->wholeSize();
+    return deal(globalFaces(patch.start, patch.size, start), width, [&] {
+      const foam::Dictionary& condition =
+          open(listed.file).at("boundaryField").dictionary().at(listed.patch).dictionary();
+      return foam::fieldValues(condition.at(listed.key), width, patch.wholeSize(),
+                               "faces in " + quote(patch.name));
+    });
+  }
+
+  std::vector<double> flux(const fs::path& file) {
+    return deal(globalFaces(0, mesh_.faceCount(), 0), 1, [&] {
+      const foam::Dictionary& field = open(file);
+      const foam::Entry& dimensions = field.at("dimensions");
+      foam::factorToSi(dimensions.values().take(foam::Item::Kind::Units, "dimensions in [ ]"),
+                       {0, 3, -1}, "phi");
+      std::vector<double> all = foam::fieldValues(
+          field.at("internalField"), 1, mesh_.wholeSizes().interiorFaces, "interior faces");
+      for (const Patch& patch : mesh_.patches) {
+        const foam::Entry* entry =
+            foam::findPatchEntry(field.section("boundaryField"), patch.name, patch.groups);
+        const foam::Entry* value = entry != nullptr && patch.role() != PatchRole::Empty
+                                       ? entry->dictionary().find("value")
+                                       : nullptr;
+        const std::vector<double> own =
+            value != nullptr
+                ? foam::fieldValues(*value, 1, patch.wholeSize(), "faces in " + quote(patch.name))
+                : std::vector<double>(patch.wholeSize());
+        all.insert(all.end(), own.begin(), own.end());
+      }
+      return all;
+    });
+  }
+
+ private:
+  // A field lies in a time's folder, within its case.
+  const foam::Dictionary& open(const fs::path& file) {
+    if (file != name_)
+      entries_ = foam::CaseReader{file.parent_path().parent_path()}.dictionary(file);
+    name_ = file;
+    return entries_;
+  }
+
+  std::vector<GlobalIndex> globalFaces(Index first, Index count, GlobalIndex from) const {
+    std::vector<GlobalIndex> faces(count);
+    for (Index i = 0; i < count; ++i) faces[i] = mesh_.globalFace(first + i) - from;
+    return faces;
+  }
+
+  template <class Read>
+  std::vector<double> deal(const std::vector<GlobalIndex>& wanted, int width, const Read& read) {
+    std::vector<double> all;
+    mesh_.ranks.onFirst([&] { all = read(); });
+    if (mesh_.ranks.alone()) return all;
+    return Directory(Blocks::ofCounts(mesh_.ranks, all.size() / width), wanted).fetch(all, width);
+  }
+
+  const HostMesh& mesh_;
+  fs::path name_;
+  foam::Dictionary entries_;
+};
+
+void requireNoNegatives(const std::vector<double>& values, const std::string& field,
+                        const Location& where, const Communicator& ranks) {
+  if (field == "U" || field == "p") return;
+  const double least =
+      ranks.smallest(values.empty() ? 0 : *std::min_element(values.begin(), values.end()));
+  if (least < 0)
+    throw InputError(where,
+                     fmt::format("{} must be at least 0, but falls to {:.6g}", field, least));
+}
+
+// Rounding may have left a little along an empty direction.
+void keepSolvedDirections(std::vector<double>& U, const Location& where, const Case& loaded) {
+  const std::array<bool, 3> solved = solvedDirections(loaded.mesh, loaded.geometry);
+  double largest = 0, lost = 0;
+  for (std::size_t i = 0; i < U.size(); ++i) {
+    largest = std::max(largest, std::abs(U[i]));
+    if (!solved[i % 3]) lost = std::max(lost, std::abs(std::exchange(U[i], 0)));
+  }
+  if (loaded.mesh.ranks.largest(lost) > 1e-5 * loaded.mesh.ranks.largest(largest)) {
+    throw InputError(where, "U has a part along a direction that empty patches leave unsolved");
+  }
+}
+
+void readConditionValues(FieldFiles& files, const std::string& field,
+                         std::vector<Condition>& byPatch, const Case& loaded) {
+  for (std::size_t i = 0; i < byPatch.size(); ++i) {
+    Condition& condition = byPatch[i];
+    if (!condition.listed) continue;
+    const Patch& patch = loaded.mesh.patches[i];
+    condition.factors =
+        files.ofPatch(*condition.listed, patch, static_cast<int>(condition.value.size()));
+    condition.firstFace = patch.start;
+    if (condition.type != ConditionType::FixedGradient)
+      requireNoNegatives(condition.factors, field, condition.where, loaded.mesh.ranks);
+    if (condition.value.size() == 3)
+      keepSolvedDirections(condition.factors, condition.where, loaded);
+    for (double& factor : condition.factors) factor = std::pow(factor, condition.listed->power);
+  }
+}
+
+}  // namespace
+
+void resolveListedFiles(const Entry& boundaries, Case& loaded) {
+  for (const Entry& file : boundaries.descendants("file")) {
+    if (const auto path = file.is(Node::Kind::Scalar) ? file.path(loaded.folder) : std::nullopt)
+      loaded.otherInputs.push_back(*path);
+  }
+}
+
+bool readListedValues(const Entry& initial, Case& loaded) {
+  Report& report = initial.report();
+  const std::size_t errorsBefore = report.errorCount();
+  FieldFiles files(loaded.mesh);
+  const Names fields = withModelFields({"U", "p"}, loaded.flow);
+  for (std::size_t f = 0; f <= fields.size(); ++f) {
+    const std::string name = f < fields.size() ? fields[f] : "phi";
+    const Entry given = initial[name];
+    const auto file =
+        given["file"] || name == "phi"
+            ? given.withKeys({"file"}).required("file", "0/" + name).path(loaded.folder)
+            : std::nullopt;
+    if (file) loaded.otherInputs.push_back(*file);
+    report.attempt([&] {
+      if (file && name == "phi") loaded.listedStart[name] = files.flux(*file);
+      if (name == "phi") return;
+      FlowConditions& conditions = loaded.conditions;
+      readConditionValues(files, name,
+                          f == 0   ? conditions.U
+                          : f == 1 ? conditions.p
+                                   : conditions.turbulence[f - 2],
+                          loaded);
+      if (!file) return;
+      std::vector<double>& values = loaded.listedStart[name] = files.ofCells(*file, f == 0 ? 3 : 1);
+      requireNoNegatives(values, name, given.where(), loaded.mesh.ranks);
+      if (f == 0) keepSolvedDirections(values, given.where(), loaded);
+    });
+  }
+  return report.errorCount() == errorsBefore;
+}
+
+std::vector<Index> readCellSet(const fs::path& file, const HostMesh& mesh) {
+  std::vector<Index> listed = readFoamFile(file, [&](FoamFile& set) {
+    std::vector<Index> cells;
+    set.appendLabels(cells, {"cell", 0, static_cast<Index>(mesh.wholeSizes().cells - 1)}, 1);
+    return cells;
+  });
+  std::sort(listed.begin(), listed.end());
+  std::vector<Index> own;
+  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
+    if (std::binary_search(listed.begin(), listed.end(), mesh.globalCellIds[cell]))
+      own.push_back(cell);
+  }
+  return own;
+}
+
+}  // namespace spindrift::config

@@ -1,0 +1,20 @@
+#pragma once
+
+// Values that an OpenFOAM field file lists cell by cell, or face by face.
+
+#include "config/case.hpp"
+#include "config/entry.hpp"
+
+namespace spindrift::config {
+
+/// Gives the `file` of each condition in the boundaries its full path.
+void resolveListedFiles(const Entry& boundaries, Case& loaded);
+
+/// Reads this rank's part of them, for the start and for the conditions. False if it reported an
+/// error.
+bool readListedValues(const Entry& initial, Case& loaded);
+
+/// The cells that a cellSet file lists. Throws InputError.
+std::vector<Index> readCellSet(const std::filesystem::path& file, const HostMesh& mesh);
+
+}  // namespace spindrift::config

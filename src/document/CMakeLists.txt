@@ -1,0 +1,11 @@
+# yaml-cpp 0.8 renamed its target.
+if(TARGET yaml-cpp::yaml-cpp)
+  set(yaml yaml-cpp::yaml-cpp)
+else()
+  set(yaml yaml-cpp)
+endif()
+
+spindrift_layer(document
+  SOURCES document.cpp report.cpp
+  PUBLIC spindrift::core
+  PRIVATE ${yaml})

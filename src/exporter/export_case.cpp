@@ -1,0 +1,64 @@
+#include "exporter/export_case.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "exporter/foam_text.hpp"
+#include "exporter/parts.hpp"
+#include "io/polymesh.hpp"
+#include "post/stored_results.hpp"
+#include "results/folder.hpp"
+
+namespace spindrift {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The stored mesh and state stand in for whatever the run began with, which may be gone.
+exporter::Job readJob(const fs::path& results, std::optional<double> time) {
+  const StateContents contents = listState(results, time);
+  const fs::path file = ResultsFolder(results).caseFile();
+  std::vector<std::string> overrides = {"mesh={file: mesh.h5}", "initial={U: [0, 0, 0], p: 0}"};
+  for (const std::string field : {"k", "epsilon", "omega", "nuTilda"}) {
+    if (std::count(contents.fields.begin(), contents.fields.end(), field) > 0)
+      overrides.push_back("initial." + field + "=1");
+  }
+  exporter::Job job{loadCase(file, overrides), {}, {}};
+  job.state = readStoredState(results, job.loaded.mesh, time);
+  const TimeSettings& span = job.loaded.time;
+  job.endTime =
+      job.state.time < span.end - span.step / 2 ? span.end : job.state.time + span.end - span.start;
+  job.result.time = fmt::format("{:.10g}", job.state.time);
+  return job;
+}
+
+}  // namespace
+
+Exported exportCase(const fs::path& results, std::optional<double> time, const fs::path& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw InputError({folder.string()}, "this exists, and is no empty folder",
+                     {"choose another place with --openfoam"});
+  }
+  exporter::Job job = readJob(results, time);
+  std::map<std::string, std::string> files = exporter::describeSources(job);
+  files.merge(exporter::describeSettings(job));
+
+  fs::path target = fs::weakly_canonical(fs::absolute(folder));
+  if (!target.has_filename()) target = target.parent_path();
+  job.folder = fmt::format("{}.partial-{}", target.string(), getpid());
+  try {
+    for (const auto& [path, text] : files)
+      exporter::writeFoamFile(job.folder / path, "dictionary", text);
+    exporter::writeFields(job, writePolyMesh(job.loaded.mesh, job.folder / "constant/polyMesh"));
+    fs::rename(job.folder, target);
+  } catch (const std::exception&) {
+    std::error_code ignored;
+    fs::remove_all(job.folder, ignored);
+    throw;
+  }
+  return job.result;
+}
+
+}  // namespace spindrift

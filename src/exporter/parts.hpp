@@ -1,0 +1,28 @@
+#pragma once
+
+#include "config/case.hpp"
+#include "exporter/export_case.hpp"
+#include "results/records.hpp"
+
+namespace spindrift::exporter {
+
+/// What is exported, and where to.
+struct Job {
+  Case loaded;
+  State state;
+  std::filesystem::path folder;
+  double endTime = 0;
+  Exported result = {};
+};
+
+/// Returns the text of each file that the sources need, by its path. The mesh gains a zone for
+/// each.
+std::map<std::string, std::string> describeSources(Job& job);
+
+/// The files of system/ and constant/, by their paths.
+std::map<std::string, std::string> describeSettings(Job& job);
+
+/// `boundaryOrder` has the mesh's face for each boundary face of the polyMesh.
+void writeFields(Job& job, const std::vector<Index>& boundaryOrder);
+
+}  // namespace spindrift::exporter

@@ -1,0 +1,224 @@
+#include <fmt/format.h>
+
+#include "exporter/foam_text.hpp"
+#include "exporter/parts.hpp"
+
+namespace spindrift::exporter {
+namespace {
+
+std::string chooseApplication(const Case& loaded) {
+  const FlowSettings& flow = loaded.flow;
+  if (flow.algorithm == Algorithm::Potential) return "potentialFoam";
+  if (flow.isSteady())
+    return flow.porosity == PorosityTreatment::Relaxed ? "simpleFoam" : "porousSimpleFoam";
+  if (flow.algorithm == Algorithm::Pimple || loaded.time.maxCourant) return "pimpleFoam";
+  return flow.turbulence.isLaminar() && flow.sources.empty() && !flow.schemes.transposedStress
+             ? "icoFoam"
+             : "pisoFoam";
+}
+
+std::string forcesFunction(const MonitorSettings& monitor, const HostMesh& mesh) {
+  std::string patches;
+  for (std::size_t i = 0; i < mesh.patches.size(); ++i)
+    patches += monitor.patches[i] ? " " + mesh.patches[i].name : "";
+  const ForceReference& on = monitor.reference;
+  return fmt::format(
+      "type forceCoeffs;\nlibs (forces);\npatches ({} );\nrho rhoInf;\nrhoInf {};\npRef "
+      "{};\nmagUInf {};\nAref {};\nlRef {};\n"
+      "CofR {};\ndragDir {};\nliftDir {};",
+      patches, on.density, on.density * on.pressure, on.speed, on.area, on.length,
+      valueText(on.centre), valueText(on.drag), valueText(on.lift));
+}
+
+std::string controlDict(const Job& job) {
+  const TimeSettings& time = job.loaded.time;
+  const OutputSettings& output = job.loaded.output;
+  const double step = time.maxCourant && job.state.timeStep > 0 ? job.state.timeStep : time.step;
+  std::string text = fmt::format(
+      "application {};\nstartFrom latestTime;\nstartTime 0;\nstopAt endTime;\nendTime {};\ndeltaT "
+      "{};\n"
+      "writeFormat binary;\ntimePrecision 10;\n",
+      job.result.application, job.endTime, step);
+  const double remaining = job.endTime - job.state.time;
+  if (time.maxCourant) {
+    text += fmt::format("adjustTimeStep yes;\nmaxCo {};\nmaxDeltaT {};\n", *time.maxCourant,
+                        time.maxStep.value_or(remaining));
+  }
+  text += output.everySteps
+              ? fmt::format("writeControl timeStep;\nwriteInterval {};\n", *output.everySteps)
+              : fmt::format("writeControl {};\nwriteInterval {};\n",
+                            time.maxCourant ? "adjustableRunTime" : "runTime",
+                            output.every.value_or(remaining));
+  std::string functions;
+  int count = 0;
+  for (const MonitorSettings& monitor : job.loaded.monitors) {
+    if (monitor.type == MonitorType::Forces)
+      functions +=
+          section(fmt::format("forces{}", ++count), forcesFunction(monitor, job.loaded.mesh));
+  }
+  return functions.empty() ? text : text + section("functions", functions);
+}
+
+std::string gradientText(const GradientSettings& gradient) {
+  const char* const method =
+      gradient.method == GradientMethod::Gauss ? "Gauss linear" : "leastSquares";
+  if (gradient.limiter == GradientLimiter::None) return method;
+  return fmt::format("{} {} {}", nameOf(gradientLimiters, gradient.limiter), method,
+                     gradient.coefficient);
+}
+
+// A gradient of its own is added to `gradients`, under the given name.
+std::string interpolationText(const ConvectionSettings& convection, const std::string& field,
+                              const std::string& ownName, std::string& gradients) {
+  std::string name(nameOf(convectionSchemes, convection.scheme));
+  if (convection.isLimitedLinear()) return fmt::format("{} {}", name, convection.coefficient);
+  if (!convection.extrapolates()) return name;
+  if (!convection.hasOwnGradient) return fmt::format("{} grad({})", name, field);
+  gradients += fmt::format("{} {};\n", ownName, gradientText(convection.gradient));
+  return name + " " + ownName;
+}
+
+std::string fvSchemes(const FlowSettings& flow) {
+  const Schemes& schemes = flow.schemes;
+  std::string gradients =
+      fmt::format("default {};\ngrad(U) {};\ngrad(p) {};\n", gradientText(schemes.gradient),
+                  gradientText(schemes.gradientU), gradientText(schemes.gradientP));
+  std::string ofU = interpolationText(schemes.convection, "U", "convectedU", gradients);
+  if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
+    ofU = fmt::format("CoBlended {} {} {} {}", blend->lowCourant, ofU, blend->highCourant,
+                      interpolationText(blend->second, "U", "blendedU", gradients));
+  }
+  const auto divergence = [](const std::string& field, bool bounded, const std::string& scheme) {
+    return fmt::format("div(phi,{}) {}Gauss {};\n", field, bounded ? "bounded " : "", scheme);
+  };
+  std::string divergences = "default none;\ndiv((nuEff*dev2(T(grad(U))))) Gauss linear;\n" +
+                            divergence("U", schemes.convection.bounded, ofU);
+  for (const ScalarSettings& field : flow.turbulence.fields) {
+    gradients += fmt::format("grad({}) {};\n", field.name, gradientText(field.gradient));
+    divergences += divergence(
+        field.name, field.convection.bounded,
+        interpolationText(field.convection, field.name, "convected" + field.name, gradients));
+  }
+  const std::string time = flow.isSteady()                     ? "steadyState"
+                           : schemes.time == TimeScheme::Euler ? "Euler"
+                           : schemes.time == TimeScheme::Backward
+                               ? "backward"
+                               : fmt::format("CrankNicolson {}", schemes.offCentring);
+  std::string normal(nameOf(laplacianSchemes, schemes.laplacian));
+  if (schemes.laplacian == LaplacianScheme::Limited)
+    normal += fmt::format(" {}", schemes.laplacianLimit);
+  return section("ddtSchemes", "default " + time + ";") + section("gradSchemes", gradients) +
+         section("divSchemes", divergences) +
+         section("laplacianSchemes", "default Gauss linear " + normal + ";") +
+         section("interpolationSchemes", "default linear;") +
+         section("snGradSchemes", "default " + normal + ";") +
+         section("wallDist", "method meshWave;");
+}
+
+std::string algorithmSection(const Job& job) {
+  const FlowSettings& flow = job.loaded.flow;
+  const PressureReference& reference = flow.pressureReference;
+  const char* const level = flow.algorithm == Algorithm::Potential ? "Phi" : "p";
+  std::string text = fmt::format("nNonOrthogonalCorrectors {};\n{}Ref{};\n{}RefValue {};\n",
+                                 flow.nonOrthogonalCorrectors, level,
+                                 reference.point ? "Point " + valueText(*reference.point)
+                                                 : fmt::format("Cell {}", reference.cell),
+                                 level, reference.value);
+  if (flow.algorithm == Algorithm::Potential) return section("potentialFlow", text);
+  text += fmt::format("momentumPredictor {};\n", flow.momentumPredictor);
+  if (flow.simplec) text += "consistent true;\n";
+  std::string limits;
+  if (flow.isSteady()) {
+    if (flow.porosity == PorosityTreatment::Implicit)
+      text += fmt::format("nUCorrectors {};\n", flow.porositySweeps);
+    for (const auto& [field, limit] : job.loaded.criteria.residuals)
+      limits += fmt::format("{} {};\n", field, limit);
+    return section("SIMPLE", text + section("residualControl", limits));
+  }
+  text += fmt::format("nCorrectors {};\n", flow.correctors);
+  if (flow.schemes.fluxCorrection == FluxCorrection::None) text += "ddtCorr false;\n";
+  if (job.result.application != "pimpleFoam") return section("PISO", text);
+  for (const auto& [field, limit] :
+       {std::pair("U", flow.outerLimitU), std::pair("p", flow.outerLimitP)}) {
+    if (limit)
+      limits += section(field,
+                        fmt::format("tolerance {};\nrelTol {};", limit->absolute, limit->relative));
+  }
+  return section("PIMPLE", text + fmt::format("nOuterCorrectors {};\n", flow.outerCorrectors) +
+                               section("residualControl", limits));
+}
+
+std::string fvSolution(const Job& job) {
+  const FlowSettings& flow = job.loaded.flow;
+  std::string solvers, fields, equations;
+  const auto add = [&](const std::string& field, const LinearSettings& linear,
+                       const Relaxation& relaxation) {
+    const bool isPressure = field == "p" || field == "Phi";
+    for (const bool final : {false, true}) {
+      if (final && flow.isSteady()) break;
+      const std::string name = final ? field + "Final" : field;
+      const Tolerance& tolerance =
+          linear.at(final || (flow.algorithm == Algorithm::Piso && !isPressure));
+      solvers += section(
+          name, fmt::format("{}\ntolerance {};\nrelTol {};\nmaxIter {};",
+                            isPressure ? "solver GAMG;\nsmoother GaussSeidel;"
+                                       : "solver PBiCGStab;\npreconditioner DILU;",
+                            tolerance.absolute, tolerance.relative, tolerance.maxIterations));
+      if (relaxation.at(final) > 0)
+        (isPressure ? fields : equations) += fmt::format("{} {};\n", name, relaxation.at(final));
+    }
+  };
+  add(flow.algorithm == Algorithm::Potential ? "Phi" : "p", flow.linearP, flow.relaxationP);
+  add("U", flow.linearU, flow.relaxationU);
+  for (const ScalarSettings& field : flow.turbulence.fields)
+    add(field.name, field.linear, field.relaxation);
+  return section("solvers", solvers) + algorithmSection(job) +
+         section("relaxationFactors", section("fields", fields) + section("equations", equations)) +
+         section("cache", "grad(U);");
+}
+
+std::string turbulenceProperties(const TurbulenceSettings& turbulence) {
+  if (turbulence.isLaminar()) return "simulationType laminar;\n";
+  const std::string model(nameOf(turbulenceModels, turbulence.model));
+  std::string coefficients;
+  for (const auto& [name, value] : turbulence.coefficients)
+    coefficients += fmt::format("{} {};\n", name, value);
+  return "simulationType RAS;\n" +
+         section("RAS", fmt::format("RASModel {};\nturbulence on;\n", model) +
+                            section(model + "Coeffs", coefficients));
+}
+
+void warnOfLosses(Job& job) {
+  const FlowSettings& flow = job.loaded.flow;
+  const auto lose = [&](bool isSet, const char* setting) {
+    if (isSet)
+      job.result.warnings.push_back(
+          {{job.loaded.file},
+           fmt::format("{} has no counterpart for {}", job.result.application, setting)});
+  };
+  lose(!flow.isSteady() && flow.schemes.fluxCorrection == FluxCorrection::Consistent,
+       "flux_correction: consistent");
+  lose(!flow.schemes.transposedStress && job.result.application != "icoFoam",
+       "transposed_stress: false");
+  lose(flow.turbulence.maxViscosityRatio.has_value(), "max_viscosity_ratio");
+  lose(flow.turbulenceStep.has_value(), "turbulence_step");
+  for (const WallFunction& wall : job.loaded.conditions.walls) {
+    if (!wall.blendsOmega) return lose(true, "omegaWallFunction's blended: false");
+  }
+}
+
+}  // namespace
+
+std::map<std::string, std::string> describeSettings(Job& job) {
+  const FlowSettings& flow = job.loaded.flow;
+  job.result.application = chooseApplication(job.loaded);
+  warnOfLosses(job);
+  return {
+      {"system/controlDict", controlDict(job)},
+      {"system/fvSchemes", fvSchemes(flow)},
+      {"system/fvSolution", fvSolution(job)},
+      {"constant/transportProperties", fmt::format("transportModel Newtonian;\nnu {};\n", flow.nu)},
+      {"constant/turbulenceProperties", turbulenceProperties(flow.turbulence)}};
+}
+
+}  // namespace spindrift::exporter

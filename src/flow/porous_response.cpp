@@ -1,0 +1,107 @@
+#include "flow/porous_response.hpp"
+
+#include "fv/gradient.hpp"
+#include "fv/symmetric_tensor.hpp"
+
+namespace spindrift {
+
+void addUnrelaxedDrag(const Grid& grid, const Sources& sources, const Field<3>& U,
+                      const fv::Equation<3>& momentum, ScratchPool& scratch) {
+  const auto lease = scratch.block<4>(grid.sizes.paddedCells);
+  const fv::GainAndLoss<3> drag = *lease;
+  setToZero(drag);
+  sources.addDrag(U, drag);
+  const Block<3> diagonal = momentum.matrix.view().diagonal, source = momentum.source;
+  const Array<double> volume = grid.volume;
+  forEach(
+      "flow::unrelaxedDrag", grid.sizes.cells, SPINDRIFT_KERNEL(Index cell) {
+        for (int c = 0; c < 3; ++c) {
+          source(cell, c) += volume(cell) * drag(cell, c);
+          diagonal(cell, c) += volume(cell) * drag(cell, 3);
+        }
+      });
+}
+
+PorousResponse::PorousResponse(const Grid& grid)
+    : grid_(grid),
+      resistance_(allocate<Block<9>>("flow::resistance", grid.sizes.paddedCells)),
+      response_(allocate<Block<9>>("flow::porousResponse", grid.sizes.values)) {}
+
+void PorousResponse::update(const Sources& sources, const Field<3>& U) const {
+  setToZero(resistance_);
+  sources.addResistance(U, resistance_);
+}
+
+void PorousResponse::absorb(const MomentumSplit& split) const {
+  const Block<9> resistance = resistance_, response = response_;
+  forEachPack(
+      "flow::porousResponse", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        const Real rAU = load(split.rAU, cells)[0];
+        const auto drag = rAU * load(resistance, cells);
+        fv::SymmetricTensor relative({1, 1, 1}, Real{});
+        relative.xx += drag[0];
+        relative.xy += drag[1];
+        relative.xz += drag[2];
+        relative.yy += drag[4];
+        relative.yz += drag[5];
+        relative.zz += drag[8];
+        Vec<Real, 9> tensor;
+        for (int i = 0; i < 3; ++i) {
+          Vec<Real, 3> unit{};
+          unit[i] = rAU;
+          const Vec<Real, 3> row = relative.solve(unit);
+          for (int j = 0; j < 3; ++j) tensor[3 * i + j] = row[j];
+        }
+        store(response, cells, tensor);
+        store(split.HbyA, cells, relative.solve(load(split.HbyA, cells)));
+      });
+  grid_.halo.exchange(response);
+  grid_.halo.exchange(split.HbyA);
+  extrapolate<9>(grid_, response);
+  extrapolate<3>(grid_, split.HbyA);
+}
+
+void PorousResponse::setFaceResponse(const Array<double>& rAUf) const {
+  const FaceCells cells = grid_.faceCells;
+  const Block<9> response = response_;
+  const Block<3> area = grid_.area;
+  const Array<double> weight = grid_.weight;
+  forEachPack(
+      "flow::porousFaces", grid_.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
+        const auto S = load(area, faces);
+        const Real normal =
+            dot(S, fv::along(cells.interpolate(faces, response, load(weight, faces)), S));
+        store(rAUf, faces, dot(S, S) > 0.0 ? normal / dot(S, S) : Real{});
+      });
+}
+
+void PorousResponse::addCrossFlow(const Block<1>& correction, const Array<double>& rAUf,
+                                  const Block<3>& gradP, const Block<1>& result) const {
+  const FaceCells cells = grid_.faceCells;
+  const Block<9> response = response_;
+  const Block<3> area = grid_.area;
+  const Array<double> weight = grid_.weight;
+  forEachPack(
+      "flow::porousCrossFlow", grid_.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
+        const Real w = load(weight, faces), normal = load(rAUf, faces);
+        const auto S = load(area, faces);
+        const Real across = dot(fv::along(cells.interpolate(faces, response, w), S) - normal * S,
+                                cells.interpolate(faces, gradP, w));
+        const Real known = correction.extent(0) > 0 ? load(correction, faces)[0] : Real{};
+        store(result, faces, {known + (normal > 0.0 ? across / normal : Real{})});
+      });
+}
+
+void PorousResponse::correctVelocity(const Field<3>& U, const Block<3>& gradP,
+                                     const MomentumSplit& split) const {
+  const Block<9> response = response_;
+  const Block<3> velocity = U.values;
+  forEachPack(
+      "flow::porousVelocity", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        store(velocity, cells,
+              load(split.HbyA, cells) - fv::along(load(response, cells), load(gradP, cells)));
+      });
+  U.updateBoundary();
+}
+
+}  // namespace spindrift

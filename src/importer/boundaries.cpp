@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include "dictionary/field_values.hpp"
+#include "importer/patch_conditions.hpp"
+#include "importer/sections.hpp"
+
+namespace spindrift::foam {
+namespace {
+
+const Names constraintTypes = {"empty", "symmetry", "symmetryPlane", "wedge", "cyclic"};
+const std::map<std::string, Dimensions> fieldDimensions = {
+    {"U", ofSpeed},          {"p", ofKinematicPressure}, {"k", ofKinematicPressure},
+    {"epsilon", {0, 2, -3}}, {"omega", ofRate},          {"nuTilda", ofViscosity},
+    {"nut", ofViscosity}};
+
+FieldFile readFieldFile(Folder& folder, const std::string& name) {
+  const std::string path = folder.startFolder + "/" + name;
+  FieldFile file{name, folder.find({path, path + ".orig"}).value_or(path), name == "U" ? 3 : 1,
+                 fieldDimensions.at(name)};
+  file.entries = folder.read(file.path);
+  const Entry& dimensions = file.entries.at("dimensions");
+  if (factorToSi(dimensions.values().take(Item::Kind::Units, "dimensions in [ ]"), file.dimensions,
+                 name) != 1) {
+    dimensions.fail("a field must be in SI units");
+  }
+  file.entries.at("boundaryField").dictionary().entries();
+  return file;
+}
+
+const Entry& patchEntry(const FieldFile& file, const FolderPatch& patch) {
+  const Dictionary& boundaryField = file.entries.section("boundaryField");
+  const Entry* entry = findPatchEntry(boundaryField, patch.patch.name, patch.groups());
+  return entry != nullptr ? *entry : boundaryField.at(patch.patch.name);
+}
+
+// The mesh settles such a patch. A jump or a fan across it would be lost.
+void checkConstraint(const FieldFile& file, const FolderPatch& patch) {
+  const Entry* entry =
+      findPatchEntry(file.entries.section("boundaryField"), patch.patch.name, patch.groups());
+  if (entry == nullptr || patch.patch.type != "cyclic" || entry->key.isPattern()) return;
+  Values type = entry->dictionary().at("type").values();
+  choose(type, "on a cyclic patch, the condition", {"cyclic"}, "cyclic");
+}
+
+const char* kindOf(const FolderPatch& patch, const std::vector<PatchCondition>& conditions) {
+  const PatchCondition &U = conditions[0], &p = conditions[1];
+  if ((U.type == "freestreamVelocity") != (p.type == "freestreamPressure")) {
+    throw InputError(
+        p.where,
+        "one of freestreamVelocity and freestreamPressure without the other is not supported",
+        {"give U the first and p the second, or U the condition freestream"});
+  }
+  if (U.type == "freestreamVelocity") return "freestream";
+  const bool closed = U.fixes && U.type.find("ormalFixed") == std::string::npos &&
+                      U.type != "flowRateInletVelocity";
+  const bool isWall = patch.patch.type == "wall" || patch.patch.type == "mappedWall";
+  if (isWall && (closed || conditions.size() > 2)) return "wall";
+  const auto isFree = [](const PatchCondition& each) {
+    return !each.value || each.value == Yaml("zeroGradient");
+  };
+  if (U.value == Yaml("slip") && std::all_of(conditions.begin() + 1, conditions.end(), isFree))
+    return "slip";
+  const auto isDerived = [](const PatchCondition& each) {
+    return fieldDimensions.count(each.key) == 0;
+  };
+  return U.fixes || std::any_of(conditions.begin(), conditions.end(), isDerived) ? "inlet"
+                                                                                 : "outlet";
+}
+
+Yaml translatePatch(Folder& folder, const std::vector<FieldFile>& files, const FolderPatch& patch) {
+  const std::size_t errorsBefore = folder.report.errorCount();
+  std::vector<PatchCondition> conditions;
+  for (const FieldFile& file : files) {
+    folder.report.attempt([&] {
+      if (contains(constraintTypes, patch.patch.type)) return checkConstraint(file, patch);
+      conditions.push_back(translateCondition(folder, file, patchEntry(file, patch), patch));
+    });
+  }
+  if (conditions.size() < 2 || files[1].name != "p" || folder.report.errorCount() > errorsBefore)
+    return {};
+  folder.fixesPressure = folder.fixesPressure || conditions[1].fixes;
+
+  const std::string kind = kindOf(patch, conditions);
+  Yaml boundary = Yaml::map({{"type", kind}});
+  for (const PatchCondition& condition : conditions) {
+    if (kind == "slip") break;
+    const bool followsK = condition.key == "length_scale";
+    if (followsK && conditions[2].value == Yaml("zeroGradient")) {
+      throw InputError(condition.where,
+                       "a mixing length beside a k without gradient is not supported",
+                       {"the nearest is a fixed k"});
+    }
+    // A plain value on a free stream would hold only where the flow enters.
+    const bool isPlain = &condition >= conditions.data() + 2 && condition.fixes &&
+                         condition.value.node().children.empty();
+    boundary.set(condition.key,
+                 kind == "freestream" && isPlain
+                     ? Yaml::map({{"type", "fixedValue"}, {"value", condition.value}})
+                     : condition.value);
+  }
+  return boundary.at(conditions[0].where);
+}
+
+// A group stands for its patches where all of them are alike.
+Yaml byPatchOrGroup(const Folder& folder, const std::vector<Yaml>& byPatch) {
+  std::map<std::string, std::vector<std::size_t>> members;
+  for (std::size_t i = 0; i < byPatch.size(); ++i) {
+    for (const std::string& group : folder.patches[i].patch.groups) members[group].push_back(i);
+  }
+  for (const FolderPatch& each : folder.patches) members.erase(each.patch.name);
+  Yaml boundaries = Yaml::map();
+  std::vector<bool> written(byPatch.size());
+  for (std::size_t i = 0; i < byPatch.size(); ++i) {
+    std::string name = folder.patches[i].patch.name;
+    for (const std::string& group : folder.patches[i].patch.groups) {
+      const std::vector<std::size_t>& all = members[group];
+      const auto fits = [&](std::size_t other) {
+        return !written[other] && byPatch[other] == byPatch[i];
+      };
+      if (all.size() < 4 || all.front() != i || !std::all_of(all.begin(), all.end(), fits))
+        continue;
+      for (const std::size_t other : all) written[other] = true;
+      boundaries.set(group, byPatch[i]);
+    }
+    if (!written[i]) boundaries.set(name, byPatch[i]);
+  }
+  return boundaries;
+}
+
+void checkStart(Folder& folder) {
+  if (folder.startFolder.empty()) {
+    Names times;
+    for (const auto& time : timesIn(folder.root)) times.push_back(time.second);
+    Problem problem{folder.control.place(),
+                    fmt::format("the case starts at time {}, but no folder of that time holds U",
+                                folder.startTime)};
+    throw InputError({times.empty() ? problem : problem.choices("", "its times", times)});
+  }
+  const std::map<double, std::string> decomposed = timesIn(folder.root / "processor0");
+  if (folder.control.wordOr("startFrom", "latestTime") == "latestTime" && !decomposed.empty() &&
+      decomposed.rbegin()->first > folder.startTime) {
+    folder.report.warn({{folder.root / "processor0"},
+                        "the later times here are not used",
+                        {"reconstructPar -latestTime brings them back"}});
+  }
+  for (const std::string tool : {"setFields", "setExprFields", "changeDictionary"}) {
+    const auto file = folder.find({"system/" + tool + "Dict"});
+    if (!file || folder.startFolder.rfind("0.or", 0) != 0) continue;
+    folder.report.warn({{folder.root / *file},
+                        fmt::format("the fields of {} are used as they are, without {}",
+                                    folder.startFolder, tool)});
+  }
+}
+
+}  // namespace
+
+FieldSections translateFields(Folder& folder) {
+  checkStart(folder);
+  Names names = {"U", "p"};
+  names.insert(names.end(), folder.modelFields.begin(), folder.modelFields.end());
+  if (!folder.modelFields.empty()) names.emplace_back("nut");
+
+  std::vector<FieldFile> files;
+  Yaml initial;
+  for (const std::string& name : names) {
+    folder.report.attempt([&] {
+      const FieldFile& file = files.emplace_back(readFieldFile(folder, name));
+      const Entry& cells = file.entries.at("internalField");
+      const bool fromRest = name == "U" && folder.application == Application::Potential;
+      if (name != "nut")
+        initial.set(name, fromRest ? Yaml(Vec3{}) : translateFieldValue(file, cells, file.width));
+    });
+  }
+  const auto phi = folder.find({folder.startFolder + "/phi"});
+  if (phi && folder.application != Application::Potential)
+    initial.set("phi", Yaml::map({{"file", *phi}}));
+
+  std::vector<Yaml> byPatch;
+  for (const FolderPatch& patch : folder.patches) {
+    const bool isCoupled =
+        patch.patch.type != "cyclic" && patch.patch.type.find("yclic") != std::string::npos;
+    byPatch.push_back(patch.patch.size == 0 || isCoupled ? Yaml() : folder.attempt([&] {
+      return translatePatch(folder, files, patch);
+    }));
+  }
+  const Location where{folder.root / folder.startFolder};
+  return {byPatchOrGroup(folder, byPatch).at(where), initial.at(where)};
+}
+
+}  // namespace spindrift::foam

@@ -1,0 +1,59 @@
+#include "importer/coordinates.hpp"
+
+#include "importer/folder.hpp"
+
+namespace spindrift::foam {
+namespace {
+
+Vec3 unitVector(const Vec3& vector, const Entry& source) {
+  if (!std::isnormal(norm(vector))) source.fail("has no length, or lies along the other axis");
+  return vector / norm(vector);
+}
+
+// Of e1 and e2, e2 and e3, or e3 and e1, the first is exact.
+void readAxes(const Dictionary& rotation, std::array<Vec3, 3>& axes) {
+  const Names keys[] = {{"e1", "direction"}, {"e2"}, {"e3", "axis"}};
+  for (int first = 0; first < 3; ++first) {
+    const int second = (first + 1) % 3, third = (first + 2) % 3;
+    const Entry *exact = rotation.findFirstOf(keys[first]),
+                *other = rotation.findFirstOf(keys[second]);
+    if (exact == nullptr || other == nullptr) continue;
+    axes[first] = unitVector(exact->vector(), *exact);
+    axes[third] = unitVector(cross(axes[first], other->vector()), *other);
+    axes[second] = cross(axes[third], axes[first]);
+    return;
+  }
+  throw InputError(rotation.place(), "a coordinate system needs two of e1, e2 and e3");
+}
+
+}  // namespace
+
+Vec3 turned(const Vec3& vector, const Vec3& axis, double radians) {
+  const Vec3 along = dot(vector, axis) * axis;
+  return along + std::cos(radians) * (vector - along) + std::sin(radians) * cross(axis, vector);
+}
+
+Coordinates readCoordinates(const Dictionary& system) {
+  requireUsual(system, {{"type", "cartesian"}});
+  Coordinates coordinates;
+  if (const Entry* origin = system.find("origin")) coordinates.origin = origin->vector(ofLength);
+  const Entry* given = system.findFirstOf({"rotation", "coordinateRotation"});
+  const Dictionary& rotation =
+      given != nullptr && given->isDictionary() ? given->dictionary() : system;
+  std::string type = "axes";
+  if (given != nullptr) {
+    Values name = given->isDictionary() ? rotation.at("type").values() : given->values();
+    type = choose(name, "the rotation", {"none", "axes", "axesRotation", "axisAngle"}, "axes");
+  }
+  if (type == "axisAngle") {
+    const Vec3 axis = unitVector(rotation.at("axis").vector(), rotation.at("axis"));
+    const double angle =
+        rotation.at("angle").number() * (rotation.flagOr("degrees", true) ? M_PI / 180 : 1);
+    for (Vec3& each : coordinates.axes) each = turned(each, axis, angle);
+  } else if (type != "none") {
+    readAxes(rotation, coordinates.axes);
+  }
+  return coordinates;
+}
+
+}  // namespace spindrift::foam

@@ -1,0 +1,306 @@
+#include "importer/patch_conditions.hpp"
+
+#include <fmt/format.h>
+
+#include "dictionary/field_values.hpp"
+#include "importer/mapped_data.hpp"
+#include "importer/time_functions.hpp"
+
+namespace spindrift::foam {
+namespace {
+
+const Names mirrorTypes = {"slip", "symmetry", "symmetryPlane"};
+const Names ofAnyField = {"fixedValue",
+                          "zeroGradient",
+                          "fixedGradient",
+                          "slip",
+                          "symmetry",
+                          "symmetryPlane",
+                          "uniformFixedValue",
+                          "uniformFixedGradient",
+                          "timeVaryingMappedFixedValue"};
+const Names ofTransported = {"inletOutlet", "uniformInletOutlet", "freestream"};
+const std::map<std::string, Names> ofOneField = {
+    {"U",
+     {"noSlip", "movingWallVelocity", "rotatingWallVelocity", "translatingWallVelocity",
+      "freestreamVelocity", "pressureInletOutletVelocity", "surfaceNormalFixedValue",
+      "uniformNormalFixedValue", "flowRateInletVelocity"}},
+    {"p", {"totalPressure", "uniformTotalPressure", "freestreamPressure", "fixedFluxPressure"}},
+    {"k", {"kqRWallFunction", "turbulentIntensityKineticEnergyInlet"}},
+    {"epsilon", {"epsilonWallFunction", "turbulentMixingLengthDissipationRateInlet"}},
+    {"omega", {"omegaWallFunction", "turbulentMixingLengthFrequencyInlet"}},
+    {"nuTilda", {}}};
+const Names ofWallViscosity = {"nutkWallFunction",
+                               "nutkRoughWallFunction",
+                               "nutUWallFunction",
+                               "nutUSpaldingWallFunction",
+                               "nutUBlendedWallFunction",
+                               "nutLowReWallFunction",
+                               "calculated",
+                               "fixedValue"};
+
+class ConditionTranslator {
+ public:
+  ConditionTranslator(Folder& folder, const FieldFile& file, const Entry& entry,
+                      const FolderPatch& patch)
+      : folder_(folder),
+        file_(file),
+        entry_(entry),
+        given_(entry.dictionary()),
+        patch_(patch.patch) {
+    result_ = {given_.at("type").word(), file.name, {}, given_.at("type").place};
+  }
+
+  PatchCondition translate() {
+    const std::string& type = result_.type;
+    if (type.rfind("coded", 0) == 0 || type.rfind("expr", 0) == 0 || type == "groovyBC")
+      refuseCode();
+    Yaml value;
+    if (file_.name == "nut") {
+      value = viscosity();
+    } else {
+      requireAmong(supported());
+      value = file_.name == "U" ? velocity() : file_.name == "p" ? pressure() : turbulence();
+    }
+    result_.value = value.at(result_.where);
+    given_.pass({"value", "patchType", "libs"});
+    folder_.warnOfUnread(given_);
+    return result_;
+  }
+
+ private:
+  bool is(const std::string& type) const { return result_.type == type; }
+  bool isWall() const { return patch_.type == "wall" || patch_.type == "mappedWall"; }
+
+  Names supported() const {
+    Names types = ofAnyField;
+    if (file_.name != "p") types.insert(types.end(), ofTransported.begin(), ofTransported.end());
+    types.insert(types.end(), ofOneField.at(file_.name).begin(), ofOneField.at(file_.name).end());
+    return types;
+  }
+
+  void requireAmong(const Names& types) const {
+    if (contains(types, result_.type)) return;
+    const auto wallFunction = std::find_if(types.begin(), types.end(), [](const std::string& type) {
+      return type.find("WallFunction") != std::string::npos;
+    });
+    refuse(result_.where, fmt::format("for {}, the condition", file_.name), result_.type, types,
+           isWall() && wallFunction != types.end() ? *wallFunction : "fixedValue");
+  }
+
+  [[noreturn]] void refuseCode() const {
+    const char* const example =
+        file_.width == 3 ? "[\"6*y*(1 - y)*min(t, 1)\", 0, 0]" : "0.1*(1 + sin(t))";
+    throw InputError(
+        result_.where,
+        fmt::format("the condition {} is not supported: code inside a case is never run",
+                    config::quote(result_.type)),
+        {"make it a fixedValue, and give its formula in x, y, z and t like this:",
+         fmt::format("--set 'boundaries.{}.{}={}'", patch_.name, file_.name, example),
+         "spindrift import writes a YAML case, in which the formula can stay"});
+  }
+
+  Yaml field(const std::string& key) const {
+    return translateFieldValue(file_, given_.at(key), file_.width, entry_.key.text());
+  }
+
+  Names function(const std::string& key, int width, const Dimensions& dimensions) const {
+    return timeFunction(folder_, given_, given_.at(key), width, dimensions);
+  }
+
+  Yaml function(const std::string& key) const {
+    return Yaml::components(function(key, file_.width, file_.dimensions));
+  }
+
+  // openfoam.org allows a function of time where openfoam.com has a field.
+  bool isField(const std::string& key) const {
+    return given_.at(key).values().accept("nonuniform");
+  }
+
+  static Yaml typed(const char* type, const char* key, Yaml data) {
+    return Yaml::map({{"type", type}, {key, std::move(data)}});
+  }
+
+  Yaml fixed(const Yaml& value) {
+    result_.fixes = true;
+    return value.node().kind == config::Node::Kind::Map ? typed("fixedValue", "value", value)
+                                                        : value;
+  }
+
+  Yaml common() {
+    if (is("fixedValue")) return fixed(field("value"));
+    if (is("uniformFixedValue")) return fixed(function("uniformValue"));
+    if (is("timeVaryingMappedFixedValue")) {
+      return fixed(Yaml::components(
+          mappedData(folder_, given_, patch_.name, file_.name, file_.width, file_.dimensions)));
+    }
+    if (is("fixedGradient")) return typed("fixedGradient", "gradient", field("gradient"));
+    if (is("uniformFixedGradient"))
+      return typed("fixedGradient", "gradient", function("uniformGradient"));
+    if (!contains(ofTransported, result_.type)) return "zeroGradient";
+    requireUsual(given_, {{"phi", "phi"}});
+    if (is("uniformInletOutlet"))
+      return typed("inletOutlet", "inlet_value", function("uniformInletValue"));
+    return typed("inletOutlet", "inlet_value",
+                 field(is("freestream") ? "freestreamValue" : "inletValue"));
+  }
+
+  Yaml normalSpeed() const {
+    const std::string key = is("uniformNormalFixedValue") ? "uniformValue" : "refValue";
+    if (given_.find("ramp") == nullptr && isField(key))
+      return translateFieldValue(file_, given_.at(key), 1, entry_.key.text());
+    const std::string speed = function(key, 1, ofSpeed)[0];
+    return given_.find("ramp") == nullptr
+               ? speed
+               : fmt::format("({})*({})", speed, function("ramp", 1, dimensionless)[0]);
+  }
+
+  Yaml flowRate() const {
+    requireUsual(given_, {{"extrapolateProfile", "no"}});
+    if (const Entry* profile = given_.find("profile"))
+      profile->fail("a profile is not supported here", {"the nearest is a uniform inflow"});
+    if (given_.find("meanVelocity") != nullptr) {
+      return typed("surfaceNormalFixedValue", "value",
+                   fmt::format("-({})", function("meanVelocity", 1, ofSpeed)[0]));
+    }
+    const bool byMass =
+        given_.find("volumetricFlowRate") == nullptr && given_.find("massFlowRate") != nullptr;
+    given_.pass({"rho", "rhoInlet"});
+    return typed("flowRateInletVelocity", "flow_rate",
+                 byMass ? fmt::format("({})/{}", function("massFlowRate", 1, {1, 0, -1})[0],
+                                      given_.at("rhoInlet").number({1, -3, 0}))
+                        : function("volumetricFlowRate", 1, {0, 3, -1})[0]);
+  }
+
+  Yaml velocity() {
+    if (is("freestreamVelocity")) return field("freestreamValue");
+    if (is("pressureInletOutletVelocity")) {
+      requireUsual(given_, {{"phi", "phi"}, {"tangentialVelocity", "uniform (0 0 0)"}});
+      return result_.type;
+    }
+    if (contains(mirrorTypes, result_.type)) return fixed("slip");
+    if (!contains(ofOneField.at("U"), result_.type)) {
+      const Yaml value = common();
+      return value == Yaml(Vec3{}) ? "noSlip" : value;
+    }
+    result_.fixes = true;
+    if (is("noSlip")) return "noSlip";
+    if (is("movingWallVelocity"))
+      return field("value") == Yaml(Vec3{}) ? "noSlip" : fixed(field("value"));
+    if (is("translatingWallVelocity")) return function("U");
+    if (is("flowRateInletVelocity")) return flowRate();
+    if (!is("rotatingWallVelocity"))
+      return typed("surfaceNormalFixedValue", "value", normalSpeed());
+    return Yaml::map(
+        {{"type", result_.type},
+         {"origin", given_.at("origin").vector(ofLength)},
+         {"axis", given_.at("axis").vector()},
+         {"omega", given_.find("rpm") != nullptr
+                       ? fmt::format("pi/30*({})", function("rpm", 1, dimensionless)[0])
+                       : function("omega", 1, ofRate)[0]}});
+  }
+
+  Yaml pressure() {
+    if (!contains(ofOneField.at("p"), result_.type)) return common();
+    // Without body forces, that gradient is zero.
+    if (is("fixedFluxPressure")) {
+      given_.pass({"gradient"});
+      return "zeroGradient";
+    }
+    result_.fixes = true;
+    requireUsual(given_, {{"U", "U"}, {"phi", "phi"}, {"psi", "none"}, {"supersonic", "no"}});
+    given_.pass({"rho", "gamma"});
+    if (is("freestreamPressure")) return field("freestreamValue");
+    return typed("totalPressure", "p0", isField("p0") ? field("p0") : function("p0"));
+  }
+
+  void requireLogLaw(const std::string& blending) const {
+    requireUsual(given_, {{"Cmu", "0.09"}, {"kappa", "0.41"}, {"E", "9.8"}, {"beta1", "0.075"}});
+    given_.pass({"n", "maxIter", "tolerance"});
+    if (given_.wordOr("blending", "") == "binomial" && blending == "binomial2")
+      return requireUsual(given_, {{"n", "2"}});
+    requireUsual(given_, {{"blending", blending}});
+  }
+
+  Yaml turbulence() {
+    if (!contains(ofOneField.at(file_.name), result_.type)) return common();
+    if (is("kqRWallFunction")) return isWall() ? result_.type : "zeroGradient";
+    if (is("epsilonWallFunction")) {
+      requireLogLaw("stepwise");
+      const bool switches = folder_.isOrg || given_.flagOr("lowReCorrection", false);
+      return Yaml::map({{"type", result_.type}, {"low_re_correction", Yaml::flag(switches)}});
+    }
+    if (is("omegaWallFunction")) {
+      requireLogLaw("binomial2");
+      requireUsual(given_, {{"lowReCorrection", "no"}});
+      if (!folder_.isOrg) return result_.type;
+      requireUsual(given_, {{"blended", "no"}});
+      return Yaml::map({{"type", result_.type}, {"blended", Yaml::flag(false)}});
+    }
+    requireUsual(given_, {{"U", "U"}, {"phi", "phi"}, {"k", "k"}});
+    if (file_.name == "k") {
+      result_.key = "intensity";
+      return given_.at("intensity").number();
+    }
+    // epsilon = Cmu^(3/4) k^(3/2) / L, with the model's Cmu where ours has 0.09.
+    result_.key = "length_scale";
+    return given_.at("mixingLength").number(ofLength) * std::pow(0.09 / folder_.modelCmu, 0.75);
+  }
+
+  Yaml viscosity() {
+    if (!isWall()) {
+      if (result_.type.find("WallFunction") != std::string::npos) return result_.type;
+      if (!is("calculated") && !contains(mirrorTypes, result_.type)) {
+        folder_.report.warn(
+            {result_.where, fmt::format("nut follows from the model here, not from {}",
+                                        config::quote(result_.type))});
+      }
+      given_.pass({"inletValue", "freestreamValue"});
+      return {};
+    }
+    if (contains(mirrorTypes, result_.type)) return "calculated";
+    requireAmong(ofWallViscosity);
+    if (is("fixedValue")) {
+      requireUsual(given_, {{"value", "uniform 0"}});
+      return "nutLowReWallFunction";
+    }
+    if (is("nutUBlendedWallFunction")) requireUsual(given_, {{"n", "4"}});
+    if (!is("calculated")) requireLogLaw("stepwise");
+    if (!is("nutkRoughWallFunction")) return result_.type;
+    const auto uniform = [&](const char* key, const Dimensions& dimensions) {
+      const auto value = uniformValue(given_.at(key), 1, dimensions);
+      if (!value)
+        given_.at(key).fail("a roughness that varies is not supported",
+                            {"the nearest is a uniform one"});
+      return value->front();
+    };
+    return Yaml::map({{"type", result_.type},
+                      {"Ks", uniform("Ks", ofLength)},
+                      {"Cs", uniform("Cs", dimensionless)}});
+  }
+
+  Folder& folder_;
+  const FieldFile& file_;
+  const Entry& entry_;
+  const Dictionary& given_;
+  const Patch& patch_;
+  PatchCondition result_;
+};
+
+}  // namespace
+
+PatchCondition translateCondition(Folder& folder, const FieldFile& file, const Entry& entry,
+                                  const FolderPatch& patch) {
+  return ConditionTranslator(folder, file, entry, patch).translate();
+}
+
+Yaml translateFieldValue(const FieldFile& file, const Entry& entry, int width,
+                         const std::string& patchKey) {
+  if (const auto value = uniformValue(entry, width, file.dimensions))
+    return Yaml::components(*value).at(entry.place);
+  Yaml stored = Yaml::map({{"file", file.path}});
+  if (!patchKey.empty()) stored.set("patch", patchKey).set("key", entry.key.text());
+  return stored.at(entry.place);
+}
+
+}  // namespace spindrift::foam

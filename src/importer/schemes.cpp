@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include "importer/sections.hpp"
+
+namespace spindrift::foam {
+namespace {
+
+const Entry& schemeEntry(const Folder& folder, const std::string& section,
+                         const std::string& term) {
+  const Dictionary& schemes = folder.schemes.at(section).dictionary();
+  const Entry* entry = schemes.findFirstOf({term, "default"});
+  return entry != nullptr && !entry->values().accept("none") ? *entry : schemes.at(term);
+}
+
+void readGauss(Values& words, const std::string& what) {
+  choose(words, what, {"Gauss", "fusedGauss"}, "Gauss");
+}
+
+void readLinear(Values& words) { choose(words, "the interpolation", {"linear"}, "linear"); }
+
+std::string gradientScheme(const Folder& folder, const std::string& term) {
+  Values words = schemeEntry(folder, "gradSchemes", term).values();
+  const std::string limiter = words.accept("cellLimited")     ? "cellLimited"
+                              : words.accept("cellMDLimited") ? "cellMDLimited"
+                                                              : "";
+  const bool gauss =
+      choose(words, "the gradient scheme", {"Gauss", "fusedGauss", "leastSquares"},
+             "Gauss linear or leastSquares, alone or after cellLimited or cellMDLimited") !=
+      "leastSquares";
+  if (gauss && !words.atEnd()) readLinear(words);
+  const double coefficient = limiter.empty() ? 0 : words.number();
+  const char* const method = gauss ? "gauss" : "leastSquares";
+  return coefficient == 0 ? method : fmt::format("{} {} {}", limiter, method, coefficient);
+}
+
+std::string interpolationScheme(const Folder& folder, Values& words, const std::string& field) {
+  Names names = {"linear", "upwind", "linearUpwind", "LUST", "limitedLinear", "vanLeer"};
+  if (field == "U") names.insert(names.end(), {"linearUpwindV", "limitedLinearV", "vanLeerV"});
+  std::string name = choose(words, "the convection scheme", names,
+                            field == "U" ? "linearUpwind" : "limitedLinear 1");
+  if (name.rfind("limitedLinear", 0) == 0)
+    return fmt::format("{} {}", name, std::max(words.number(), 1e-12));
+  if (name != "LUST" && name.rfind("linearUpwind", 0) != 0) return name;
+  const std::string gradient = gradientScheme(folder, words.word());
+  return gradient == gradientScheme(folder, "grad(" + field + ")") ? name : name + " " + gradient;
+}
+
+Yaml convectionScheme(const Folder& folder, const std::string& field) {
+  const Entry& entry = schemeEntry(folder, "divSchemes", "div(phi," + field + ")");
+  Values words = entry.values();
+  const std::string bounded = words.accept("bounded") ? "bounded " : "";
+  readGauss(words, "the convection scheme");
+  if (field != "U" || folder.isSteady() || !words.accept("CoBlended")) {
+    return Yaml(bounded + interpolationScheme(folder, words, field)).at(entry.place);
+  }
+  Yaml blend;
+  std::vector<double> courant;
+  for (const char* key : {"below", "above"}) {
+    courant.push_back(words.number());
+    blend.set(key, bounded + interpolationScheme(folder, words, field));
+  }
+  return blend.set("courant", Yaml::list(courant)).at(entry.place);
+}
+
+std::string normalGradientScheme(Values& words) {
+  std::string name = choose(words, "the snGrad scheme",
+                            {"corrected", "uncorrected", "orthogonal", "limited"}, "corrected");
+  if (name != "limited") return name;
+  if (words.comesName()) choose(words, "the limited scheme", {"corrected"}, "corrected");
+  const double limit = words.number();
+  return limit == 1 ? "corrected" : limit == 0 ? "uncorrected" : fmt::format("limited {}", limit);
+}
+
+// The diffusivity's part of such a key varies with the solver and its version.
+const Entry& laplacianEntry(const Folder& folder, const std::string& field) {
+  const std::string ending = "," + field + ")";
+  for (const Entry& entry : folder.schemes.at("laplacianSchemes").dictionary().entries()) {
+    const std::string& key = entry.key.text();
+    if (key.size() > ending.size() &&
+        key.compare(key.size() - ending.size(), ending.size(), ending) == 0)
+      return entry;
+  }
+  return schemeEntry(folder, "laplacianSchemes", "laplacian(nuEff" + ending);
+}
+
+Yaml laplacianScheme(Folder& folder, const Names& fields) {
+  std::string common;
+  for (const std::string& field : fields) {
+    Values words = laplacianEntry(folder, field).values();
+    readGauss(words, "the laplacian scheme");
+    readLinear(words);
+    const std::string scheme = normalGradientScheme(words);
+    if (!common.empty() && scheme != common) {
+      words.fail(
+          fmt::format("a laplacian scheme for {} that differs from that of {} is not supported",
+                      field, fields.front()),
+          {"the nearest is " + common + " for all"});
+    }
+    common = scheme;
+  }
+  if (folder.algorithm().flagOr("consistent", false)) {
+    Values words = schemeEntry(folder, "snGradSchemes", "snGrad(p)").values();
+    if (normalGradientScheme(words) != common) {
+      folder.report.warn(words.problem(
+          "has no effect: SIMPLEC's correction takes the laplacian's scheme, " + common));
+    }
+  }
+  return Yaml(common).at(laplacianEntry(folder, fields.front()).place);
+}
+
+Yaml timeScheme(const Folder& folder, const Names& fields) {
+  Yaml common;
+  for (const std::string& field : fields) {
+    if (field == "p" || (folder.isSteady() && field == "U")) continue;
+    Values words = schemeEntry(folder, "ddtSchemes", "ddt(" + field + ")").values();
+    std::string name = folder.isSteady() ? choose(words, "in a steady solver, the time scheme",
+                                                  {"steadyState", "Euler"}, "steadyState")
+                                         : choose(words, "the time scheme",
+                                                  {"Euler", "backward", "CrankNicolson"}, "Euler");
+    if (name == "CrankNicolson") name += fmt::format(" {}", words.number());
+    const Yaml scheme = Yaml(name == "Euler" ? "euler" : name).at(words.place());
+    if (common && !(scheme == common))
+      words.fail("time schemes that differ between fields are not supported",
+                 {"the nearest is one for all"});
+    common = scheme;
+  }
+  return folder.isSteady() ? Yaml() : common;
+}
+
+// Every other interpolation, that of the transposed stress included, must be linear.
+void checkInterpolation(const Folder& folder) {
+  for (const Entry& entry : folder.schemes.section("interpolationSchemes").entries()) {
+    Values words = entry.values();
+    if (contains({"default", "interpolate(U)", "interpolate(HbyA)", "flux(U)", "flux(HbyA)"},
+                 entry.key.text()) &&
+        !words.accept("none"))
+      readLinear(words);
+  }
+  const Entry* stress =
+      folder.schemes.section("divSchemes").findFirstOf({"div((nuEff*dev2(T(grad(U)))))"});
+  if (stress == nullptr || stress->key.isPattern() || folder.application == Application::Ico)
+    return;
+  Values words = stress->values();
+  readGauss(words, "the scheme of the stress");
+  readLinear(words);
+}
+
+}  // namespace
+
+Yaml translateSchemes(Folder& folder) {
+  folder.report.attempt([&] { checkInterpolation(folder); });
+  if (folder.application == Application::Potential) {
+    return Yaml::map({{"laplacian", laplacianScheme(folder, {"Phi"})},
+                      {"gradient", gradientScheme(folder, "grad(Phi)")}});
+  }
+  Names fields = {"U", "p"};
+  fields.insert(fields.end(), folder.modelFields.begin(), folder.modelFields.end());
+  Yaml convection, gradients;
+  const Entry* stated = folder.schemes.section("gradSchemes").find("default");
+  const bool hasDefault = stated != nullptr && !stated->values().accept("none");
+  const std::string usual =
+      hasDefault ? folder.attempt([&] { return gradientScheme(folder, "default"); }) : "gauss";
+  gradients.set("default", usual);
+  for (const std::string& field : fields) {
+    if (field != "p")
+      convection.set(field, folder.attempt([&] { return convectionScheme(folder, field); }));
+    const std::string term = "grad(" + field + ")";
+    if (folder.schemes.section("gradSchemes").find(term) == nullptr) continue;
+    const std::string gradient = folder.attempt([&] { return gradientScheme(folder, term); });
+    if (gradient != usual) gradients.set(field, gradient);
+  }
+
+  Yaml schemes =
+      Yaml::map({{"time", folder.attempt([&] { return timeScheme(folder, fields); })},
+                 {"convection", convection},
+                 {"laplacian", folder.attempt([&] { return laplacianScheme(folder, fields); })},
+                 {"gradient", gradients.node().children.size() == 1 ? usual : gradients},
+                 {"transposed_stress", Yaml::flag(folder.application != Application::Ico)}});
+  if (!folder.isSteady() && !folder.algorithm().flagOr("ddtCorr", true))
+    schemes.set("flux_correction", "none");
+  return schemes;
+}
+
+}  // namespace spindrift::foam

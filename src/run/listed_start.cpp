@@ -1,0 +1,23 @@
+#include "run/listed_start.hpp"
+
+#include "field/input_order.hpp"
+#include "fv/explicit.hpp"
+
+namespace spindrift {
+
+void applyListedStart(const Grid& grid, const std::map<std::string, std::vector<double>>& values,
+                      FlowState& flow) {
+  const auto apply = [&](const auto& field) {
+    if (values.count(field.name) == 0) return false;
+    fromInputOrder(grid, values.at(field.name), field.values);
+    field.updateBoundary();
+    return true;
+  };
+  if (apply(flow.U)) fv::flux(grid, flow.U.values, flow.phi);
+  apply(flow.p);
+  for (const Scalar& scalar : flow.turbulence.scalars) apply(scalar.field);
+  flow.fluxGiven = values.count("phi") > 0;
+  if (flow.fluxGiven) fluxFromInputOrder(grid, values.at("phi"), flow.phi);
+}
+
+}  // namespace spindrift
