@@ -93,6 +93,21 @@ def compare_first_steps(options: argparse.Namespace, solver: str, case: Path) ->
     return difference(case)
 
 
+def sensitivity(solver: str, first: Path, meshed: Path) -> float:
+    """How far OpenFOAM's first steps are from its own on a moved mesh, which only rounds otherwise."""
+    unmoved = read_vectors(newest_velocity(first))
+    differences = []
+    for shift in ("(0.1 0 0)", "(0 0.1 0)", "(0 0 0.1)"):
+        case = copy_for_a_run(meshed, first.with_name(f"moved{len(differences)}"))
+        shutil.copytree(first / "system", case / "system", dirs_exist_ok=True)
+        (case / "constant/polyMesh").unlink()
+        shutil.copytree(meshed / "constant/polyMesh", case / "constant/polyMesh")
+        call(["transformPoints", "-translate", shift], case)
+        call([solver], case)
+        differences.append(percent_difference(read_vectors(newest_velocity(case)), unmoved))
+    return max(differences)
+
+
 def run_within(solver: str, case: Path, seconds: float) -> str | None:
     """Returns the log, or nothing as soon as it is plain that the time will not do."""
     control = call(["foamDictionary", "-expand", "system/controlDict"], case)
@@ -193,7 +208,9 @@ def compare(options: argparse.Namespace, tutorial: Tutorial) -> Row:
             found = compare_first_steps(options, solver, copy_for_a_run(meshed, scratch / "first"))
             row.first_steps = f"{found:.2g}%"
             if not found <= BAR:
+                noise = sensitivity(solver, scratch / "first", meshed)
                 row.verdict = "differs"
+                row.reason = f"moving the mesh changes OpenFOAM's own by {noise:.2g}%"
             if options.seconds > 0:
                 compare_whole_runs(options, solver, copy_for_a_run(meshed, scratch / "whole"), row)
         except Refusal as refusal:

@@ -127,8 +127,8 @@ void joinPartner(std::size_t own, const std::vector<const Boundary*>& byPatch,
 }  // namespace
 
 Names turbulenceKeys() {
-  return {"k",   "epsilon",   "omega",        "nuTilda",
-          "nut", "intensity", "length_scale", "viscosity_ratio"};
+  return {"k",         "epsilon",      "omega",           "nuTilda", "nut",
+          "intensity", "length_scale", "viscosity_ratio", "start"};
 }
 
 std::vector<Boundary> readBoundaries(const Entry& section) {

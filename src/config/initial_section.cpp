@@ -41,12 +41,15 @@ void readMappedStart(const Entry& initial, Case& loaded) {
 void readInitial(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
   const Entry initial = root.section(
-      "initial", withModelFields({"U", "p", "phi", "potential_flow", "from", "from_time"}, flow));
+      "initial",
+      withModelFields({"U", "p", "phi", "relative_flux", "potential_flow", "from", "from_time"},
+                      flow));
   readMappedStart(initial, loaded);
   flow.potentialStart = flow.algorithm == Algorithm::Simple && !initial["U"] && !initial["from"];
   initial.read("potential_flow", flow.potentialStart);
   if (flow.potentialStart)
     initial.refuse({"phi"}, "has no effect, as potential_flow sets the fluxes");
+  flow.startsRelative = initial["relative_flux"].flag().value_or(true);
   // Values that a file lists wait for the mesh.
   const auto formulas = [&](const std::string& name) {
     return initial[name]["file"] ? initial[name].absent() : initial[name];

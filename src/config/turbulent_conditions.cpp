@@ -11,7 +11,7 @@
 namespace spindrift::config {
 namespace {
 
-const Names inflowKeys = {"intensity", "length_scale", "viscosity_ratio"};
+const Names inflowKeys = {"intensity", "length_scale", "viscosity_ratio", "start"};
 
 std::string wallFunctionOf(const std::string& field) {
   return field == "nuTilda" ? "" : (field == "k" ? "kqR" : field) + "WallFunction";
@@ -39,6 +39,8 @@ void readWallViscosity(const Entry& entry, bool hasK, WallFunction& wall) {
     const Entry section = entry.withKeys({"type", "Ks", "Cs"});
     wall.roughnessHeight = section.required("Ks", "0.001").number(Range::NotNegative).value_or(0);
     section.read("Cs", wall.roughnessConstant, Range::Positive);
+  } else if (isMap && wall.viscosity == WallViscosity::Spalding) {
+    entry.withKeys({"type", "lagged"}).read("lagged", wall.lagged);
   } else if (isMap) {
     entry.withKeys({"type"});
   }
@@ -88,6 +90,8 @@ Condition powerOfK(Condition k, double factor, int halves) {
   if (k.type == ConditionType::FixedGradient) return {};
   k.value = {k.value.at(0).toThePower(halves / 2.0).times(Expression(factor))};
   k.power = k.power / 2 * halves;
+  k.factorOfK = factor;
+  k.halvesOfK = halves;
   if (k.listed) k.listed->power = halves / 2.0;
   return k;
 }
@@ -132,6 +136,13 @@ void readInflow(Boundary& boundary, const Names& fields, double nu) {
   if (k.value.empty()) k = {};
   boundary.turbulence.push_back(entry[last] ? readGiven(last, {"length_scale", "viscosity_ratio"})
                                             : fromEddySize(entry, last, nu, k));
+  if (fields.front() != "k") boundary.turbulence.back().factorOfK = 0;
+}
+
+void readStartValues(Boundary& boundary, const Names& fields) {
+  const Entry section = boundary.entry["start"].withKeys(fields);
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    boundary.turbulence[i].start = section[fields[i]].number(Range::Positive);
 }
 
 }  // namespace
@@ -155,7 +166,10 @@ void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow) {
   if (!wall)
     entry.refuse({"nut"}, "a wall function needs a wall",
                  {"remove it: elsewhere nut follows from the model"});
-  if (!wall && boundary.kind != BoundaryKind::Outlet) return readInflow(boundary, fields, flow.nu);
+  if (!wall && boundary.kind != BoundaryKind::Outlet) {
+    readInflow(boundary, fields, flow.nu);
+    return readStartValues(boundary, fields);
+  }
   entry.refuse(inflowKeys, "applies only to an inlet or a freestream");
   if (wall) return readWall(boundary, fields);
   for (const std::string& field : fields) {

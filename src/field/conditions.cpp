@@ -58,7 +58,7 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
             {}},
       given_(allocate<Array<double>>("field::given", grid.boundary.count)) {
   std::vector<ConditionType> types;
-  std::vector<int> powers;
+  std::vector<PatchScaling> scalings;
   std::vector<double> factors;
   std::vector<Instruction> programs;
   std::vector<Index> programStarts = {0};
@@ -72,7 +72,8 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
       factors[C * (types.size() + j / width) + j % width] = condition.factors[j];
     }
     types.insert(types.end(), faces, condition.type);
-    powers.push_back(condition.power);
+    scalings.push_back(
+        {condition.power, condition.halvesOfK, condition.factorOfK, condition.start.value_or(-1)});
     if (fixesPressure(condition.type)) fixedFaces_ += faces;
     if (!fixesFlux(condition.type)) freeFaces_ += faces;
     dependOnFlow_ = dependOnFlow_ || followsFlow(condition.type);
@@ -87,7 +88,7 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
   freeFaces_ = grid.communicator.sum(freeFaces_);
   view_.type = toDevice("field::conditionType", types);
   patchOfFace_ = toDevice("field::patchOfFace", grid.origin.patchOfBoundaryFace());
-  powerOfPatch_ = toDevice("field::powerOfPatch", powers);
+  scalingOfPatch_ = toDevice("field::scalingOfPatch", scalings);
   factors_ = toDevice("field::factors", factors);
   programs_ = toDevice("field::programs", programs);
   programStarts_ = toDevice("field::programStarts", programStarts);
@@ -137,12 +138,12 @@ void Conditions<C>::evaluate(double time) const {
 }
 
 template <int C>
-void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U,
-                           const Block<3>& givenU) const {
+void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U, const Block<3>& givenU,
+                           const Block<1>& k) const {
   if (!dependOnFlow_) return;
   const ConditionView<C> view = view_;
   const Array<Index> patchOfFace = patchOfFace_;
-  const Array<int> powers = powerOfPatch_;
+  const Array<PatchScaling> scalings = scalingOfPatch_;
   const Array<double> given = given_;
   forEach(
       "field::followFlow", view.faces.count, SPINDRIFT_KERNEL(Index b) {
@@ -154,8 +155,12 @@ void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U,
           view.normalFraction(b) = view.tangentialFraction(b) = entering;
         }
         if (type == ConditionType::SpeedScaled) {
-          view.value(b, 0) = given(b);
-          for (int i = 0; i < powers(patchOfFace(b)); ++i) view.value(b, 0) *= speed;
+          const PatchScaling scaling = scalings(patchOfFace(b));
+          const bool byK = scaling.factorOfK > 0 && k.extent(0) > 0;
+          const double base = byK ? ::sqrt(larger(k(view.faces.firstValue + b, 0), 0.0)) : speed;
+          view.value(b, 0) = byK ? scaling.factorOfK : given(b);
+          for (int i = 0; i < (byK ? scaling.halvesOfK : scaling.power); ++i)
+            view.value(b, 0) *= base;
         } else if (type == ConditionType::PressureInletOutlet) {
           view.tangentialFraction(b) = entering;
         } else if (type == ConditionType::TotalPressure) {
@@ -166,6 +171,18 @@ void Conditions<C>::follow(const Array<double>& flux, const Block<3>& U,
           view.normalFraction(b) = view.tangentialFraction(b) =
               0.5 + (C == 3 ? -0.5 : 0.5) * leaving;
         }
+      });
+}
+
+template <int C>
+void Conditions<C>::applyStart(const Block<C>& values) const {
+  const Array<Index> patchOfFace = patchOfFace_;
+  const Array<PatchScaling> scalings = scalingOfPatch_;
+  const Index firstValue = view_.faces.firstValue;
+  forEach(
+      "field::applyStart", view_.faces.count, SPINDRIFT_KERNEL(Index b) {
+        const double start = scalings(patchOfFace(b)).start;
+        if (start >= 0) values(firstValue + b, 0) = start;
       });
 }
 

@@ -57,6 +57,14 @@ struct ConditionView {
   }
 };
 
+/// The numbers of a Condition that serve the turbulence at an inlet.
+struct PatchScaling {
+  int power;
+  int halvesOfK;
+  double factorOfK;
+  double start;  ///< Negative for none.
+};
+
 /// A field's boundary conditions. Their formulas are evaluated on the device.
 template <int C>
 class Conditions {
@@ -68,7 +76,11 @@ class Conditions {
   void setTime(double time) const;
 
   /// Adapts the conditions that depend on the flow. The values that they give follow at apply().
-  void follow(const Array<double>& flux, const Block<3>& U, const Block<3>& givenU) const;
+  void follow(const Array<double>& flux, const Block<3>& U, const Block<3>& givenU,
+              const Block<1>& k = {}) const;
+
+  /// Overwrites the boundary values of the patches whose conditions have a start.
+  void applyStart(const Block<C>& values) const;
 
   /// Sets the boundary values and ghosts from the cells.
   void apply(const Block<C>& values) const;
@@ -89,7 +101,7 @@ class Conditions {
   const Grid& grid_;
   ConditionView<C> view_;
   Array<Index> patchOfFace_;
-  Array<int> powerOfPatch_;
+  Array<PatchScaling> scalingOfPatch_;
   Array<double> given_;    // By face: the formula of a scalar whose value follows the flow.
   Array<double> factors_;  // By face and component, if some patch lists its values.
   Array<Instruction> programs_;

@@ -20,8 +20,8 @@ struct Field {
   void updateBoundary() const { conditions.apply(values); }
 
   /// Adapts the conditions that depend on the flow.
-  void follow(const Array<double>& flux, const Field<3>& U) const {
-    conditions.follow(flux, U.values, U.conditions.view().value);
+  void follow(const Array<double>& flux, const Field<3>& U, const Block<1>& k = {}) const {
+    conditions.follow(flux, U.values, U.conditions.view().value, k);
   }
 
   std::string name;

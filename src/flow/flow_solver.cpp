@@ -18,6 +18,7 @@ void startConditions(const Field<C>& field, const FlowState& state) {
   field.follow(state.phi, state.U);
   // Values that follow the flow depend on its past, so a restart keeps the stored ones.
   if (!state.restored || !field.conditions.dependOnFlow()) field.updateBoundary();
+  if (!state.restored) field.conditions.applyStart(field.values);
 }
 
 }  // namespace
@@ -58,11 +59,15 @@ void FlowSolver::prepareStart() {
     sources_.correct(state_.U, *uniform);
     sources_.forgetForcing();
   }
-  frames_.turnWalls(state_.U.conditions);
+  if (settings_.startsRelative) frames_.turnWalls(state_.U.conditions);
   startConditions(state_.U, state_);
   if (!state_.restored && !state_.fluxGiven) {
     fv::flux(grid_, state_.U.values, state_.phi);
-    frames_.makeRelative(state_.phi);
+    if (settings_.startsRelative) frames_.makeRelative(state_.phi);
+  }
+  if (!settings_.startsRelative) {
+    frames_.turnWalls(state_.U.conditions);
+    startConditions(state_.U, state_);
   }
   if (!state_.restored || !settings_.isSteady()) startConditions(state_.p, state_);
   for (const Scalar& scalar : state_.turbulence.scalars) startConditions(scalar.field, state_);
@@ -141,7 +146,8 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
     U.conditions.applyOnFaces(U.values);
     gradUIsCurrent_ = false;
   }
-  if (state_.p.conditions.dependOnTime()) {
+  // OpenFOAM's predictor still sees the old pressure on the boundary.
+  if (state_.p.conditions.dependOnTime() && consistent()) {
     state_.p.follow(state_.phi, U);
     state_.p.conditions.applyOnFaces(state_.p.values);
     pressure_.updateGradient();

@@ -82,8 +82,10 @@ Yaml translatePatch(Folder& folder, const std::vector<FieldFile>& files, const F
 
   const std::string kind = kindOf(patch, conditions);
   Yaml boundary = Yaml::map({{"type", kind}});
+  Yaml start;
   for (const PatchCondition& condition : conditions) {
     if (kind == "slip") break;
+    start.set(files[&condition - conditions.data()].name, condition.start);
     const bool followsK = condition.key == "length_scale";
     if (followsK && conditions[2].value == Yaml("zeroGradient")) {
       throw InputError(condition.where,
@@ -98,7 +100,7 @@ Yaml translatePatch(Folder& folder, const std::vector<FieldFile>& files, const F
                      ? Yaml::map({{"type", "fixedValue"}, {"value", condition.value}})
                      : condition.value);
   }
-  return boundary.at(conditions[0].where);
+  return boundary.set("start", start).at(conditions[0].where);
 }
 
 // A group stands for its patches where all of them are alike.
@@ -174,6 +176,9 @@ FieldSections translateFields(Folder& folder) {
   const auto phi = folder.find({folder.startFolder + "/phi"});
   if (phi && folder.application != Application::Potential)
     initial.set("phi", Yaml::map({{"file", *phi}}));
+
+  if (!phi && folder.find({"constant/MRFProperties"}))
+    initial.set("relative_flux", Yaml::flag(false));
 
   std::vector<Yaml> byPatch;
   for (const FolderPatch& patch : folder.patches) {

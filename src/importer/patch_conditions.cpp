@@ -222,6 +222,12 @@ class ConditionTranslator {
     requireUsual(given_, {{"blending", blending}});
   }
 
+  std::optional<double> uniformStart() const {
+    const Entry* entry = given_.find("value");
+    const auto value = entry != nullptr ? uniformValue(*entry, 1, file_.dimensions) : std::nullopt;
+    return value ? std::optional(value->front()) : std::nullopt;
+  }
+
   Yaml turbulence() {
     if (!contains(ofOneField.at(file_.name), result_.type)) return common();
     if (is("kqRWallFunction")) return isWall() ? result_.type : "zeroGradient";
@@ -238,6 +244,7 @@ class ConditionTranslator {
       return Yaml::map({{"type", result_.type}, {"blended", Yaml::flag(false)}});
     }
     requireUsual(given_, {{"U", "U"}, {"phi", "phi"}, {"k", "k"}});
+    if (const double start = uniformStart().value_or(0); start > 0) result_.start = start;
     if (file_.name == "k") {
       result_.key = "intensity";
       return given_.at("intensity").number();
@@ -266,6 +273,8 @@ class ConditionTranslator {
     }
     if (is("nutUBlendedWallFunction")) requireUsual(given_, {{"n", "4"}});
     if (!is("calculated")) requireLogLaw("stepwise");
+    if (is("nutUSpaldingWallFunction") && uniformStart() == 0)
+      return Yaml::map({{"type", result_.type}, {"lagged", Yaml::flag(true)}});
     if (!is("nutkRoughWallFunction")) return result_.type;
     const auto uniform = [&](const char* key, const Dimensions& dimensions) {
       const auto value = uniformValue(given_.at(key), 1, dimensions);

@@ -19,6 +19,7 @@ struct PatchCondition {
   Yaml value;        ///< Absent if there is nothing to say.
   Location where;
   bool fixes = false;  ///< The flux, for U, or the level, for p.
+  Yaml start = {};     ///< The value with which a derived one begins.
 };
 
 /// `entry` is the patch's, in the file's boundaryField.

@@ -19,11 +19,11 @@ ScalarEquation::ScalarEquation(const Grid& grid, const Schemes& schemes,
       tooLow_("physics::tooLow", grid.communicator) {}
 
 void ScalarEquation::prepare(const fv::TimeWeights& weights, const Array<double>& phi,
-                             const Field<3>& U) {
+                             const Field<3>& U, const Block<1>& k) {
   weights_ = weights;
   phi_ = phi;
   report_ = {};
-  field().follow(phi, U);
+  field().follow(phi, U, k);
   if (field().conditions.dependOnTime()) field().conditions.applyOnFaces(field().values);
 }
 

@@ -34,7 +34,8 @@ class ScalarEquation {
   const FieldReport<1>& report() const { return report_; }
 
   /// Call it before each solve.
-  void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U);
+  void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U,
+               const Block<1>& k);
 
   void gradient(const Block<3>& result) const;
   /// With another's, which takes less time than one after the other.

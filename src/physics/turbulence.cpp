@@ -52,6 +52,7 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       closure_(makeClosure(settings.turbulence)) {
   if (const auto ratio = settings.turbulence.maxViscosityRatio)
     maxViscosity_ = *ratio * settings.nu;
+  walls_.resume(component(nut_));
   equations_.reserve(fields.scalars.size());
   for (std::size_t i = 0; i < fields.scalars.size(); ++i) {
     equations_.emplace_back(grid, settings.schemes, settings.turbulence.fields[i],
@@ -66,7 +67,8 @@ ClosureContext Turbulence::contextOf(const MeanFlow& flow) {
 
 void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
   const ProfileRegion region("physics::turbulence");
-  for (ScalarEquation& equation : equations_) equation.prepare(weights, flow.phi, flow.U);
+  for (ScalarEquation& equation : equations_)
+    equation.prepare(weights, flow.phi, flow.U, equations_[0].field().values);
   closure_->solve(contextOf(flow));
   if (maxViscosity_) limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosity_);
   updateViscosity(flow);

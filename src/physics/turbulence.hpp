@@ -7,7 +7,8 @@ namespace spindrift {
 /// A model's part of a flow's state. All is empty if the flow is laminar.
 struct TurbulentFields {
   std::vector<Scalar> scalars;
-  Block<1> nut;  ///< The eddy viscosity. It follows from the other fields, so restarts ignore it.
+  Block<1>
+      nut;  ///< The eddy viscosity. It follows from the other fields, but where a wall law lags.
 };
 
 /// The mean flow, as a model sees it.

@@ -46,6 +46,22 @@ SPINDRIFT_INLINE double spaldingLaw(double reynolds) {
   return larger(reynolds / (uPlus * uPlus), 1.0);
 }
 
+// As OpenFOAM does it: at most ten of Newton's steps in y+, to 1%, from the last ratio. After a
+// start from nut = 0, the stress then builds up over the first few steps.
+SPINDRIFT_INLINE double laggedSpaldingLaw(double reynolds, double lastRatio) {
+  if (!(reynolds > 1e-3)) return 1;
+  double yPlus = ::sqrt(lastRatio * reynolds);
+  for (int iteration = 0; iteration < 10; ++iteration) {
+    const double uPlus = reynolds / yPlus, z = smaller(karman * uPlus, 50.0),
+                 tail = ::exp(z) - 1 - z - z * z / 2;
+    const double share =
+        (uPlus - yPlus + (tail - z * z * z / 6) / logLawE) / (yPlus + uPlus + z * tail / logLawE);
+    yPlus *= 1 + share;
+    if (magnitude(share) <= 0.01) break;
+  }
+  return yPlus * yPlus / reynolds;
+}
+
 // The logarithmic law, solved for u+ y+ = |U| y / nu.
 SPINDRIFT_INLINE double logLawOfSpeed(double reynolds) {
   if (!(reynolds > crossover * crossover)) return 1;
@@ -82,6 +98,7 @@ WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& 
     : grid_(grid),
       nu_(nu),
       wallDistance_(wallDistance),
+      lastNut_(allocate<Array<double>>("physics::lastNut", grid.boundary.count)),
       byPatch_(toDevice("physics::wallFunctions", byPatch)) {
   const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
   std::vector<Index> cellOfFace = toHost(grid.boundary.cell);
@@ -99,12 +116,20 @@ WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& 
   heldFaces_ = toDevice("physics::heldFaces", held.columns);
 }
 
+void WallFunctions::resume(const Array<double>& nut) const {
+  const Array<double> lastNut = lastNut_;
+  const Index firstValue = grid_.boundary.firstValue;
+  forEach(
+      "physics::resumeWalls", grid_.boundary.count,
+      SPINDRIFT_KERNEL(Index b) { lastNut(b) = nut(firstValue + b); });
+}
+
 void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
                                  const Array<double>& nut) const {
   const BoundaryFaces faces = grid_.boundary;
   const Array<WallFunction> byPatch = byPatch_;
   const Array<Index> patchOfFace = patchOfFace_;
-  const Array<double> distance = wallDistance_;
+  const Array<double> distance = wallDistance_, lastNut = lastNut_;
   const double nu = nu_;
   forEach(
       "physics::wallViscosity", faces.count, SPINDRIFT_KERNEL(Index b) {
@@ -116,14 +141,17 @@ void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
         if (wall.viscosity == WallViscosity::Spalding || wall.viscosity == WallViscosity::Blended ||
             wall.viscosity == WallViscosity::FromU) {
           const double speed = norm(faces.normalGradient<3>(b, U)) * faces.distance(b);
-          ratio = lawOfSpeed(wall.viscosity, speed * y / nu) * faces.distance(b) / y;
+          const double reynolds = speed * y / nu, stretch = faces.distance(b) / y;
+          ratio =
+              stretch * (wall.lagged ? laggedSpaldingLaw(reynolds, (1 + lastNut(b) / nu) / stretch)
+                                     : lawOfSpeed(wall.viscosity, reynolds));
         } else if (wall.viscosity == WallViscosity::FromK) {
           ratio = smoothLaw(frictionSpeed(k(cell)) * y / nu);
         } else if (wall.viscosity == WallViscosity::Rough) {
           const double perLength = frictionSpeed(k(cell)) / nu;
           ratio = roughLaw(perLength * y, perLength * wall.roughnessHeight, wall.roughnessConstant);
         }
-        nut(faces.firstValue + b) = nu * larger(ratio - 1, 0.0);
+        lastNut(b) = nut(faces.firstValue + b) = nu * larger(ratio - 1, 0.0);
       });
 }
 

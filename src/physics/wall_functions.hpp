@@ -16,6 +16,9 @@ class WallFunctions {
   WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
                 const Array<double>& wallDistance);
 
+  /// Gives the laws that lag the values to go on from.
+  void resume(const Array<double>& nut) const;
+
   /// Sets nut on the walls, so that (nu + nut) dU/dn is the law's stress. A model without k passes
   /// an empty one.
   void setViscosity(const Block<3>& U, const Array<double>& k, const Array<double>& nut) const;
@@ -32,6 +35,7 @@ class WallFunctions {
   const Grid& grid_;
   double nu_;
   Array<double> wallDistance_;
+  Array<double> lastNut_;  // By boundary face.
   Array<WallFunction> byPatch_;
   Array<Index> patchOfFace_;
   Array<Index> heldCells_;

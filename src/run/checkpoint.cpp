@@ -121,6 +121,8 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
     flow.previousStep = state.timeStep;
   }
 
+  if (flow.turbulence.nut.size() > 0 && state.fields.count("nut") > 0)
+    stored.restore<1>("nut", flow.turbulence.nut);
   std::vector<std::string> lacking;
   for (const auto& [field, previous] : flow.turbulence.scalars) {
     if (state.fields.count(field.name) > 0) {

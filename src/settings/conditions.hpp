@@ -65,6 +65,12 @@ struct Condition {
   std::vector<double> factors =
       {};  ///< The listed values of this rank's faces. They scale `value`.
   Index firstFace = 0;
+  /// If above 0, SpeedScaled takes this times k^(halvesOfK / 2), with the k that the face has so
+  /// far.
+  double factorOfK = 0;
+  int halvesOfK = 0;
+  std::optional<double> start =
+      {};  ///< A scalar's value on the faces until it is first solved for.
 
   /// A component on a face of this rank's mesh.
   double at(std::size_t component, Index face, const Vec3& centre, double time) const {

@@ -64,6 +64,7 @@ struct FlowSettings {
   bool momentumPredictor = true;
   bool simplec = false;
   bool potentialStart = false;
+  bool startsRelative = true;  ///< OpenFOAM leaves the first fluxes in a rotating frame absolute.
   PorosityTreatment porosity = PorosityTreatment::Relaxed;
   int porositySweeps = 2;
   std::optional<double> turbulenceStep;  ///< Damps a steady run's model by a time derivative.

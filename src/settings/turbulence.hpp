@@ -106,6 +106,7 @@ struct WallFunction {
   bool lowReCorrection =
       false;                ///< Below the crossover, epsilon is viscous and nothing is produced.
   bool blendsOmega = true;  ///< Otherwise it switches at the crossover, as in openfoam.org.
+  bool lagged = false;      ///< Spalding's law is only approached, from the last step's nut.
   double roughnessHeight = 0;
   double roughnessConstant = 0.5;
 };
