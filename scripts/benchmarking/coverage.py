@@ -72,7 +72,8 @@ def copy_for_a_run(meshed: Path, into: Path) -> Path:
 
 
 def newest_velocity(case: Path) -> Path:
-    return max(case.glob("*/U"), key=lambda path: path.stat().st_mtime)
+    fields = (path for path in case.glob("[0-9]*/U") if not path.parent.name.startswith("0.or"))
+    return max(fields, key=lambda path: float(path.parent.name))
 
 
 def difference(case: Path) -> float:
@@ -127,7 +128,7 @@ def run_within(solver: str, case: Path, seconds: float) -> str | None:
                 else []
             )
             if spent > seconds or (
-                reached and not may_converge and spent * end > 2 * seconds * float(reached[-1])
+                reached and not may_converge and spent * end > 1.2 * seconds * float(reached[-1])
             ):
                 process.kill()
                 return None
@@ -135,11 +136,12 @@ def run_within(solver: str, case: Path, seconds: float) -> str | None:
 
 
 def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row: Row) -> None:
+    ours = shutil.copytree(case, case.with_name("ours"), symlinks=True)
     log = run_within(solver, case, options.seconds)
     if log is None:
         row.end = "too long"
         return
-    spindrift(options, "run", case)
+    spindrift(options, "run", ours, "--output", case / "results")
     found = difference(case)
     converged = "solution converged" in log
     row.end = f"{found:.2g}%" + (", converged" if converged else "")

@@ -99,21 +99,20 @@ void Scopes::remove(const Key& key, const Place& place) {
 
 // A name may itself hold the separator. A dictionary that is still open is not yet in its parent.
 const Entry* Scopes::descend(std::size_t level, std::string_view path, char separator) const {
-  const Dictionary* scope = open_[level].get();
-  for (bool isOpen = true;;) {
+  const std::size_t first = path.find(separator);
+  if (first != std::string_view::npos && level + 1 < open_.size() &&
+      open_[level + 1]->name() == path.substr(0, first)) {
+    if (const Entry* inner = descend(level + 1, path.substr(first + 1), separator)) return inner;
+  }
+  for (const Dictionary* scope = open_[level].get();;) {
     if (const Entry* whole = scope->findSoFar(std::string(path), false)) return whole;
     const std::size_t end = path.find(separator);
     const std::string step(path.substr(0, end));
     if (end == std::string_view::npos) return scope->findSoFar(step, true);
     path.remove_prefix(end + 1);
-    if (isOpen && level + 1 < open_.size() && open_[level + 1]->name() == step) {
-      scope = open_[++level].get();
-      continue;
-    }
     const Entry* inner = scope->findSoFar(step, true);
     if (inner == nullptr || !inner->isDictionary()) return nullptr;
     scope = &inner->dictionary();
-    isOpen = false;
   }
 }
 

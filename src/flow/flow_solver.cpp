@@ -87,13 +87,13 @@ void FlowSolver::advance(double time, double step) {
   const bool remembersJump = consistent() || settings_.schemes.time == TimeScheme::CrankNicolson;
   if (state_.untouched && remembersJump) projectStart(step);
   state_.untouched = false;
-  setTime(time);
   if (settings_.algorithm == Algorithm::Potential) {
     report_.p = solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
     gradUIsCurrent_ = false;
     report_.health = watch_.check();
     return;
   }
+  setTime(time);
   const fv::TimeWeights weights = fv::timeWeights(settings_.schemes, step, state_.previousStep);
   solveFlow(weights);
   if (state_.keepsPrevious()) state_.previousStep = step;

@@ -76,7 +76,7 @@ def test_version_and_help_go_to_stdout(program):
     [
         ([], "Usage"),
         (["rnu", CASE], "did you mean 'run'?"),
-        (["import", CASE], "not in this release"),
+        (["import", CASE], "--output is required"),
         (["run"], "CASE is required"),
         (["run", "absent"], "No such file"),
         (["run", CASE, "other"], "other"),

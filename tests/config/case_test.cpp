@@ -198,7 +198,7 @@ TEST_CASE_METHOD(CaseFolder, "a path that holds no case says what would") {
   CHECK(says(path(), "no case.yaml"));
   std::filesystem::create_directory(path() / "system");
   std::ofstream(path() / "system/controlDict") << "application icoFoam;\n";
-  CHECK(says(path(), "OpenFOAM case folders are not in this release"));
+  CHECK(says(path(), "fvSchemes"));
 }
 
 TEST_CASE_METHOD(CaseFolder, "--set replaces, creates and removes keys and list items") {

@@ -217,7 +217,7 @@ TEST_CASE("Blocks that do not fit together are refused") {
   };
   refused([](Spec& spec) { spec.blocks.clear(); }, {"at least one block"});
   refused([](Spec& spec) { spec.blocks[1].vertices[2] = 12; }, {"case.yaml:11", "no vertex 12"});
-  refused([](Spec& spec) { spec.blocks[0].vertices[1] = 0; }, {"vertex 0 twice"});
+  refused([](Spec& spec) { spec.blocks[0].vertices[2] = 0; }, {"vertex 0 twice"});
   refused(
       [](Spec& spec) {
         spec.blocks = {{{6, 7, 10, 9, 0, 1, 4, 3}}};

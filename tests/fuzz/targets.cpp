@@ -1,0 +1,103 @@
+#include "fuzz/targets.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <memory>
+#include <sstream>
+
+#include "config/case.hpp"
+#include "importer/translate.hpp"
+#include "io/gmsh.hpp"
+#include "io/polymesh.hpp"
+#include "mesh/checks.hpp"
+#include "mesh/generator.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace spindrift::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+std::string joinFiles(const fs::path& folder, const Names& names) {
+  std::string text;
+  for (const std::string& name : names) {
+    std::ifstream file(folder / name, std::ios::binary);
+    text += (text.empty() ? "" : "\f") + std::string(std::istreambuf_iterator<char>(file), {});
+  }
+  return text;
+}
+
+template <class Read>
+bool succeeds(const Read& read) {
+  try {
+    read();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+FuzzTarget ofFiles(const fs::path& sample, const Names& names, void (*read)(const fs::path&)) {
+  const auto folder = std::make_shared<TemporaryFolder>();
+  for (const std::string& name : names)
+    fs::create_directories((folder->path() / name).parent_path());
+  return {{joinFiles(sample, names)}, [=](const std::string& input) {
+            std::istringstream parts(input);
+            for (const std::string& name : names) {
+              std::string part;
+              std::getline(parts, part, '\f');
+              fs::remove(folder->path() / name);
+              if (!part.empty()) std::ofstream(folder->path() / name, std::ios::binary) << part;
+            }
+            return succeeds([&] { read(folder->path()); });
+          }};
+}
+
+// A large mesh is slow to build, which is no fault.
+void readCase(const fs::path& folder) {
+  config::Node document = foam::translateCase(folder).document;
+  for (config::Node& block : document.find("mesh")->find("blocks")->children) {
+    double cells = 1;
+    for (const config::Node& count : block.find("cells")->children)
+      cells *= std::strtod(count.text.c_str(), nullptr);
+    if (cells > 500) return;
+  }
+  loadCase(folder);
+}
+
+void checkCells(const HostMesh& mesh) { checkGeometry(mesh, computeGeometry(mesh), {}); }
+
+}  // namespace
+
+FuzzTarget fuzzTarget(const std::string& name) {
+  const fs::path samples = SAMPLES;
+  if (name == "case") {
+    return ofFiles(
+        samples / "duct",
+        {"system/controlDict", "system/blockMeshDict", "system/topoSetDict", "system/fvSchemes",
+         "system/fvSolution", "constant/transportProperties", "constant/turbulenceProperties",
+         "constant/fvOptions", "0.orig/constraints", "0.orig/U", "0.orig/p", "0.orig/k",
+         "0.orig/epsilon", "0.orig/nut", "constant/MRFProperties", "0.orig/phi"},
+        readCase);
+  }
+  if (name == "polymesh") {
+    HostMesh mesh =
+        generateMesh(BoxSpec{{0, 0, 0}, {1, 1, 1}, {2, 2, 1}, {}, {true, false, false}});
+    mesh.cellZones.push_back({"zone", {0, 3}});
+    const TemporaryFolder sample;
+    writePolyMesh(mesh, sample.path());
+    return ofFiles(sample.path(),
+                   {"points", "faces", "owner", "neighbour", "boundary", "cellZones"},
+                   [](const fs::path& folder) { checkCells(readPolyMesh(folder)); });
+  }
+  if (name != "gmsh") throw std::invalid_argument("there is no fuzz target " + name);
+  return {{joinFiles(samples, {"pair22.msh"}), joinFiles(samples, {"pair41.msh"})},
+          [](const std::string& input) {
+            std::vector<Problem> warnings;
+            return succeeds([&] { checkCells(readGmsh(InputFile("mesh.msh", input), warnings)); });
+          }};
+}
+
+}  // namespace spindrift::test
