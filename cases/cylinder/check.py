@@ -65,7 +65,8 @@ def main() -> int:
     for name, (published, bar) in PUBLISHED.items():
         error = found[name] / published - 1
         print(
-            f"{name}: {found[name]:.4f} against {published}, off by {error:+.2%} of at most {bar:.0%}"
+            f"{name}: {found[name]:.4f} against {published}, "
+            f"off by {error:+.2%} of at most {bar:.0%}"
         )
         met &= abs(error) <= bar
     return 0 if met else 1

@@ -83,7 +83,8 @@ def main() -> int:
     reattachment = compare_friction(options, speed, figure.add_subplot(2, 1, 1))
     compare_profiles(options, speed, figure.add_subplot(2, 1, 2))
     print(
-        f"reattachment at {reattachment:.2f} H: {reattachment / MEASURED_REATTACHMENT - 1:+.1%} from "
+        f"reattachment at {reattachment:.2f} H: "
+        f"{reattachment / MEASURED_REATTACHMENT - 1:+.1%} from "
         f"the experiment, and {reattachment / SST_REATTACHMENT - 1:+.1%} from NASA's kOmegaSST"
     )
     picture = options.results / "experiment.png"

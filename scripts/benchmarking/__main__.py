@@ -12,11 +12,12 @@ from typing import Any
 from . import openfoam
 from .process import BenchmarkError
 from .rank_rows import RANK_ROWS
+from .reading_row import reading
 from .rows import NEED_OPENFOAM, PROCESS_ROWS, ROOT, Bench
 from .spindrift import Spindrift
 from .steady_rows import STEADY_ROWS
 
-ROWS = PROCESS_ROWS | STEADY_ROWS | RANK_ROWS
+ROWS = PROCESS_ROWS | STEADY_ROWS | {"reading": reading} | RANK_ROWS
 
 
 def parse_options() -> argparse.Namespace:
@@ -54,7 +55,7 @@ def measure(options: argparse.Namespace, scratch: Path) -> bool:
     met = True
     record["sections"] = []
     for row in dict.fromkeys(options.rows or ROWS):
-        if row in (*NEED_OPENFOAM, *STEADY_ROWS) and peer is None:
+        if row in (*NEED_OPENFOAM, *STEADY_ROWS, "reading") and peer is None:
             print(f"## {row}: left out, as no icoFoam is on the PATH\n")
             continue
         if row in RANK_ROWS and "MPI: none" in record["spindrift"]:

@@ -95,9 +95,9 @@ def compare_first_steps(options: argparse.Namespace, solver: str, case: Path) ->
 
 
 def sensitivity(solver: str, first: Path, meshed: Path) -> float:
-    """How far OpenFOAM's first steps are from its own on a moved mesh, which only rounds otherwise."""
+    """How much OpenFOAM's first steps change on a moved mesh, through rounding alone."""
     unmoved = read_vectors(newest_velocity(first))
-    differences = []
+    differences: list[float] = []
     for shift in ("(0.1 0 0)", "(0 0.1 0)", "(0 0 0.1)"):
         case = copy_for_a_run(meshed, first.with_name(f"moved{len(differences)}"))
         shutil.copytree(first / "system", case / "system", dirs_exist_ok=True)
@@ -149,7 +149,8 @@ def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row
         row.verdict = "differs"
     theirs = float(re.findall(r"^ExecutionTime = (\S+)", log, re.M)[-1])
     if theirs >= 0.5:
-        row.speed = f"{theirs / json.loads((case / 'results/summary.json').read_text())['seconds']['total']:.1f}"
+        summary = json.loads((case / "results/summary.json").read_text())
+        row.speed = f"{theirs / summary['seconds']['total']:.1f}"
 
 
 def compare_blocks(options: argparse.Namespace, meshed: Path, case: Path, row: Row) -> None:

@@ -69,7 +69,8 @@ def write_fields(twin: Twin, start: Path, case: Path) -> None:
             write(
                 case / "0" / field,
                 "volVectorField" if field == "U" else "volScalarField",
-                f"dimensions [{DIMENSIONS[field]} 0 0 0 0]; internalField {listed(state[field][:])};"
+                f"dimensions [{DIMENSIONS[field]} 0 0 0 0]; "
+                f"internalField {listed(state[field][:])};"
                 f"boundaryField {{ {' '.join(entries)} }}",
             )
 

@@ -20,7 +20,8 @@ std::string whereWorst(const Worst& worst, double ideal, double limit, const cha
              : fmt::format("{}; {} {} over {:g}", place, worst.overLimit, things, limit);
 }
 
-std::vector<std::string> advise(const MeshSurvey& survey, const FlowSettings& flow) {
+std::vector<std::string> advise(const MeshSurvey& survey, double meanAngle,
+                                const FlowSettings& flow) {
   std::vector<std::string> advice;
   const Schemes& schemes = flow.schemes;
   const double angle = survey.nonOrthogonality.value;
@@ -42,6 +43,10 @@ std::vector<std::string> advise(const MeshSurvey& survey, const FlowSettings& fl
   if (survey.skewness.overLimit > 0 && schemes.gradientU.limiter == GradientLimiter::None) {
     advice.emplace_back(
         "'schemes.gradient={U: cellLimited gauss 1}': skewed faces make gradients overshoot");
+  }
+  if (meanAngle > 15 && schemes.gradientU.method == GradientMethod::Gauss) {
+    advice.emplace_back(
+        "'schemes.gradient={U: leastSquares}': it is more accurate on irregular cells");
   }
   if (angle > 85)
     advice.emplace_back(
@@ -82,7 +87,7 @@ void printMeshReport(const Case& loaded) {
   fmt::print("          aspect ratio at most {:.5g}{}\n", survey.aspectRatio.value,
              whereWorst(survey.aspectRatio, 1, MeshSurvey::mostAspectRatio, "cells"));
   const char* title = "consider";
-  for (const std::string& line : advise(survey, loaded.flow))
+  for (const std::string& line : advise(survey, quality.meanNonOrthogonality, loaded.flow))
     fmt::print("{:10}{}\n", std::exchange(title, ""), line);
 }
 

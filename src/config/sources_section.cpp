@@ -109,7 +109,8 @@ void readPorosity(const Entry& entry, SourceSettings& porosity) {
 }
 
 void readMeanVelocity(const Entry& entry, const Case& loaded, SourceSettings& source) {
-  const Entry U = withOwnKeys(entry, {"U"}).required("U", "[1, 0, 0]");
+  const Entry U = withOwnKeys(entry, {"U", "correct_predictor"}).required("U", "[1, 0, 0]");
+  source.correctsPredictor = entry["correct_predictor"].flag().value_or(false);
   if (!U.direction()) return;
   source.meanVelocity = U.point().value_or(Vec3{});
   if (partAlong(source.meanVelocity, loaded, false) > 0)

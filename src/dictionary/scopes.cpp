@@ -157,7 +157,9 @@ Items Scopes::expand(const std::string& name, const Place& place) {
   }
   if (wanted == "FOAM_CASE") return {{Kind::String, place, std::filesystem::absolute(caseFolder_)}};
   if (wanted == "FOAM_CASENAME")
-    return {{Kind::String, place, std::filesystem::weakly_canonical(caseFolder_ / ".").filename()}};
+    return {
+        {Kind::String, place,
+         std::filesystem::absolute(caseFolder_ / "").lexically_normal().parent_path().filename()}};
   if (const char* value = std::getenv(wanted.c_str())) return {wordOrNumber(value, place)};
   if (fallback != std::string::npos) return {wordOrNumber(path.substr(fallback + 2), place)};
   return {Item::fault(

@@ -64,6 +64,10 @@ class Triangulation {
     apexes_[keyOf(c, a)] = b;
   }
 
+  void remove(Index a, Index b, Index c) {
+    for (const auto key : {keyOf(a, b), keyOf(b, c), keyOf(c, a)}) apexes_.erase(key);
+  }
+
   bool circleHolds(Index a, Index b, Index c, Index point) const {
     const LatticePoint u = way(point, a), v = way(point, b), w = way(point, c);
     return Wide{dot(u, u)} * cross(v, w) + Wide{dot(v, v)} * cross(w, u) +
@@ -90,7 +94,7 @@ class Triangulation {
         add(a, b, point);
         continue;
       }
-      apexes_.erase(keyOf(b, a));
+      remove(b, a, beyond);
       open.insert(open.end(), {{a, beyond}, {beyond, b}});
     }
   }
@@ -104,7 +108,7 @@ class Triangulation {
       const LatticePoint u = way(c, a), v = way(c, b);
       const double lengths = std::sqrt(dot(u, u)) * std::sqrt(dot(v, v));
       if (static_cast<double>(dot(u, v)) > sliverCosine * lengths) continue;
-      for (const auto key : {keyOf(a, b), keyOf(b, c), keyOf(c, a)}) apexes_.erase(key);
+      remove(a, b, c);
       outline.insert(outline.end(), {{a, c}, {c, b}});
     }
   }

@@ -56,7 +56,7 @@ void FlowSolver::prepareStart() {
     // Reaching a mean velocity within the first step would take a force that then overshoots.
     const auto uniform = scratch_.block<1>(grid_.sizes.values);
     fillFromHost(component(*uniform), [](Index /*cell*/) { return 1.0; });
-    sources_.correct(state_.U, *uniform);
+    sources_.correct(state_.U, *uniform, {});
     sources_.forgetForcing();
   }
   if (settings_.startsRelative) frames_.turnWalls(state_.U.conditions);

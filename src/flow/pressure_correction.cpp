@@ -45,6 +45,8 @@ void PressureCorrection::updateGradient() const {
 
 void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<double>& memory,
                                  bool finalOuter, FieldReport<1>& report) {
+  if (settings_.momentumPredictor && sources_.correctPredictor())
+    correctPredictedVelocity(momentum);
   if (porous_) sweepThroughPorosity(*porous_, momentum);
   const double relaxation = settings_.relaxationP.at(finalOuter);
   const bool relaxed = relaxation > 0 && relaxation < 1;
@@ -54,6 +56,13 @@ void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<do
     correctOnce(momentum, memory, corrector, *anchor, relaxation, report);
   }
   sources_.settleForcing();
+}
+
+void PressureCorrection::correctPredictedVelocity(const fv::Equation<3>& momentum) {
+  const auto HbyA = scratch_.block<3>(grid_.sizes.values);
+  const auto rAU = scratch_.block<1>(grid_.sizes.values);
+  splitMomentum(grid_, momentum, state_.U, {*HbyA, *rAU, {}}, 1);
+  sources_.correct(state_.U, {}, *rAU);
 }
 
 // Jacobi's sweeps with the whole tensor, in place of the momentum predictor.
@@ -115,7 +124,7 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
   } else {
     correctVelocity(grid_, state_.U, pressure(), split);
   }
-  sources_.correct(state_.U, split.response());
+  sources_.correct(state_.U, split.response(), split.rAU);
 }
 
 void PressureCorrection::solve(const Array<double>& rAUf, const Block<1>& correction, Pass pass,

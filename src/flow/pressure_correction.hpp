@@ -38,6 +38,7 @@ class PressureCorrection {
     bool final;
   };
 
+  void correctPredictedVelocity(const fv::Equation<3>& momentum);
   void sweepThroughPorosity(const PorousResponse& porous, const fv::Equation<3>& momentum) const;
   void correctOnce(const fv::Equation<3>& momentum, const Array<double>& memory, int corrector,
                    const Block<1>& anchor, double relaxation, FieldReport<1>& report);

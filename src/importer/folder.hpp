@@ -57,6 +57,7 @@ struct Folder {
 
   Names modelFields;
   double modelCmu = 0.09;
+  Names frameWalls;  ///< Those with MRFnoSlip.
   bool fixesPressure = false;
   Yaml tables;
 

@@ -22,9 +22,9 @@ const Names ofAnyField = {"fixedValue",
 const Names ofTransported = {"inletOutlet", "uniformInletOutlet", "freestream"};
 const std::map<std::string, Names> ofOneField = {
     {"U",
-     {"noSlip", "movingWallVelocity", "rotatingWallVelocity", "translatingWallVelocity",
-      "freestreamVelocity", "pressureInletOutletVelocity", "surfaceNormalFixedValue",
-      "uniformNormalFixedValue", "flowRateInletVelocity"}},
+     {"noSlip", "MRFnoSlip", "movingWallVelocity", "rotatingWallVelocity",
+      "translatingWallVelocity", "freestreamVelocity", "pressureInletOutletVelocity",
+      "surfaceNormalFixedValue", "uniformNormalFixedValue", "flowRateInletVelocity"}},
     {"p", {"totalPressure", "uniformTotalPressure", "freestreamPressure", "fixedFluxPressure"}},
     {"k", {"kqRWallFunction", "turbulentIntensityKineticEnergyInlet"}},
     {"epsilon", {"epsilonWallFunction", "turbulentMixingLengthDissipationRateInlet"}},
@@ -184,7 +184,8 @@ class ConditionTranslator {
       return value == Yaml(Vec3{}) ? "noSlip" : value;
     }
     result_.fixes = true;
-    if (is("noSlip")) return "noSlip";
+    if (is("MRFnoSlip")) folder_.frameWalls.push_back(patch_.name);
+    if (is("noSlip") || is("MRFnoSlip")) return "noSlip";
     if (is("movingWallVelocity"))
       return field("value") == Yaml(Vec3{}) ? "noSlip" : fixed(field("value"));
     if (is("translatingWallVelocity")) return function("U");

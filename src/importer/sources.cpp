@@ -70,14 +70,17 @@ Yaml porousZone(Folder& folder, const Dictionary& settings) {
                     {"e2", frame.axes[1]}});
 }
 
-// Whatever else touches the zone turns with it.
+// Whatever else touches the zone turns with it. In later versions of openfoam.org, only MRFnoSlip
+// does.
 Yaml rotatingFrame(Folder& folder, const Dictionary& settings) {
   const Entry* excluded = settings.find("nonRotatingPatches");
   const std::vector<Key> keys = excluded != nullptr ? excluded->names() : std::vector<Key>();
+  const bool byCondition = folder.isModular || !folder.frameWalls.empty();
   Yaml stationary;
   for (const FolderPatch& each : folder.patches) {
-    if (each.patch.role() == PatchRole::Physical && each.matches(keys))
-      stationary.add(each.patch.name);
+    const bool stands =
+        byCondition ? !contains(folder.frameWalls, each.patch.name) : each.matches(keys);
+    if (each.patch.role() == PatchRole::Physical && stands) stationary.add(each.patch.name);
   }
   const Entry& speed = settings.atFirstOf({"omega", "rpm"});
   const bool inRpm = speed.key.text() == "rpm";
@@ -146,6 +149,7 @@ void addOption(Folder& folder, const std::string& name, const Dictionary& option
           {factor->place, "relaxation has no effect: the mean velocity is met in every step"});
     }
     source = Yaml::map({{"type", "mean_velocity"},
+                        {"correct_predictor", Yaml::flag(true)},
                         {"zone", selectedZone(folder, settings)},
                         {"U", settings.at("Ubar").vector(ofSpeed)}});
   } else if (type.rfind("limit", 0) == 0) {

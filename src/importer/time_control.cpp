@@ -22,18 +22,31 @@ double firstAdaptingStep(Folder& folder) {
   return stored ? folder.read(*stored).numberOr("deltaT", stepOf(folder)) : stepOf(folder);
 }
 
+double earlierStop(Folder& folder) {
+  const Dictionary& control = folder.control;
+  const Entry* stop = control.find("stopAt");
+  if (stop == nullptr || stop->word() == "endTime") return HUGE_VAL;
+  const std::string rule = control.wordOr("writeControl", "timeStep");
+  const bool byTime = rule == "runTime" || rule.rfind("adjustable", 0) == 0;
+  if (stop->word() != "nextWrite") return folder.startTime + stepOf(folder);
+  if (byTime || (rule == "timeStep" && !adaptsStep(folder))) {
+    return folder.startTime +
+           control.at("writeInterval").number(ofTime) * (byTime ? 1 : stepOf(folder));
+  }
+  folder.report.warn({stop->place,
+                      "stopAt has no effect: the run goes on to endTime",
+                      {"--steps N stops it earlier"}});
+  return HUGE_VAL;
+}
+
 }  // namespace
 
 void translateTime(Folder& folder, Yaml& solver) {
   if (folder.application == Application::Potential) return;
   const Dictionary& control = folder.control;
-  if (const Entry* stop = control.find("stopAt"); stop != nullptr && stop->word() != "endTime") {
-    folder.report.warn({stop->place,
-                        "stopAt has no effect: the run goes on to endTime",
-                        {"--steps N stops it earlier"}});
-  }
   const Entry& end = control.at("endTime");
-  const double step = stepOf(folder), last = end.number(ofTime), start = folder.startTime;
+  const double step = stepOf(folder), last = std::min(end.number(ofTime), earlierStop(folder)),
+               start = folder.startTime;
   if (last - start < step / 2 && !adaptsStep(folder)) {
     end.fail(
         fmt::format("the case starts at time {}, so there is nothing to do until {}", start, last),

@@ -39,10 +39,22 @@ void checkWord(std::string_view kind, const std::string& name, const Location& w
   }
 }
 
+bool holdsBothSides(const HostMesh& mesh, const Patch& wedge) {
+  std::vector<Index> cells(mesh.owner.begin() + wedge.start,
+                           mesh.owner.begin() + wedge.start + wedge.size);
+  std::sort(cells.begin(), cells.end());
+  return std::adjacent_find(cells.begin(), cells.end()) != cells.end();
+}
+
 void checkWritable(const HostMesh& mesh, const Location& where) {
   for (const Patch& patch : mesh.patches) {
     checkWord("patch", patch.name, where);
     for (const std::string& group : patch.groups) checkWord("group", group, where);
+    if (patch.isWedge() && holdsBothSides(mesh, patch)) {
+      throw InputError(
+          where, fmt::format("the wedge '{}' holds both sides, which OpenFOAM needs in two patches",
+                             patch.name));
+    }
     if (!contains(writableTypes, patch.type)) {
       throw InputError(where,
                        fmt::format("cannot write patch '{}' of type '{}'", patch.name, patch.type),

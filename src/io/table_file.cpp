@@ -46,7 +46,8 @@ std::vector<std::string> findNames(const std::vector<TextLine>& lines, const csv
                                    std::vector<Problem>& warnings) {
   const std::size_t width = first.cells.size();
   const auto isHeader = [&](const TextLine& line) {
-    return !line.row.isComment && line.row.cells.size() == width;
+    return !line.row.isComment && line.row.cells.size() == width &&
+           line.row.separator == first.separator;
   };
   if (const auto header = std::find_if(lines.begin(), lines.end(), isHeader);
       header != lines.end()) {

@@ -1,5 +1,7 @@
 #include "physics/sources.hpp"
 
+#include <algorithm>
+
 namespace spindrift {
 namespace {
 
@@ -192,12 +194,18 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool wit
   }
 }
 
-void Sources::correct(const Field<3>& U, const Block<1>& response) {
+bool Sources::correctPredictor() const {
+  return std::any_of(zones_.begin(), zones_.end(),
+                     [](const Zone& zone) { return zone.settings.correctsPredictor; });
+}
+
+void Sources::correct(const Field<3>& U, const Block<1>& response, const Block<1>& rAU) {
   if (suspended_) return;
   bool changed = false;
   for (Zone& zone : zones_) {
-    if (zone.settings.type == SourceType::MeanVelocity) {
-      zone.lackingGradient = reachMeanVelocity(grid_, zone, U.values, response, totals_);
+    const Block<1>& own = zone.settings.correctsPredictor ? rAU : response;
+    if (zone.settings.type == SourceType::MeanVelocity && own.size() > 0) {
+      zone.lackingGradient = reachMeanVelocity(grid_, zone, U.values, own, totals_);
       changed = true;
     } else if (zone.settings.type == SourceType::VelocityLimit) {
       limitSpeed(zone, U.values);

@@ -29,8 +29,11 @@ class Sources {
   void addResistance(const Field<3>& U, const Block<9>& resistance) const;
 
   /// Limits the speed, and brings mean velocities to their targets. `response` is the change of U
-  /// for a unit force.
-  void correct(const Field<3>& U, const Block<1>& response);
+  /// for a unit force. A source that corrects the predictor takes `rAU` instead, unless that is
+  /// empty.
+  void correct(const Field<3>& U, const Block<1>& response, const Block<1>& rAU);
+
+  bool correctPredictor() const;
 
   /// Turns correct() off and on.
   void suspend(bool suspended) { suspended_ = suspended; }

@@ -31,6 +31,7 @@ struct SourceSettings {
   std::array<Vec3, 3> inertialLoss = {};
 
   Vec3 meanVelocity = {};  ///< MeanVelocity
+  bool correctsPredictor = false;
 
   std::string field = "U";  ///< Volumetric: d field / dt gains explicit + implicit * field.
   std::vector<Expression> explicitPart = {};

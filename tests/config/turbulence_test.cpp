@@ -77,7 +77,7 @@ TEST_CASE_METHOD(CaseFolder, "unphysical or idle settings of a turbulent case ar
       {{pimple, "solver.relaxation.U=0.5"}, "under solver.relaxation.final"},
       {{"schemes.time=euler"}, "no time derivative"},
       {{"schemes.convection.k=linearUpwindV"}, "for vectors"},
-      {{"schemes.convection.U=linearUpwind limited"}, "'limited' does not belong"},
+      {{"schemes.convection.U=linearUpwind limited"}, "unknown choice 'limited'"},
       {{"schemes.gradient=cellLimited gauss 2"}, "at most 1"},
       {{"linear.k.final.relative=0"}, "no final solve"},
       {{"sources.a={type: porosity, darcy: -1}"}, "at least 0"},

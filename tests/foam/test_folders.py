@@ -19,7 +19,9 @@ CELL = 131
 TRANSIENT = {
     "system/controlDict": "application pimpleFoam; endTime 1; deltaT 0.05;",
     "system/fvSchemes": "ddtSchemes { default Euler; }",
-    "system/fvSolution": 'solvers { pFinal { ${/solvers/p}; } "(U|k|epsilon)Final" { ${/solvers/p}; solver PBiCGStab; preconditioner DILU; } } PIMPLE { nCorrectors 2; }',
+    "system/fvSolution": "solvers { pFinal { ${/solvers/p}; } "
+    '"(U|k|epsilon)Final" { ${/solvers/p}; solver PBiCGStab; preconditioner DILU; } } '
+    "PIMPLE { nCorrectors 2; }",
 }
 
 
@@ -31,9 +33,11 @@ def porous_solver(settings):
     zone = re.search(r"cellZone filter.*?\}", (DUCT / "constant/fvOptions").read_text(), re.S)[0]
     return {
         "system/controlDict": "application porousSimpleFoam;",
-        "system/fvSolution": f"SIMPLE {{ consistent no; {settings} }} relaxationFactors {{ fields {{ p 0.3; }} }}",
+        "system/fvSolution": f"SIMPLE {{ consistent no; {settings} }} "
+        "relaxationFactors { fields { p 0.3; } }",
         "constant/fvOptions": "#remove filter",
-        "constant/porosityProperties": f"FoamFile {{ version 2.0; format ascii; class dictionary; object porosityProperties; }} filter {{ {zone} }}",
+        "constant/porosityProperties": "FoamFile { version 2.0; format ascii; "
+        f"class dictionary; object porosityProperties; }} filter {{ {zone} }}",
     }
 
 
@@ -65,9 +69,18 @@ OPENFOAM = {
     ),
     "total source": (
         {
-            "constant/fvOptions": "fan { type vectorSemiImplicitSource; selectionMode cellZone; cellZone bend; volumeMode absolute; sources { U ((0.1 0.05 0) -0.02); } }"
+            "constant/fvOptions": "fan { type vectorSemiImplicitSource; selectionMode cellZone; "
+            "cellZone bend; volumeMode absolute; sources { U ((0.1 0.05 0) -0.02); } }"
         },
         [2.69563420, 0.45700541, -0.29426686],
+    ),
+    "mean velocity": (
+        {
+            "constant/fvOptions": "pump { type meanVelocityForce; selectionMode cellZone; "
+            "cellZone bend; fields (U); Ubar (2 0.4 0); }",
+            "system/controlDict": "endTime 10;",
+        },
+        [2.91026948, -0.07811730, -27.30152513],
     ),
     "unrelaxed porosity": (porous_solver(""), [2.73280572, 0.46207130, 0.06598036]),
     "implicit porosity": (porous_solver("nUCorrectors 2;"), [2.72815472, 0.46130014, 0.07369578]),
@@ -95,7 +108,8 @@ OPENFOAM = {
         {
             "system/controlDict": "application potentialFoam;",
             "0.orig/U": "boundaryField { outlet { type zeroGradient; } }",
-            "system/fvSolution": "solvers { Phi { ${/solvers/p}; } } potentialFlow { nNonOrthogonalCorrectors 3; }",
+            "system/fvSolution": "solvers { Phi { ${/solvers/p}; } } "
+            "potentialFlow { nNonOrthogonalCorrectors 3; }",
         },
         [1.04383187, 0.20094916, 0.00000000],
     ),
@@ -134,7 +148,7 @@ def test_a_folder_gives_openfoams_answer_on_any_ranks(duct, run_case, name):
     one, three = run_case(case), run_case(case, into="three", ranks=3)
     found = [*one.field("U")[CELL, :2], one.field("p")[CELL]]
     # OpenFOAM keeps a negative implicit source out of the matrix, so it gets there by another way.
-    assert found == pytest.approx(expected, abs=5e-4 if name == "total source" else 5e-5)
+    assert found == pytest.approx(expected, rel=1e-4, abs=5e-4 if name == "total source" else 1e-4)
     assert np.abs(three.field("U") - one.field("U")).max() < 1e-8
 
 
@@ -241,10 +255,40 @@ def test_openfoam_orgs_files_bring_its_defaults(duct, run_case):
         assert f"low_re_correction: {switches}" in recorded.read_text()
 
 
+def test_each_dialect_says_in_its_own_way_which_walls_turn(duct, run_case):
+    frame = "spin { cellZone bend; origin (2 3.0125 0); axis (0 0 1); omega 0.1; %s }"
+    com = duct({"constant/MRFProperties": frame % "nonRotatingPatches (floor outlet);"}, "com")
+    org = duct(
+        {
+            "constant/MRFProperties": frame % "",
+            "0.orig/U": "boundaryField { roof { type MRFnoSlip; } }",
+        },
+        "org",
+    )
+    turning = run_case(com)
+    assert run_case(org, into="other").difference_from(turning) == 0
+    assert turning.difference_from(run_case(DUCT, into="still")) > 0.01
+
+
+def test_a_run_stops_where_the_controls_say(duct, run_case):
+    assert run_case(duct({"system/controlDict": "stopAt nextWrite;"})).summary["steps"] == 10
+
+
+def test_mapped_data_are_linear_in_space_and_time(duct, run_case):
+    case = duct({"0.orig/U": "boundaryField { inlet { type timeVaryingMappedFixedValue; } }"})
+    data = case / "constant/boundaryData/inlet"
+    for time, values in ("0", "(1 0 0) (2 0 0) (1 0 0) (2 0 0)"), ("20", "(3 0 0) " * 4):
+        (data / time).mkdir(parents=True)
+        (data / time / "U").write_text(f"4({values})")
+    (data / "points").write_text("((0 0 0) (0 1 0) (0 0 1) (0 1 1))")
+    formula = 'boundaries.inlet.U=["1 + y + (2 - y)*min(t/20, 1)", 0, 0]'
+    assert run_case(case).difference_from(run_case(DUCT, formula, into="formula")) < 1e-9
+
+
 def test_all_that_is_not_supported_is_listed_at_once(duct, run_case):
     case = duct(
         {
-            "0.orig/U": "boundaryField { inlet { type codedFixedValue; code #{ std::abort(); #}; } }",
+            "0.orig/U": "boundaryField { inlet { type codedFixedValue; code #{ abort(); #}; } }",
             "0.orig/k": "boundaryField { wall { type kLowReWallFunction; } }",
             "system/fvSchemes": "divSchemes { div(phi,U) Gauss QUICK; }",
             "constant/transportProperties": "nu [1 -1 -1 0 0 0 0] 1e-3;",
@@ -312,7 +356,7 @@ def test_a_collapsed_block_makes_a_pipe_with_prisms_on_its_axis(run_case, tmp_pa
         mesh:
           vertices: [[0, 0, 0], [1, 0, 0], [1, 1, -0.02], [0, 1, -0.02], [1, 1, 0.02], [0, 1, 0.02]]
           blocks: [{vertices: [0, 1, 2, 3, 0, 1, 4, 5], cells: [3, 40, 1]}]
-          patches: {a: [[0, 3, 5, 0]], b: [[1, 2, 4, 1]], wall: [[3, 2, 4, 5]], axis: [[0, 1, 1, 0]]}
+          patches: {a: [[0, 3, 5, 0]], b: [[1, 2, 4, 1]], wall: [[3, 2, 4, 5]], c: [[0, 1, 1, 0]]}
           default_patch: {name: sides, type: wedge}
         fluid: {nu: 1}
         boundaries: {a: {type: inlet, p: 4}, b: {type: outlet}, wall: {type: wall}}

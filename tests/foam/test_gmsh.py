@@ -18,7 +18,7 @@ boundaries:
   no slip: {type: wall}
   sides: {type: symmetry}
 solver: {algorithm: simple, converged: {residuals: 1e-8}}
-schemes: {convection: {U: bounded linear}, gradient: leastSquares}
+schemes: {convection: {U: bounded linear}, gradient: {U: leastSquares}, transposed_stress: false}
 """
 SQUARE = """
 SetFactory("OpenCASCADE"); Rectangle(1) = {0, 0, 0, 2, 1}; Mesh.CharacteristicLengthMax = 0.06;
@@ -67,7 +67,6 @@ def test_every_format_gives_poiseuilles_flow_on_tetrahedra_and_prisms(meshed, ru
             into=str(index),
             ranks=3 if index == 3 else 1,
         )
-        print(options, run.summary["cells"], poiseuille_errors(run))
         assert max(poiseuille_errors(run)) < 0.02
         samples.append(run.sample("U", "0.11,0.02,0.13", "1.9,0.97,0.29", 40))
     assert np.abs(np.array(samples) - samples[0]).max() < 1e-6

@@ -25,7 +25,8 @@ PERIODIC = ["boundaries.ymin={type: periodic, partner: ymax}", "boundaries.ymax=
 LOBED = [
     *PERIODIC,
     "mesh.map=['x*cos(y + 0.2*x)', 'x*sin(y + 0.2*x)', z]",
-    "boundaries.xmin={type: inlet, U: ['(x - y)*(1 + 0.3*(x^3 - 3*x*y^2))', '(x + y)*(1 + 0.3*(x^3 - 3*x*y^2))', 0]}",
+    "boundaries.xmin={type: inlet, U: ['(x - y)*(1 + 0.3*(x^3 - 3*x*y^2))', "
+    "'(x + y)*(1 + 0.3*(x^3 - 3*x*y^2))', 0]}",
     "boundaries.xmax={type: outlet}",
     "boundaries.zmin={type: wall}",
     "boundaries.zmax={type: slip}",
@@ -91,7 +92,8 @@ def test_a_wedge_that_is_thick_wide_or_lopsided_is_refused(run_case, ring):
         [],
         ["turbulence.model=kOmegaSST", "fluid.nu=1e-3", "linear.U.method=bicgstab"],
         [
-            "solver={algorithm: pimple, time: {end: 0.5, step: 0.05}, non_orthogonal_correctors: 1}",
+            "solver={algorithm: pimple, time: {end: 0.5, step: 0.05}, "
+            "non_orthogonal_correctors: 1}",
             "schemes={time: backward, gradient: leastSquares, convection: {U: limitedLinearV 1}}",
             "initial.U=[x - y, x + y, 0]",
             "linear={p: {tolerance: 1e-13, relative: 0}, U: {tolerance: 1e-13}}",
