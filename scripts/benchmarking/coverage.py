@@ -137,6 +137,8 @@ def run_within(solver: str, case: Path, seconds: float) -> str | None:
 
 def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row: Row) -> None:
     ours = shutil.copytree(case, case.with_name("ours"), symlinks=True)
+    last = "type writeObjects; libs (utilityFunctionObjects); objects (U); writeControl onEnd;"
+    override(case / "system/controlDict", f"functions {{ last {{ {last} }} }}")
     log = run_within(solver, case, options.seconds)
     if log is None:
         row.end = "too long"

@@ -74,6 +74,11 @@ class BlockMeshDict {
     mesh.set("edges", translateEdges());
     translatePatches(mesh);
     translateTransform(mesh);
+    // Spare variables are common here, so only a likely slip is named.
+    dictionary_.pass({"scale", "convertToMeters", "boundary"});
+    for (const Problem& unread : dictionary_.unread()) {
+      if (!unread.hints.empty()) folder_.report.warn(unread);
+    }
     return mesh;
   }
 

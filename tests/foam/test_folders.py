@@ -156,6 +156,7 @@ def test_a_run_says_how_it_understood_the_folder_and_leaves_it_alone(duct, comma
     case = duct(
         {
             "system/fvSolution": "SIMPLE { nNonOrthogonalCorector 1; }",
+            "system/blockMeshDict": "prescal 2; unused_width 1;",
             "system/controlDict": "functions { lines { type streamLine; } cut { type surfaces; } }",
         }
     )
@@ -164,6 +165,8 @@ def test_a_run_says_how_it_understood_the_folder_and_leaves_it_alone(duct, comma
     assert "p: GAMG becomes cg with multigrid, with tolerance 1e-13" in done.stdout
     assert "dialect: openfoam.com" in done.stdout
     assert "did you mean 'nNonOrthogonalCorrectors'?" in done.stderr
+    assert "did you mean 'prescale'?" in done.stderr
+    assert "unused_width" not in done.stderr
     assert done.stderr.count("left out: lines, cut") == 1
     assert "(9, 9, 9) lies outside" in done.stderr
     assert (case / "results/summary.json").exists()
