@@ -32,9 +32,17 @@ def reading(bench: Bench) -> Iterator[Section]:
         mesh = case / "constant/polyMesh"
         cells = f"--set=mesh.box.cells={[edge] * 3}"
         call([program, "mesh", ROOT / "cases/cavity3d", cells, "--output", mesh], case)
-        theirs = time_and_memory(["postProcess", "-constant", "-noZero"], case)
-        ours = time_and_memory(
-            [program, "check", HERE / "cavity3D.yaml", f"--set=mesh.file={mesh}"], case
+        os.sync()
+        read: list[str | Path] = ["postProcess", "-constant", "-noZero"]
+        check: list[str | Path] = [
+            program,
+            "check",
+            HERE / "cavity3D.yaml",
+            f"--set=mesh.file={mesh}",
+        ]
+        theirs, ours = (
+            min(time_and_memory(command, case) for _ in range(bench.pairs))
+            for command in (read, check)
         )
         names = ("Cells", "OpenFOAM, s", "Its MB", "Spindrift, s", "Its own")
         table.append(dict(zip(names, (edge**3, *theirs, *ours), strict=True)))

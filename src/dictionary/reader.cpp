@@ -218,7 +218,8 @@ class FileParser {
     };
     if (macro.text[0] == '-')
       return {calculated("-${" + name.substr(1) + "}", macro.place, Division::Real)};
-    if (unwrap() && unwrap()) return {calculated(name, macro.place, Division::Real)};
+    if (!unwrap()) return scopes_.expand(name, macro.place);
+    if (unwrap()) return {calculated(name, macro.place, Division::Real)};
     return scopes_.expand(name, macro.place);
   }
 
@@ -237,7 +238,7 @@ class FileParser {
       return {calculated(readBody(), place, name == "#calc" ? Division::AsInCpp : Division::Real)};
     }
     if (name == "#neg") {
-      const Items operand = {readOneItem(directive)};
+      Items operand = {readOneItem(directive)};
       return {calculate("-$a", place, Division::Real,
                         [&](const std::string& /*name*/) { return operand; })};
     }

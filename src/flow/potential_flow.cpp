@@ -39,13 +39,9 @@ FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings
                      : grid.needsCorrection() ? 10
                                               : 1;
   const Tolerance& given = settings.linearP.tolerance;
-  const auto slope = scratch.block<3>(grid.needsCorrection() ? grid.sizes.values : 0);
   FieldReport<1> report;
   for (int pass = 1; pass <= passes; ++pass) {
-    if (grid.needsCorrection())
-      fv::gradient<1>(grid, potential.values, *slope, settings.schemes.gradient);
-    const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch,
-                                          *slope);
+    const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch);
     fv::assemble(grid, equation, potential,
                  fv::div(state.phi) - fv::laplacian<1>(grid, {0, open}, *correction));
     if (pass == 1) solver->refresh();

@@ -27,7 +27,7 @@ NormalCorrection::NormalCorrection(const Grid& grid, const Schemes& schemes, con
   if (!grid.needsCorrection()) return;
   const bool given = slope.size() > 0;
   const auto computed = scratch.block<3>(given ? 0 : grid.sizes.values);
-  if (!given) gradient<1>(grid, x, *computed);
+  if (!given) gradient<1>(grid, x, *computed, schemes.gradient);
   correctFaces(grid, schemes.correctionLimit(), x, given ? slope : *computed, *values_);
 }
 

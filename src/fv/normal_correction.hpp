@@ -18,7 +18,7 @@ SPINDRIFT_INLINE Vec<Real, C> limitCorrection(const Vec<Real, C>& value,
 /// over-relaxed split of Jasak (1996). It is empty where the grid needs no correction.
 class NormalCorrection {
  public:
-  /// The plain gradient is computed unless one is given.
+  /// The default scheme's gradient is computed unless one is given.
   NormalCorrection(const Grid& grid, const Schemes& schemes, const Block<1>& x,
                    ScratchPool& scratch, const Block<3>& slope = {});
 

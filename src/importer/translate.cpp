@@ -9,8 +9,8 @@ bool isCaseFolder(const std::filesystem::path& folder) {
   return findPlainOrGzipped(folder / "system/controlDict").has_value();
 }
 
-Translation translateCase(const std::filesystem::path& root, const TranslationOptions& options) {
-  Folder folder(root, options);
+Translation translateCase(const std::filesystem::path& path, const TranslationOptions& options) {
+  Folder folder(path, options);
   Yaml mesh = folder.attempt([&] { return translateMesh(folder, options.meshOnly); });
   std::vector<std::pair<const char*, Yaml>> sections;
   const auto add = [&](const char* key, Yaml (*translate)(Folder&), const Dictionary& source) {
@@ -39,7 +39,7 @@ Translation translateCase(const std::filesystem::path& root, const TranslationOp
   for (const auto& [name, selection] : folder.addedZones) zones.set(name, selection);
   Yaml document = Yaml::map({{"format", "1"}, {"mesh", mesh.set("zones", zones)}});
   for (auto& [key, section] : sections) document.set(key, std::move(section));
-  return {document.at({root}).node(), folder.notes, folder.report.warnings(),
+  return {document.at({path}).node(), folder.notes, folder.report.warnings(),
           folder.reader.filesRead};
 }
 

@@ -26,7 +26,7 @@ struct TranslationOptions {
 bool isCaseFolder(const std::filesystem::path& folder);
 
 /// Throws one InputError with everything that is wrong or not supported.
-Translation translateCase(const std::filesystem::path& folder,
+Translation translateCase(const std::filesystem::path& path,
                           const TranslationOptions& options = {});
 
 }  // namespace spindrift::foam
