@@ -80,6 +80,7 @@ SPINDRIFT_INLINE double valueOnSurface(const Instruction* lookup, const Vec2& at
   constexpr int box = SurfaceNode::boxData;
   SurfaceNode pending[32];
   pending[0] = {lookup + 1, (lookup->dataCount() + box) / (2 * box + SurfaceNode::triangleData)};
+  // NOLINTNEXTLINE(clang-analyzer-core.*): a compiled program has its operands.
   detail::NearestValue nearest{1e300, at[0] + at[1]};  // What is not finite stays so.
   for (int count = 1; count > 0;) {
     const SurfaceNode node = pending[--count];

@@ -36,6 +36,7 @@ def porous_solver(settings):
         "system/fvSolution": f"SIMPLE {{ consistent no; {settings} }} "
         "relaxationFactors { fields { p 0.3; } }",
         "constant/fvOptions": "#remove filter",
+        "0.orig/U": "boundaryField { inlet { type fixedValue; value uniform (2 0.2 0); } }",
         "constant/porosityProperties": "FoamFile { version 2.0; format ascii; "
         f"class dictionary; object porosityProperties; }} filter {{ {zone} }}",
     }
@@ -82,8 +83,8 @@ OPENFOAM = {
         },
         [2.91026948, -0.07811730, -27.30152513],
     ),
-    "unrelaxed porosity": (porous_solver(""), [2.73280572, 0.46207130, 0.06598036]),
-    "implicit porosity": (porous_solver("nUCorrectors 2;"), [2.72815472, 0.46130014, 0.07369578]),
+    "unrelaxed porosity": (porous_solver(""), [2.73411818, 0.46324585, 0.06463875]),
+    "implicit porosity": (porous_solver("nUCorrectors 2;"), [2.73031634, 0.46129087, 0.06338939]),
     "blended schemes": (
         transient(
             "system/fvSchemes", "divSchemes { div(phi,U) Gauss CoBlended 0.2 linear 0.5 upwind; }"
