@@ -3,12 +3,6 @@
 namespace spindrift::foam {
 namespace {
 
-Names solvedFields(const Folder& folder) {
-  Names fields = {"U", "p"};
-  fields.insert(fields.end(), folder.modelFields.begin(), folder.modelFields.end());
-  return fields;
-}
-
 // p is relaxed as a field, and the others as equations. An old list has them all together.
 Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final) {
   const Dictionary& all = folder.solution.section("relaxationFactors");
@@ -25,7 +19,7 @@ Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final
 
 Yaml steadyRelaxation(const Folder& folder) {
   Yaml factors;
-  for (const std::string& field : solvedFields(folder)) {
+  for (const std::string& field : folder.solvedFields()) {
     const Yaml factor = relaxationFactor(folder, field, false);
     factors.set(field, factor ? factor : field == "p" ? "1" : "none");
   }
@@ -37,7 +31,7 @@ Yaml transientRelaxation(const Folder& folder, bool severalOuter) {
   if (folder.application == Application::Ico) return {};
   const bool isPiso = folder.application == Application::Piso;
   Yaml factors, final;
-  for (const std::string& field : solvedFields(folder)) {
+  for (const std::string& field : folder.solvedFields()) {
     if (severalOuter && (field == "U" || field == "p"))
       factors.set(field, relaxationFactor(folder, field, false));
     if (!isPiso || field != "p") final.set(field, relaxationFactor(folder, field, !isPiso));
@@ -47,7 +41,7 @@ Yaml transientRelaxation(const Folder& folder, bool severalOuter) {
 
 Yaml residualLimits(const Folder& folder, const Dictionary& controls, bool predicts) {
   Yaml limits;
-  for (const std::string& field : solvedFields(folder)) {
+  for (const std::string& field : folder.solvedFields()) {
     const Entry* entry = controls.section("residualControl").find(field);
     if (entry == nullptr || (field == "U" && !predicts)) continue;
     const double limit =

@@ -53,8 +53,7 @@ const char* kindOf(const FolderPatch& patch, const std::vector<PatchCondition>& 
   if (U.type == "freestreamVelocity") return "freestream";
   const bool closed = U.fixes && U.type.find("ormalFixed") == std::string::npos &&
                       U.type != "flowRateInletVelocity";
-  const bool isWall = patch.patch.type == "wall" || patch.patch.type == "mappedWall";
-  if (isWall && (closed || conditions.size() > 2)) return "wall";
+  if (patch.isWall() && (closed || conditions.size() > 2)) return "wall";
   const auto isFree = [](const PatchCondition& each) {
     return !each.value || each.value == Yaml("zeroGradient");
   };
@@ -158,8 +157,7 @@ void checkStart(Folder& folder) {
 
 FieldSections translateFields(Folder& folder) {
   checkStart(folder);
-  Names names = {"U", "p"};
-  names.insert(names.end(), folder.modelFields.begin(), folder.modelFields.end());
+  Names names = folder.solvedFields();
   if (!folder.modelFields.empty()) names.emplace_back("nut");
 
   std::vector<FieldFile> files;

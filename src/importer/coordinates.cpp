@@ -1,5 +1,6 @@
 #include "importer/coordinates.hpp"
 
+#include "core/rotation.hpp"
 #include "importer/folder.hpp"
 
 namespace spindrift::foam {
@@ -28,11 +29,6 @@ void readAxes(const Dictionary& rotation, std::array<Vec3, 3>& axes) {
 
 }  // namespace
 
-Vec3 turned(const Vec3& vector, const Vec3& axis, double radians) {
-  const Vec3 along = dot(vector, axis) * axis;
-  return along + std::cos(radians) * (vector - along) + std::sin(radians) * cross(axis, vector);
-}
-
 Coordinates readCoordinates(const Dictionary& system) {
   requireUsual(system, {{"type", "cartesian"}});
   Coordinates coordinates;
@@ -49,7 +45,7 @@ Coordinates readCoordinates(const Dictionary& system) {
     const Vec3 axis = unitVector(rotation.at("axis").vector(), rotation.at("axis"));
     const double angle =
         rotation.at("angle").number() * (rotation.flagOr("degrees", true) ? M_PI / 180 : 1);
-    for (Vec3& each : coordinates.axes) each = turned(each, axis, angle);
+    for (Vec3& each : coordinates.axes) each = Rotation::about(axis, angle)(each);
   } else if (type != "none") {
     readAxes(rotation, coordinates.axes);
   }

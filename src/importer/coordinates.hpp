@@ -14,7 +14,4 @@ struct Coordinates {
 /// A Cartesian coordinateSystem, turned by two of its axes or by an axis and an angle.
 Coordinates readCoordinates(const Dictionary& system);
 
-/// Rodrigues' rotation, about a unit axis.
-Vec3 turned(const Vec3& vector, const Vec3& axis, double radians);
-
 }  // namespace spindrift::foam

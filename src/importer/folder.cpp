@@ -134,6 +134,12 @@ Folder::Folder(const fs::path& folder, const TranslationOptions& options)
                               isOrg ? "org" : "com", evidence, isOrg ? "com" : "org"));
 }
 
+Names Folder::solvedFields() const {
+  Names fields = {"U", "p"};
+  fields.insert(fields.end(), modelFields.begin(), modelFields.end());
+  return fields;
+}
+
 std::string Folder::clock() const {
   const double step = control.numberOr("deltaT", 1, ofTime);
   return isSteady() && step != 1 ? fmt::format("({}*t)", step) : "t";

@@ -20,6 +20,7 @@ struct FolderPatch {
   Location where;
 
   Names groups() const;  ///< With the one that its type implies.
+  bool isWall() const { return patch.type == "wall" || patch.type == "mappedWall"; }
   bool matches(const std::vector<Key>& keys) const;
 };
 
@@ -63,6 +64,7 @@ struct Folder {
 
   bool isSteady() const { return application >= Application::Simple; }
   const Dictionary& algorithm() const { return solution.section(algorithmSection); }
+  Names solvedFields() const;  ///< U, p and the model's.
   /// OpenFOAM's time, in a formula. A steady run's t counts iterations.
   std::string clock() const;
 

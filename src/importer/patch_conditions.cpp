@@ -43,11 +43,7 @@ class ConditionTranslator {
  public:
   ConditionTranslator(Folder& folder, const FieldFile& file, const Entry& entry,
                       const FolderPatch& patch)
-      : folder_(folder),
-        file_(file),
-        entry_(entry),
-        given_(entry.dictionary()),
-        patch_(patch.patch) {
+      : folder_(folder), file_(file), entry_(entry), given_(entry.dictionary()), patch_(patch) {
     result_ = {given_.at("type").word(), file.name, {}, given_.at("type").place};
   }
 
@@ -70,7 +66,6 @@ class ConditionTranslator {
 
  private:
   bool is(const std::string& type) const { return result_.type == type; }
-  bool isWall() const { return patch_.type == "wall" || patch_.type == "mappedWall"; }
 
   Names supported() const {
     Names types = ofAnyField;
@@ -85,7 +80,7 @@ class ConditionTranslator {
       return type.find("WallFunction") != std::string::npos;
     });
     refuse(result_.where, fmt::format("for {}, the condition", file_.name), result_.type, types,
-           isWall() && wallFunction != types.end() ? *wallFunction : "fixedValue");
+           patch_.isWall() && wallFunction != types.end() ? *wallFunction : "fixedValue");
   }
 
   [[noreturn]] void refuseCode() const {
@@ -96,7 +91,7 @@ class ConditionTranslator {
         fmt::format("the condition {} is not supported: code inside a case is never run",
                     config::quote(result_.type)),
         {"make it a fixedValue, and give its formula in x, y, z and t like this:",
-         fmt::format("--set 'boundaries.{}.{}={}'", patch_.name, file_.name, example),
+         fmt::format("--set 'boundaries.{}.{}={}'", patch_.patch.name, file_.name, example),
          "spindrift import writes a YAML case, in which the formula can stay"});
   }
 
@@ -131,8 +126,8 @@ class ConditionTranslator {
     if (is("fixedValue")) return fixed(field("value"));
     if (is("uniformFixedValue")) return fixed(function("uniformValue"));
     if (is("timeVaryingMappedFixedValue")) {
-      return fixed(Yaml::components(
-          mappedData(folder_, given_, patch_.name, file_.name, file_.width, file_.dimensions)));
+      return fixed(Yaml::components(mappedData(folder_, given_, patch_.patch.name, file_.name,
+                                               file_.width, file_.dimensions)));
     }
     if (is("fixedGradient")) return typed("fixedGradient", "gradient", field("gradient"));
     if (is("uniformFixedGradient"))
@@ -184,7 +179,7 @@ class ConditionTranslator {
       return value == Yaml(Vec3{}) ? "noSlip" : value;
     }
     result_.fixes = true;
-    if (is("MRFnoSlip")) folder_.frameWalls.push_back(patch_.name);
+    if (is("MRFnoSlip")) folder_.frameWalls.push_back(patch_.patch.name);
     if (is("noSlip") || is("MRFnoSlip")) return "noSlip";
     if (is("movingWallVelocity"))
       return field("value") == Yaml(Vec3{}) ? "noSlip" : fixed(field("value"));
@@ -231,7 +226,7 @@ class ConditionTranslator {
 
   Yaml turbulence() {
     if (!contains(ofOneField.at(file_.name), result_.type)) return common();
-    if (is("kqRWallFunction")) return isWall() ? result_.type : "zeroGradient";
+    if (is("kqRWallFunction")) return patch_.isWall() ? result_.type : "zeroGradient";
     if (is("epsilonWallFunction")) {
       requireLogLaw("stepwise");
       const bool switches = folder_.isOrg || given_.flagOr("lowReCorrection", false);
@@ -256,7 +251,7 @@ class ConditionTranslator {
   }
 
   Yaml viscosity() {
-    if (!isWall()) {
+    if (!patch_.isWall()) {
       if (result_.type.find("WallFunction") != std::string::npos) return result_.type;
       if (!is("calculated") && !contains(mirrorTypes, result_.type)) {
         folder_.report.warn(
@@ -293,7 +288,7 @@ class ConditionTranslator {
   const FieldFile& file_;
   const Entry& entry_;
   const Dictionary& given_;
-  const Patch& patch_;
+  const FolderPatch& patch_;
   PatchCondition result_;
 };
 

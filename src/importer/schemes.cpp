@@ -153,8 +153,7 @@ Yaml translateSchemes(Folder& folder) {
     return Yaml::map({{"laplacian", laplacianScheme(folder, {"Phi"})},
                       {"gradient", gradientScheme(folder, "grad(Phi)")}});
   }
-  Names fields = {"U", "p"};
-  fields.insert(fields.end(), folder.modelFields.begin(), folder.modelFields.end());
+  const Names fields = folder.solvedFields();
   Yaml convection, gradients;
   const Entry* stated = folder.schemes.section("gradSchemes").find("default");
   const bool hasDefault = stated != nullptr && !stated->values().accept("none");
