@@ -11,9 +11,10 @@ include(Layers)
 add_subdirectory(src)
 add_subdirectory(apps)
 
-# `--target programs` builds apps/ and leaves out the tests.
+# `--target programs` builds apps/ and benchmarks/, and leaves out the tests.
 get_directory_property(programs DIRECTORY apps BUILDSYSTEM_TARGETS)
 add_custom_target(programs DEPENDS ${programs})
+add_subdirectory(benchmarks)
 
 if(SPINDRIFT_TESTS)
   enable_testing()

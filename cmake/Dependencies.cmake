@@ -26,6 +26,8 @@ spindrift_find(fmt libfmt-dev)
 spindrift_find(CLI11 libcli11-dev)
 spindrift_find(nlohmann_json nlohmann-json3-dev)
 spindrift_find(ZLIB zlib1g-dev)
+spindrift_find(Eigen3 libeigen3-dev)
+spindrift_find(Threads libc6-dev)
 if(SPINDRIFT_TESTS)
   spindrift_find(Catch2 catch2)
 endif()
@@ -34,6 +36,12 @@ if(missing)
                       "build. Elsewhere, install them and name their folders in CMAKE_PREFIX_PATH. "
                       "-DSPINDRIFT_MPI=OFF builds for one process, without MPI and PT-Scotch.")
 endif()
+
+# Both are optional: METIS orders AINV's rows, and the solver benchmark compares with hypre.
+find_path(METIS_INCLUDE_DIR metis.h)
+find_library(METIS_LIBRARY metis)
+find_path(HYPRE_INCLUDE_DIR HYPRE.h PATH_SUFFIXES hypre)
+find_library(HYPRE_LIBRARY HYPRE)
 
 # The first python3 on the PATH is often not the one that the system's packages belong to.
 function(spindrift_can_plot result python)

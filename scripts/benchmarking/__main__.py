@@ -14,10 +14,11 @@ from .process import BenchmarkError
 from .rank_rows import RANK_ROWS
 from .reading_row import reading
 from .rows import NEED_OPENFOAM, PROCESS_ROWS, ROOT, Bench
+from .solver_rows import BESIDE_OPENFOAM, SOLVER_ROWS
 from .spindrift import Spindrift
 from .steady_rows import STEADY_ROWS
 
-ROWS = PROCESS_ROWS | STEADY_ROWS | {"reading": reading} | RANK_ROWS
+ROWS = PROCESS_ROWS | SOLVER_ROWS | STEADY_ROWS | {"reading": reading} | RANK_ROWS
 
 
 def parse_options() -> argparse.Namespace:
@@ -55,7 +56,7 @@ def measure(options: argparse.Namespace, scratch: Path) -> bool:
     met = True
     record["sections"] = []
     for row in dict.fromkeys(options.rows or ROWS):
-        if row in (*NEED_OPENFOAM, *STEADY_ROWS, "reading") and peer is None:
+        if row in (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *STEADY_ROWS, "reading") and peer is None:
             print(f"## {row}: left out, as no icoFoam is on the PATH\n")
             continue
         if row in RANK_ROWS and "MPI: none" in record["spindrift"]:

@@ -103,9 +103,9 @@ def motorbike(bench: Bench) -> Iterator[Section]:
     speedup = median(peer.seconds_per_step / ours.seconds_per_step for peer, ours in pairs)
     difference = max(100 * abs(row["Its own"] / row["Its Cd"] - 1) for row in table)
     figures = [
-        Figure("simpleFoam's iteration over Spindrift's", speedup, at_least=2),
+        Figure("simpleFoam's iteration over Spindrift's", speedup, at_least=3),
         Figure("The mean Cd of the last 100 differs, %", difference, at_most=2),
-        Figure("Peak bytes a cell", max(ours.bytes_per_cell for _, ours in pairs), at_most=1500),
+        Figure("Peak bytes a cell", max(ours.bytes_per_cell for _, ours in pairs), at_most=1200),
     ]
     yield Section("motorBike with kOmegaSST, 500 iterations", figures, table)
 

@@ -108,7 +108,10 @@ void defineRun(CLI::App& command, const Communicator& ranks, const char* algorit
   CLI::Option* overwrite = command.add_flag("--overwrite", "Replace earlier results");
   restart->excludes(overwrite)->disable_flag_override();
   overwrite->disable_flag_override();
-  addValue(command, "--profile", "FILE", options->profile, "Write each kernel's time, as JSON");
+  addValue(command, "--profile", "FILE", options->profile,
+           "Print each kernel's time, and write it as JSON");
+  addValue(command, "--dump-pressure", "DIR", options->pressureDump,
+           "Write the last pressure system, as Matrix Market files");
   addText(command, "--wall-time", "Stop and write a state within this time",
           [=](const std::string& text) { options->wallTime = parseWallTime(text); })
       ->type_name("H:MM:SS");

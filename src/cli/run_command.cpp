@@ -16,6 +16,14 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
         results.paraViewIndex(), results.fields(), results.paraViewData()}) {
     protectInputs(loaded, target, "--output");
   }
+  if (!options.pressureDump.empty()) {
+    if (fs::exists(options.pressureDump) &&
+        !(fs::is_directory(options.pressureDump) && fs::is_empty(options.pressureDump)))
+      throw InputError({options.pressureDump.string()},
+                       "--dump-pressure needs a new or empty folder");
+    if (loaded.flow.algorithm == Algorithm::Potential)
+      throw InputError({}, "--dump-pressure needs a pressure, and potential flow has none");
+  }
   if (options.profile.empty()) return;
   protectInputs(loaded, options.profile, "--profile");
   // The profile is written last, when a failure would cost the most.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cfloat>
+#include <cmath>
 
 #include "device/memory.hpp"
 #include "ranks/communicator.hpp"
@@ -11,30 +12,40 @@ namespace detail {
 
 using JoinedValue = std::conditional_t<SPINDRIFT_KOKKOS_3, volatile double, double>;
 
-template <int N, int Sums, int Peaks, class Kernel>
+// A CPU adds up a stretch of packs lane by lane, and only then across the lanes.
+template <int N, int Sums, int Peaks, class Kernel, class T = double>
 struct ReduceOverPacks {
+  static constexpr Index stretch = runsOnHost ? 32 * N : N;
+
   using value_type = double[];
   Kernel kernel;
+  Index count;
   unsigned value_count = Sums + Peaks;  // NOLINT(readability-identifier-naming): Kokkos' name.
 
-  SPINDRIFT_INLINE void operator()(Index pack, double* totals) const {
-    Vec<Pack<double, N>, Sums + Peaks> values;
-    kernel(Lanes<N>{pack * N}, values);
+  SPINDRIFT_INLINE void operator()(Index item, double* totals) const {
+    Vec<Pack<T, N>, Sums + Peaks> lanes, values;
+    for (int k = 0; k < Sums + Peaks; ++k)
+      lanes[k] = Pack<T, N>{} + (k < Sums ? T{} : -static_cast<T>(HUGE_VAL));
+    const Index end = smaller(item * stretch + stretch, count);
+    for (Index first = item * stretch; first < end; first += N) {
+      kernel(Lanes<N>{first}, values);
+      for (int k = 0; k < Sums + Peaks; ++k) lanes[k] = merge(k, lanes[k], values[k]);
+    }
     for (int k = 0; k < Sums + Peaks; ++k) {
-      double total = laneOf(values[k], 0);
-      for (int lane = 1; lane < N; ++lane) total = merge(k, total, laneOf(values[k], lane));
-      totals[k] = merge(k, totals[k], total);
+      for (int lane = 0; lane < N; ++lane)
+        totals[k] = merge<double>(k, totals[k], laneOf(lanes[k], lane));
     }
   }
 
-  SPINDRIFT_INLINE static double merge(int k, double a, double b) {
+  template <class Number>
+  SPINDRIFT_INLINE static Number merge(int k, Number a, Number b) {
     return k < Sums ? a + b : larger(a, b);
   }
   SPINDRIFT_INLINE void init(double* totals) const {
     for (int k = 0; k < Sums + Peaks; ++k) totals[k] = k < Sums ? 0 : -DBL_MAX;
   }
   SPINDRIFT_INLINE void join(JoinedValue* totals, const JoinedValue* other) const {
-    for (int k = 0; k < Sums + Peaks; ++k) totals[k] = merge(k, totals[k], other[k]);
+    for (int k = 0; k < Sums + Peaks; ++k) totals[k] = merge<double>(k, totals[k], other[k]);
   }
 };
 
@@ -57,17 +68,18 @@ class Totals {
 
   /// Calls kernel(Lanes<N>, Vec<pack, Sums + Peaks>&) for the indices below `count`. The totals
   /// from `first` on become the sums of its first values, then the maxima of the others.
-  template <int Sums, int Peaks = 0, int N = doubleLanes, class Kernel>
+  template <int Sums, int Peaks = 0, int N = doubleLanes, class T = double, class Kernel>
   void reduce(const char* label, int first, Index count, const Kernel& kernel) const {
-    reduceOnRank<Sums, Peaks, N>(label, first, count, kernel);
+    reduceOnRank<Sums, Peaks, N, T>(label, first, count, kernel);
     if (!communicator_.alone()) combine<Sums, Peaks>(first);
   }
 
   /// The two halves of reduce(), by which the totals of several kernels can share one message.
-  template <int Sums, int Peaks = 0, int N = doubleLanes, class Kernel>
+  template <int Sums, int Peaks = 0, int N = doubleLanes, class T = double, class Kernel>
   void reduceOnRank(const char* label, int first, Index count, const Kernel& kernel) const {
-    Kokkos::parallel_reduce(label, Range(0, count / N),
-                            detail::ReduceOverPacks<N, Sums, Peaks, Kernel>{kernel},
+    using Reduction = detail::ReduceOverPacks<N, Sums, Peaks, Kernel, T>;
+    Kokkos::parallel_reduce(label, Range(0, (count + Reduction::stretch - 1) / Reduction::stretch),
+                            Reduction{kernel, count},
                             Array<double>(values_.data() + first, Sums + Peaks));
   }
 

@@ -315,6 +315,16 @@ void checkSolvable(const Entry& root, const Case& loaded) {
     if (!U.listed || U.type != ConditionType::WallVelocity) continue;
     checkAlongWall(U, loaded.mesh.patches[i], loaded, loaded.time.start, root.report());
   }
+  const auto turns = [](const PeriodicPair& pair) { return pair.rotation.turns(); };
+  const auto linkTurns = [](const Link& link) { return link.turn.turns(); };
+  const auto& [pairs, remote] = loaded.joints;
+  if (!loaded.flow.linearU.solvesComponentsTogether() &&
+      loaded.mesh.ranks.any(std::any_of(pairs.begin(), pairs.end(), turns) ||
+                            std::any_of(remote.links.begin(), remote.links.end(), linkTurns))) {
+    root["linear"]["U"].error(
+        "a periodic rotation mixes the components, and this solver takes them one by one",
+        {"use bicgstab, sweeps or smoother, with their defaults"});
+  }
   checkRegions(root["mesh"], loaded);
   if (patchesFixingP(loaded).empty()) checkWayOut(root["boundaries"], loaded);
 }

@@ -32,6 +32,8 @@ inline constexpr int vectorBytes = 16;
 /// How many rows one call of a kernel handles: a register's worth on a CPU, one on a GPU.
 inline constexpr int doubleLanes = runsOnHost ? std::min(sliceWidth, vectorBytes / 8) : 1;
 inline constexpr int floatLanes = runsOnHost ? std::min(sliceWidth, vectorBytes / 4) : 1;
+template <class T>
+inline constexpr int lanesOf = std::is_same_v<T, float> ? floatLanes : doubleLanes;
 
 constexpr Index roundUpToSlice(Index count) {
   return (count + sliceWidth - 1) / sliceWidth * sliceWidth;

@@ -60,34 +60,34 @@ SPINDRIFT_INLINE void prefetch([[maybe_unused]] const void* address, [[maybe_unu
 #endif
 }
 
+/// A kernel streams through more arrays than a CPU's prefetchers follow. So each load or store asks
+/// for what lies this many bytes on.
+inline constexpr int streamLead = 512;
+
 namespace detail {
 
 template <int N, class T>
 SPINDRIFT_INLINE Pack<T, N> read(const T* address) {
+  if (N > 1) prefetch(address, streamLead);
   return *reinterpret_cast<const typename PackOf<T, N>::InMemory*>(address);
 }
 
 template <int N, class T>
 SPINDRIFT_INLINE void write(T* address, const Pack<T, N>& value) {
+  if (N > 1) prefetch(address, streamLead);
   *reinterpret_cast<typename PackOf<T, N>::InMemory*>(address) = value;
 }
 
 // Later rows gather from later places, as neighbours are numbered close together.
-inline constexpr int gatherLead = 512;
-
 template <class T, int... Lane>
-SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const Array<T>& array, const Index* list,
+SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const T* values, const Index* list,
                                                  std::integer_sequence<int, Lane...>) {
-  if (sizeof(T) == sizeof(double)) prefetch(&array(list[0]), gatherLead);
-  return Pack<T, sizeof...(Lane)>{array(list[Lane])...};
-}
-
-template <int C, int... Lane>
-SPINDRIFT_INLINE Pack<double, sizeof...(Lane)> gather(const Block<C>& block, int c,
-                                                      const Index* list,
-                                                      std::integer_sequence<int, Lane...>) {
-  prefetch(&block(list[0], c), gatherLead);
-  return Pack<double, sizeof...(Lane)>{block(list[Lane], c)...};
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  // Keeps the compiler from adding a component's offset to each lane's index.
+  asm("" : "+r"(values));
+#endif
+  if (sizeof(T) == sizeof(double)) prefetch(values + list[0], streamLead);
+  return Pack<T, sizeof...(Lane)>{values[list[Lane]]...};
 }
 
 template <int... Lane>
@@ -106,7 +106,7 @@ SPINDRIFT_INLINE Pack<T, N> load(const Array<T>& array, Lanes<N> at) {
 template <class T, int N>
 SPINDRIFT_INLINE Pack<T, N> load(const Array<T>& array, Gather<N> at) {
   if (at.list == nullptr) return load(array, Lanes<N>{at.first});
-  return detail::gather(array, at.list, std::make_integer_sequence<int, N>{});
+  return detail::gather(array.data(), at.list, std::make_integer_sequence<int, N>{});
 }
 
 template <int C, int N>
@@ -121,9 +121,16 @@ SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Gather<N> a
   if (at.list == nullptr) return load<C>(block, Lanes<N>{at.first});
   Vec<Pack<double, N>, C> value;
   for (int c = 0; c < C; ++c) {
-    value[c] = detail::gather<C>(block, c, at.list, std::make_integer_sequence<int, N>{});
+    value[c] = detail::gather(&block(0, c), at.list, std::make_integer_sequence<int, N>{});
   }
   return value;
+}
+
+/// From an array that starts at `values`.
+template <class T, int N>
+SPINDRIFT_INLINE Pack<T, N> loadFrom(const T* values, Gather<N> at) {
+  if (at.list == nullptr) return detail::read<N>(values + at.first);
+  return detail::gather(values, at.list, std::make_integer_sequence<int, N>{});
 }
 
 /// Two scalars, read as the components of one field.
@@ -171,6 +178,14 @@ SPINDRIFT_INLINE Pack<double, N> numbers(Gather<N> at) {
   return convert<double, N>(detail::read<N>(at.list));
 }
 
+/// The same as `below`, in any precision.
+template <class T, int N>
+SPINDRIFT_INLINE Pack<T, N> onesBelow(Lanes<N> at, Index limit) {
+  const Pack<T, N> zero{};
+  const auto lanes = convert<T, N>(detail::countFrom(0, std::make_integer_sequence<int, N>{}));
+  return lanes < static_cast<T>(limit - at.first) ? zero + T{1} : zero;
+}
+
 /// 1 in the lanes whose index is below `limit`, and 0 in the others.
 template <template <int> class Indices, int N>
 SPINDRIFT_INLINE Pack<double, N> below(Indices<N> at, Index limit) {
@@ -201,6 +216,7 @@ SPINDRIFT_INLINE Vec<P, C> choose(const Mask& mask, Vec<P, C> a, const Vec<P, C>
 }
 
 SPINDRIFT_INLINE double laneOf(double value, int /*lane*/) { return value; }
+SPINDRIFT_INLINE double laneOf(float value, int /*lane*/) { return value; }
 
 template <class P>
 SPINDRIFT_INLINE double laneOf(const P& value, int lane) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "device/footprint.hpp"
 #include "device/pack.hpp"
 
 namespace spindrift {
@@ -23,7 +24,10 @@ class PackedIndices {
 
   template <int N>
   SPINDRIFT_INLINE Gather<N> operator[](Lanes<N> at) const {
-    if (!hasRuns_) return {0, &lists_(at.first)};
+    if (!hasRuns_) {
+      if (N > 1) prefetch(&lists_(at.first), 2 * streamLead);
+      return {0, &lists_(at.first)};
+    }
     const auto position = static_cast<unsigned>(at.first);
     const Index code = codes_(position / sliceWidth);
     const auto lane = static_cast<Index>(position % sliceWidth);
@@ -37,6 +41,7 @@ class PackedIndices {
   }
 
   std::vector<Index> unpacked() const;
+  double bytes() const { return bytesOf(codes_, lists_); }
 
   /// The share of the indices that lie in runs.
   double runShare() const;

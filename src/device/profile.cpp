@@ -66,6 +66,12 @@ KernelProfiler::~KernelProfiler() {
   activeProfile = nullptr;
 }
 
+bool isProfiling() { return activeProfile != nullptr; }
+
+void addKernelBytes(const char* label, double bytes) {
+  activeProfile->kernels[label].bytes += bytes;
+}
+
 double measureTriadBandwidth() {
   constexpr Index count = 1 << 25;
   const auto a = allocate<Array<double>>("device::triad", count);

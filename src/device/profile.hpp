@@ -19,6 +19,7 @@ struct Profile {
   struct Entry {
     std::int64_t calls = 0;
     double seconds = 0;
+    double bytes = 0;  ///< That the calls had to move, if the kernel says.
   };
   std::map<std::string, Entry> kernels;
   std::map<std::string, Entry> regions;
@@ -35,6 +36,9 @@ class KernelProfiler {
   KernelProfiler& operator=(const KernelProfiler&) = delete;
   ~KernelProfiler();
 };
+
+bool isProfiling();
+void addKernelBytes(const char* label, double bytes);
 
 /// The best rate of a = b + s c over arrays far larger than any cache, at 24 bytes an element.
 double measureTriadBandwidth();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pages.hpp"
 #include "device/memory.hpp"
 
 namespace spindrift {
@@ -20,6 +21,13 @@ ScratchPool::Loan ScratchPool::lend(GlobalIndex doubles) {
   ++found->leases;
   found->top += size;
   return {*found, found->top - size, found->top};
+}
+
+void ScratchPool::rest() const {
+  for (const Buffer& buffer : buffers_) {
+    if (runsOnHost && buffer.leases == 0)
+      discardPages(buffer.memory.data(), buffer.memory.size() * sizeof(double));
+  }
 }
 
 void ScratchPool::Loan::giveBack() const {

@@ -30,7 +30,10 @@ class ScratchPool {
   class Lease {
    public:
     Lease(const Loan& loan, Index count)
-        : loan_(loan), view_(loan.buffer.memory.data() + loan.first, count) {}
+        : loan_(loan),
+          view_(
+              reinterpret_cast<typename View::value_type*>(loan.buffer.memory.data() + loan.first),
+              count) {}
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
     ~Lease() { loan_.giveBack(); }
@@ -42,12 +45,18 @@ class ScratchPool {
     View view_;
   };
 
-  Lease<Array<double>> array(Index count) { return {lend(count), count}; }
+  template <class T = double>
+  Lease<Array<T>> array(Index count) {
+    return {lend(static_cast<GlobalIndex>((count * sizeof(T) + 7) / sizeof(double))), count};
+  }
 
   template <int C>
   Lease<Block<C>> block(Index count) {
     return {lend(static_cast<GlobalIndex>(count) * C), count};
   }
+
+  /// Lets a CPU's system have the pages of the buffers that are not lent, until their next use.
+  void rest() const;
 
  private:
   Loan lend(GlobalIndex doubles);

@@ -18,6 +18,10 @@ struct PressureForce {
     if (p.gradient.extent(0) > 0) return load(volume, cells) * load(p.gradient, cells);
     return gauss.integral<1>(cells, p.values)[0];
   }
+
+  double bytes() const {
+    return p.gradient.size() > 0 ? bytesOf(volume, p.gradient) : bytesOf(volume, gauss, p.values);
+  }
 };
 
 // S . grad p
@@ -60,6 +64,8 @@ void splitMomentum(const Grid& grid, const fv::Equation<3>& momentum, const Fiel
     store(split.rAtU, cells, {load(volume, cells) / larger(rowSum, mean / mostGain)});
   };
   const Index count = grid.sizes.paddedCells;
+  noteFootprint("flow::splitMomentum", matrix, source, velocity, volume, split.HbyA, split.rAU,
+                split.rAtU);
   if (split.rAtU.size() > 0) {
     grid.halo.compute("flow::splitMomentum", count, kernel, split.HbyA, split.rAU, split.rAtU);
     extrapolate(grid, split.rAtU);
@@ -77,6 +83,8 @@ void predictFlux(const Grid& grid, const FlowState& state, const MomentumSplit& 
   const PressureSlope slope{cells, grid.conductance, state.p.values, correction};
   const Block<3> area = grid.area;
   const Array<double> weight = grid.weight, phi = state.phi;
+  noteFootprint("flow::predictFlux", cells, split.HbyA, split.rAU, split.rAtU, weight, area, memory,
+                rAUf, phi);
   forEachPack(
       "flow::predictFlux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
         const Real own = load(split.rAU, cells.owners[faces])[0];
@@ -134,6 +142,8 @@ void addLaggedPressure(const Grid& grid, const MomentumSplit& split, const Block
 void correctFlux(const Grid& grid, const Array<double>& phi, const Block<1>& p,
                  const Array<double>& rAUf, const Block<1>& correction) {
   const PressureSlope slope{grid.faceCells, grid.conductance, p, correction};
+  noteFootprint("flow::correctFlux", grid.faceCells, grid.conductance, p, correction, rAUf, phi,
+                phi);
   forEachPack(
       "flow::correctFlux", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
         store(phi, faces, load(phi, faces) - load(rAUf, faces) * slope(faces));
@@ -145,6 +155,7 @@ void correctVelocity(const Grid& grid, const Field<3>& U, const Pressure& p,
   const PressureForce force(grid, p);
   const Block<3> velocity = U.values, HbyA = split.HbyA;
   const Block<1> response = split.response();
+  noteFootprint("flow::correctVelocity", force, response, HbyA, velocity);
   grid.halo.compute(
       "flow::correctVelocity", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {

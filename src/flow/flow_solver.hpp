@@ -34,6 +34,12 @@ class FlowSolver {
   /// Of the present U, by its scheme.
   const Block<9>& velocityGradient();
 
+  /// As it was last solved.
+  const fv::Equation<1>& pressureEquation() const { return pressure_.equation(); }
+
+  /// Makes room for other work between steps.
+  void releaseScratch() const { scratch_.rest(); }
+
   /// Throws DivergenceError with the symptom and the place where the flow is fastest.
   [[noreturn]] void fail(const std::string& symptom) const { watch_.fail(state_.U, symptom); }
 

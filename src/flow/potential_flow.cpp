@@ -33,8 +33,8 @@ FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings
   const fv::Equation<1> equation("flow::potential", grid, closed.has_value());
   // As a start it has settings of its own.
   const bool isResult = settings.algorithm == Algorithm::Potential;
-  const auto solver =
-      makeSolver(isResult ? settings.linearP : LinearSettings{}, equation.matrix, scratch);
+  const auto solver = makeSolver(isResult ? settings.linearP : LinearSettings{}, equation.matrix,
+                                 scratch, grid.origin.cellCentres);
   const int passes = isResult                 ? settings.nonOrthogonalCorrectors + 1
                      : grid.needsCorrection() ? 10
                                               : 1;

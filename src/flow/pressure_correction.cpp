@@ -35,7 +35,7 @@ PressureCorrection::PressureCorrection(const Grid& grid, const FlowSettings& set
 }
 
 void PressureCorrection::resetSolver() {
-  solver_ = makeSolver(settings_.linearP, equation_.matrix, scratch_);
+  solver_ = makeSolver(settings_.linearP, equation_.matrix, scratch_, grid_.origin.cellCentres);
 }
 
 void PressureCorrection::updateGradient() const {

@@ -29,6 +29,7 @@ class PressureCorrection {
   /// Forgets what was built for the present matrix.
   void resetSolver();
 
+  const fv::Equation<1>& equation() const { return equation_; }
   Pressure pressure() const { return {state_.p.values, gradient_}; }
   const std::optional<ClosedDomain>& closedDomain() const { return closed_; }
 

@@ -44,6 +44,8 @@ void assembleRows(const Grid& grid, const Equation<C>& equation, const Block<C>&
   const Block<C> diagonal = equation.matrix.view().diagonal;
   const Block<C> source = equation.source;
   const Index cellCount = grid.sizes.cells, firstBoundaryValue = grid.sizes.firstBoundaryValue;
+  if (Written == Parts::All)
+    noteFootprint("fv::assemble", faces, terms, offDiagonal, diagonal, source);
   forEachPack(
       Written == Parts::All ? "fv::assemble" : "fv::assembleSource", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {

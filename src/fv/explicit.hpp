@@ -28,6 +28,8 @@ class GaussGradient {
     return sum;
   }
 
+  double bytes() const { return bytesOf(faces_, area_, weight_); }
+
  private:
   CellFaces faces_;
   Block<3> area_;

@@ -115,6 +115,7 @@ template <int C>
 void plainGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result) {
   const GaussGradient gauss(grid);
   const Array<double> volume = grid.volume;
+  noteFootprint("fv::gradient", gauss, volume, x, result);
   grid.halo.compute(
       "fv::gradient", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
@@ -129,6 +130,8 @@ void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Blo
   const GradientStencil stencil{grid.cellFaces,  grid.centres, grid.area,
                                 grid.weight,     grid.volume,  unsolvedDirections(grid),
                                 grid.sizes.cells};
+  noteFootprint("fv::limitedGradient", GaussGradient(grid), grid.volume, grid.centres.ofFaces,
+                grid.centres.ofValues, x, result);
   grid.halo.compute(
       "fv::limitedGradient", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {

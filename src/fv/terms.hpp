@@ -25,6 +25,9 @@ struct Term {
   template <int N, int C>
   SPINDRIFT_INLINE void addFace(const Side<N>& /*side*/, double /*sign*/,
                                 Row<N, C>& /*row*/) const {}
+
+  /// What it reads, for the profile.
+  static double bytes() { return 0; }
 };
 
 template <class Left, class Right, int RightSign>
@@ -42,6 +45,7 @@ struct Combination : Term {
     left.addFace(side, sign, row);
     right.addFace(side, RightSign * sign, row);
   }
+  double bytes() const { return bytesOf(left, right); }
 };
 
 template <class Left, class Right>
@@ -70,6 +74,7 @@ struct TimeDerivative : Term {
     row.diagonal += newRate * V;
     row.source += (pastRate * V) * load(past, cells);
   }
+  double bytes() const { return bytesOf(volume, past); }
 };
 
 /// V (newRate x - pastRate past). A time scheme is nothing but these numbers and that field.
@@ -91,6 +96,7 @@ struct Convection : Term {
     row.lumped -= bounding * outflow;
     row.neighbour += fromNeighbour;
   }
+  double bytes() const { return bytesOf(flux, weights); }
 };
 
 /// The sum of flux x_f, with x_f interpolated by a convection scheme's weights. If `bounded`, that
@@ -108,6 +114,7 @@ struct NetOutflow : Term {
   SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
     if (flux.extent(0) > 0) row.source -= (sign * side.outward) * load(flux, side.face);
   }
+  double bytes() const { return bytesOf(flux); }
 };
 
 /// The sum of a known flux, which may be empty.
@@ -141,6 +148,7 @@ struct Source : Term {
     for (int c = 0; c < C; ++c) row.source[c] -= integral[c];
     row.diagonal -= integral[C];
   }
+  double bytes() const { return bytesOf(values); }
 };
 
 /// V (gain - rate x), or nothing if the values are empty.
@@ -177,6 +185,7 @@ struct Laplacian : Term {
       row.source -= (diffusivity * side.outward) * load(correction, side.face);
     }
   }
+  double bytes() const { return bytesOf(gamma.byFace, conductance, correction); }
 };
 
 /// The sum of gamma S . grad x. `correction` is the explicit part of S . grad x, or empty.

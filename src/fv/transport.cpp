@@ -82,6 +82,12 @@ template <int C>
 void prepareFaces(const Grid& grid, const Schemes& schemes, const Transported<C>& field,
                   bool weighed, const Array<double>& couplings, const Block<C>& explicitFlux) {
   if (couplings.size() + explicitFlux.size() == 0) return;
+  noteFootprint("fv::prepareFaces", grid.faceCells, grid.weight, grid.conductance, grid.correction,
+                field.flux, field.gradient, field.diffusivity.field, couplings, explicitFlux);
+  if (field.convection.usesGradient())
+    noteFootprint("fv::prepareFaces", field.x, grid.centres.ofValues);
+  if (field.convection.extrapolates()) noteFootprint("fv::prepareFaces", grid.centres.ofFaces);
+  if (C == 3 && schemes.transposedStress) noteFootprint("fv::prepareFaces", grid.area);
   forEachPack(
       "fv::prepareFaces", grid.sizes.faces,
       PrepareFaces<C>{field, grid.faceCells, grid.centres, grid.area, grid.correction, grid.weight,

@@ -46,6 +46,9 @@ struct ConvectionDiffusion : Term {
     row.lumped -= bounding * outflow;
     row.neighbour += neighbour;
   }
+  double bytes() const {
+    return couplings.size() > 0 ? bytesOf(flux, couplings) : bytesOf(flux, weights, conductance);
+  }
 };
 
 /// div(flux x) - div(diffusivity grad x), with a vector's transposed stress if the schemes ask for

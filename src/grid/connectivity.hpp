@@ -43,6 +43,8 @@ struct CellFaces {
     const Pack<double, N> one = Pack<double, N>{} + 1.0;
     return {cells, faces[slot], neighbour, numbers(neighbour) > numbers(cells) ? one : -one};
   }
+
+  double bytes() const { return bytesOf(slices.starts, faces, neighbours); }
 };
 
 struct FaceCells {
@@ -60,6 +62,8 @@ struct FaceCells {
   SPINDRIFT_INLINE Vec<Real, C> jump(Rows faces, const Block<C>& x) const {
     return load(x, neighbours[faces]) - load(x, owners[faces]);
   }
+
+  double bytes() const { return bytesOf(owners, neighbours); }
 };
 
 /// Where the faces and the values lie, without the empty directions. A ghost lies where its face

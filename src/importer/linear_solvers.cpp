@@ -52,13 +52,14 @@ Yaml translateSolver(Folder& folder, const std::string& field, const std::string
   if (!isPressure) yaml.set("method", Yaml(sweeps ? "sweeps" : "bicgstab").at(solver.place()));
   if (hasFinal && !onlyFinal)
     yaml.set("final", tolerancesOf(folder, solvers.atFirstOf({finalName, theirName}).dictionary()));
-  folder.notes.push_back(fmt::format("{}: {} becomes {}, with tolerance {} and relTol {}",
-                                     theirName, solver.wordOr("solver", "its solver"),
-                                     isPressure ? "cg with multigrid"
-                                     : sweeps   ? "sweeps"
-                                                : "bicgstab",
-                                     tightest(solver, "tolerance", 1e-6),
-                                     tightest(solver, "relTol", 0)));
+  folder.notes.push_back(
+      fmt::format("{}: {} becomes {}, with tolerance {} and relTol {}{}", theirName,
+                  solver.wordOr("solver", "its solver"),
+                  isPressure ? "cg with multigrid"
+                  : sweeps   ? "sweeps"
+                             : "bicgstab",
+                  tightest(solver, "tolerance", 1e-6), tightest(solver, "relTol", 0),
+                  isPressure ? "; on a box, a direct solve may replace multigrid" : ""));
   return yaml;
 }
 

@@ -1,7 +1,10 @@
 spindrift_layer(linalg DEVICE
   SOURCES
-    aggregation.cpp bicgstab.cpp block_gauss_seidel.cpp cg.cpp dense_inverse.cpp diagonal.cpp gathering.cpp
-    gauss_seidel.cpp multigrid.cpp multigrid_level.cpp pattern.cpp residual.cpp row_blocks.cpp solver.cpp
+    aggregation.cpp ainv.cpp ainv_factor.cpp bicgstab.cpp biconjugate.cpp block_gauss_seidel.cpp cg.cpp
+    coarsest_levels.cpp dense_inverse.cpp diagonal.cpp direct.cpp gathering.cpp gauss_seidel.cpp gemm.cpp
+    hierarchy.cpp multigrid.cpp multigrid_level.cpp pattern.cpp projection.cpp refinement.cpp residual.cpp
+    row_blocks.cpp separable.cpp single_preconditioner.cpp smoother.cpp solver.cpp tensor_layout.cpp
+    tensor_poisson.cpp transpose.cpp
     colouring.cpp csr_mirror.cpp kernels_cg.cpp smoothed_aggregation.cpp smoothed_multigrid.cpp
   PUBLIC spindrift::comm spindrift::settings
   PRIVATE Kokkos::kokkoskernels)

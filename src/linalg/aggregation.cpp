@@ -226,21 +226,26 @@ Coarsening pairOnce(const WeightedGraph& fine) {
 
 }  // namespace
 
-Coarsening coarsenPairwise(const WeightedGraph& fine, int passes) {
+// Until the end, `softening` holds the plain sums of the finest strengths.
+Coarsening coarsenPairwise(WeightedGraph fine, int passes) {
+  const auto summed = [](const std::vector<float>& values, const Coarsening& by) {
+    std::vector<float> sums(by.coarse.strengths.size());
+    for (std::size_t entry = 0; entry < values.size(); ++entry) {
+      if (by.coarseEntryOfEntry[entry] >= 0) sums[by.coarseEntryOfEntry[entry]] += values[entry];
+    }
+    return sums;
+  };
   Coarsening result = pairOnce(fine);
+  fine.graph = {};
+  result.softening = summed(std::exchange(fine.strengths, {}), result);
   for (int pass = 1; pass < passes; ++pass) {
     Coarsening next = pairOnce(result.coarse);
     for (Index& aggregate : result.aggregateOfRow) aggregate = next.aggregateOfRow[aggregate];
     for (Index& entry : result.coarseEntryOfEntry) {
       if (entry >= 0) entry = next.coarseEntryOfEntry[entry];
     }
+    result.softening = summed(result.softening, next);
     result.coarse = std::move(next.coarse);
-  }
-
-  result.softening.assign(result.coarse.strengths.size(), 0);
-  for (std::size_t entry = 0; entry < fine.strengths.size(); ++entry) {
-    const Index coarseEntry = result.coarseEntryOfEntry[entry];
-    if (coarseEntry >= 0) result.softening[coarseEntry] += fine.strengths[entry];
   }
   for (std::size_t entry = 0; entry < result.softening.size(); ++entry) {
     const float galerkin = result.softening[entry];

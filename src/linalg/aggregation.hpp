@@ -30,6 +30,6 @@ struct Coarsening {
 /// Summing fine couplings, as the Galerkin product does, treats each aggregate as a perfect
 /// conductor and makes the coarse matrix too stiff, but only along the aggregates. So each coarse
 /// coupling is softened by the resistance that lies in series with it.
-Coarsening coarsenPairwise(const WeightedGraph& fine, int passes);
+Coarsening coarsenPairwise(WeightedGraph fine, int passes);
 
 }  // namespace spindrift

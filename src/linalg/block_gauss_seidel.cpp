@@ -59,6 +59,7 @@ class BlockGaussSeidel final : public LinearSolver<C> {
 
     Convergence<C> convergence(residual_.compute(b, x, *r), tolerance);
     while (!convergence.done()) {
+      noteFootprint("linalg::blockSweep", A, *r, *lease, *lease, x, x);
       forEach("linalg::blockSweep", (rows + blocks_.size - 1) / blocks_.size,
               BlockSweep<C>{blocks_, A.offDiagonal, A.diagonal, *r, x, change, rows});
       convergence.record(updateResidual(b, x, *r));
@@ -72,6 +73,7 @@ class BlockGaussSeidel final : public LinearSolver<C> {
     const Vec<double, C> shift = residual_.shift();
     const Index rowCount = matrix_.pattern().rows();
     matrix_.pattern().halo().exchange(x);
+    noteFootprint("linalg::sweepResidual", A, b, x, r);
     norms_.template reduce<C>(
         "linalg::sweepResidual", 0, matrix_.pattern().paddedRows(),
         SPINDRIFT_KERNEL(Rows rows, Vec<Real, C> & out) {

@@ -17,6 +17,7 @@ HostGraph colourRows(const Pattern& pattern) {
     }
     graph.offsets.push_back(static_cast<Index>(graph.columns.size()));
   }
+  if (graph.rows() == 0) return groupByKey({}, pattern.communicator().largest(0) + 1);
   KernelsHandle handle;
   handle.create_graph_coloring_handle(KokkosGraph::COLORING_SERIAL);
   KokkosGraph::Experimental::graph_color(&handle, graph.rows(), graph.rows(),

@@ -43,17 +43,33 @@ class Convergence {
 
   /// Ends an iteration.
   void record(const Vec<double, C>& byComponent) {
+    Vec<int, C> ones;
+    for (int& one : ones.components) one = 1;
+    record(byComponent, ones);
+  }
+
+  /// Ends so many iterations of each component.
+  void record(const Vec<double, C>& byComponent, const Vec<int, C>& iterations) {
     const Vec<double, C> norm = pooled<C>(byComponent.components, size_.coupled);
     for (int c = 0; c < C; ++c) {
       if (!active(c)) continue;
       size_.norm[c] = norm[c];
       report_.finalResidual[c] = norm[c] / size_.scale[c];
-      ++report_.iterations[c];
+      report_.iterations[c] += iterations[c];
     }
   }
 
-  bool active(int c) const { return !(report_.finalResidual[c] <= target_[c]); }
+  /// For a method that believed itself done, once its true residual is recorded. If that is noise,
+  /// or has not even halved, rounding keeps it from the target.
+  void giveUpIfStalled(int c, double normBefore, double noise) {
+    if (active(c) && (norm(c) < noise || norm(c) > 0.5 * normBefore)) stalled_[c] = true;
+  }
+
+  bool active(int c) const { return !stalled_[c] && !(size_.norm[c] <= targetNorm(c)); }
   double norm(int c = 0) const { return size_.norm[c]; }
+  double targetNorm(int c) const { return target_[c] * size_.scale[c]; }
+  double hopelessNorm(int c) const { return hopeless * size_.scale[c]; }
+  int iterationsLeft(int c) const { return maxIterations_ - report_.iterations[c]; }
 
   /// Whether recording this norm would end the solve.
   bool wouldEndAt(const Vec<double, C>& norm) const {
@@ -75,7 +91,7 @@ class Convergence {
     SolveReport<C> report = report_;
     report.scale = size_.scale;
     for (int c = 0; c < C; ++c) {
-      if (active(c)) report.outcome = SolveOutcome::OutOfIterations;
+      if (active(c) || stalled_[c]) report.outcome = SolveOutcome::OutOfIterations;
     }
     for (int c = 0; c < C; ++c) {
       if (diverged(c)) report.outcome = SolveOutcome::Diverged;
@@ -94,6 +110,7 @@ class Convergence {
   ResidualSize<C> size_;
   int maxIterations_;
   Vec<double, C> target_{};
+  Vec<bool, C> stalled_{};
   SolveReport<C> report_;
 };
 

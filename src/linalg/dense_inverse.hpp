@@ -12,6 +12,7 @@ class DenseInverse {
 
   /// Entry (i, j) is at i * size + j. Fill it with a symmetric matrix, then invert.
   const Array<double>& entries() const { return entries_; }
+  Index size() const { return size_; }
 
   /// A singular matrix is first made regular along the constants, with an eigenvalue of its mean
   /// diagonal or, if that is smaller, of `typicalDiagonal`.
@@ -22,11 +23,16 @@ class DenseInverse {
     const Array<double> inverse = entries_;
     const Index size = size_;
     forEach(
-        "linalg::dense::apply", size, SPINDRIFT_KERNEL(Index i) {
-          double sum = 0;
-          for (Index j = 0; j < size; ++j) sum += inverse(i * size + j) * b(j);
-          x(i) = static_cast<T>(sum);
-        });
+        "linalg::dense::apply", size,
+        SPINDRIFT_KERNEL(Index i) { x(i) = rowTimes(inverse, size, i, b); });
+  }
+
+  template <class T>
+  SPINDRIFT_INLINE static T rowTimes(const Array<double>& entries, Index size, Index row,
+                                     const Array<T>& b) {
+    double sum = 0;
+    for (Index j = 0; j < size; ++j) sum += entries(row * size + j) * b(j);
+    return static_cast<T>(sum);
   }
 
  private:

@@ -40,6 +40,7 @@ class KernelsCg final : public LinearSolver<1> {
 
     Convergence<1> convergence(residual_.compute(b, solution, *paddedR), tolerance);
     double pq = 0;
+    double proven = convergence.norm();
     while (!convergence.done()) {
       preconditioner_->apply(component(*paddedR), component(*paddedZ), convergence.norm() / rows);
       const double beta = pq == 0 ? 0 : -global(KokkosBlas::dot(z, q)) / pq;
@@ -51,7 +52,14 @@ class KernelsCg final : public LinearSolver<1> {
       KokkosBlas::axpy(alpha, p, x);
       KokkosBlas::axpy(-alpha, q, r);
       if (matrix_.singular()) subtract(global(KokkosBlas::sum(r)) / rows, r);
-      convergence.record({global(KokkosBlas::nrm1(r))});
+      double norm = global(KokkosBlas::nrm1(r));
+      const bool claimsEnd = norm <= convergence.targetNorm(0);
+      if (claimsEnd) norm = residual_.compute(b, solution, *paddedR).norm[0];
+      convergence.record({norm});
+      if (claimsEnd) {
+        convergence.giveUpIfStalled(0, std::exchange(proven, norm), residual_.noise(0));
+        pq = 0;
+      }
     }
     preconditioner_->review(convergence.report());
     return convergence.report();

@@ -29,6 +29,8 @@ struct MatrixView {
   SPINDRIFT_INLINE Vec<Pack<double, N>, C> product(Lanes<N> rows, const Block<C>& x) const {
     return neighbourSum(rows, x) + scaled(load(x, rows), load(diagonal, rows));
   }
+
+  double bytes() const { return bytesOf(slices.starts, columns, offDiagonal, diagonal); }
 };
 
 template <int C>
@@ -53,6 +55,14 @@ class Matrix {
               Block<C>(lender.view().diagonal.data(), pattern_.paddedRows())} {
     static_assert(C < Other);
   }
+
+  /// One component of a matrix, whose values it shares.
+  template <int Other>
+  Matrix(const Matrix<Other>& whole, int c)
+      : pattern_(whole.pattern()),
+        singular_(whole.singular()),
+        view_{pattern_.slices(), pattern_.columns(), whole.view().offDiagonal,
+              asBlock(component(whole.view().diagonal, c))} {}
 
   const Pattern& pattern() const { return pattern_; }
   bool singular() const { return singular_; }

@@ -1,183 +1,163 @@
-// Algebraic multigrid on plain pairwise aggregates, in single precision: one V-cycle with degree-2
-// Chebyshev smoothing. Aggregates and patterns are kept between solves; only values are refreshed.
-// Every level is coupled across the ranks that hold it, and these grow fewer as the levels shrink.
+// Algebraic multigrid on plain pairwise aggregates, in single precision: one V-cycle, by default
+// with degree-2 Chebyshev smoothing. Aggregates and patterns are kept between solves; only values
+// are refreshed. Every level is coupled across the ranks that hold it, and these grow fewer as the
+// levels shrink.
 
-#include <numeric>
 #include <utility>
 
 #include "linalg/chebyshev.hpp"
-#include "linalg/gathering.hpp"
-#include "linalg/methods.hpp"
-#include "linalg/multigrid_level.hpp"
+#include "linalg/coarsest_levels.hpp"
+#include "linalg/hierarchy.hpp"
 #include "linalg/rebuild_policy.hpp"
-#include "linalg/residual.hpp"
+#include "linalg/single_preconditioner.hpp"
+#include "linalg/smoother.hpp"
+#include "ranks/background.hpp"
 
 namespace spindrift {
 namespace {
 
-constexpr Index coarsestRows = 32;
-constexpr int pairingPasses = 2;
-constexpr ChebyshevWeights smoother(0.4, 2);
+constexpr ChebyshevWeights chebyshev(0.4, 2);
 
-// Makes up for the stiffness that softening leaves in a coarse matrix (compare Braess 1995).
-constexpr float overCorrection = 1.1F;
+// The last makes up for the stiffness that softening leaves in a coarse matrix (compare Braess
+// 1995).
+constexpr CycleWeights cycleWeights{static_cast<float>(chebyshev.gentle),
+                                    static_cast<float>(chebyshev.strong), 1.1F};
 
-IndexLists uploadLists(const HostGraph& lists) {
-  return {toDevice("linalg::amg::lists", lists.offsets),
-          toDevice("linalg::amg::lists", lists.columns)};
+void addWithGhosts(const Array<float>& change, const Array<float>& x) {
+  forEachPack<floatLanes>(
+      "linalg::amg::add", static_cast<Index>(x.size()),
+      SPINDRIFT_KERNEL(FloatRows rows) { store(x, rows, load(x, rows) + load(change, rows)); });
 }
 
-// A level's couplings on the host, and the slot of each.
-struct HostLevel {
-  WeightedGraph couplings;
-  std::vector<Index> slots;
-};
-
-HostLevel downloadLevel(const MultigridLevel& level) {
-  Pattern::HostEntries entries = level.pattern.hostEntries();
-  HostLevel host{{std::move(entries.graph), {}, level.pattern.halo().plan()},
-                 std::move(entries.slots)};
-  const std::vector<float> values = toHost(level.matrix.offDiagonal);
-  host.couplings.strengths.reserve(host.slots.size());
-  for (const Index slot : host.slots) host.couplings.strengths.push_back(-values[slot]);
-  return host;
-}
-
-// The gathered entries stand in for slots.
-HostLevel gatherLevel(const HostLevel& level, const Gathering& gathering) {
-  HostLevel gathered{{gathering.graph, gathering.entries.exchange(level.couplings.strengths),
-                      gathering.ghosts, level.couplings.pairings},
-                     std::vector<Index>(gathering.graph.columns.size())};
-  std::iota(gathered.slots.begin(), gathered.slots.end(), 0);
-  return gathered;
-}
-
-LevelGather uploadGather(const Gathering& gathering, const std::vector<Index>& slots,
-                         const std::vector<Index>& aggregateOfRow) {
-  const auto receiving = [](const GhostPlan& plan) {
-    return allocate<Array<float>>("linalg::amg::gathered", plan.ghostCount());
-  };
-  return {Halo(0, {}, gathering.rows),
-          Halo(0, {}, gathering.entries.renumbered(slots)),
-          Halo(0, {}, gathering.rowsBack.renumbered(aggregateOfRow)),
-          receiving(gathering.rows),
-          receiving(gathering.entries),
-          receiving(gathering.rowsBack)};
-}
-
-class Multigrid final : public Preconditioner {
+class Multigrid final : public SinglePreconditioner {
  public:
-  explicit Multigrid(const Matrix<1>& matrix)
-      : matrix_(matrix), trace_("linalg::amg::trace", matrix.pattern().communicator()) {
-    levels_.emplace_back(matrix.pattern());
-  }
+  Multigrid(const Matrix<1>& matrix, const LinearSettings& settings)
+      : settings_(settings),
+        single_(matrix),
+        levels_{single_.level},
+        next_(matrix.pattern().communicator(), settings.rebuild == Rebuild::Background) {}
 
   void refresh() override {
-    const bool rebuild = policy_.dueAtRefresh();
-    if (rebuild) scale_ = 1 / meanDiagonal(matrix_, trace_);
-    takeValues(matrix_, scale_, levels_.front());
-    if (rebuild) buildHierarchy();
+    if (auto plans = next_.takeIfReady()) {
+      dropLevels();
+      for (const LevelPlan& plan : *plans) addLevel(plan);
+      policy_.startAfresh();
+      single_.refresh(true);
+    } else {
+      const bool due = !next_.isBusy() && policy_.dueAtRefresh();
+      single_.refresh(due);
+      if (due) rebuild();
+    }
     for (std::size_t i = 0; i < transfers_.size(); ++i) {
       takeValues(levels_[i], transfers_[i], levels_[i + 1]);
     }
+    if (coarsest_.size() != levels_.back().pattern.rows())
+      coarsest_ = DenseInverse(levels_.back().pattern.rows());
     takeValues(levels_.back(), coarsest_);
-    coarsest_.invert(matrix_.singular(), 1);
+    coarsest_.invert(single_.matrix.singular(), 1);
   }
 
-  void apply(const Array<double>& r, const Array<double>& z, double typicalSize) override {
-    const auto gentle = static_cast<float>(smoother.gentle);
-    const auto strong = static_cast<float>(smoother.strong);
+  SingleMatrix& single() override { return single_; }
 
-    // Each level's iterate alternates between its x and its spare, and ends in the spare.
-    startLevel(r, 1 / typicalSize, gentle, levels_.front());
-    for (std::size_t i = 0; i < transfers_.size(); ++i) {
-      const MultigridLevel& level = levels_[i];
-      sweepJacobi(level, level.x, strong, level.spare);
-      startLevel(level, level.spare, level.x, transfers_[i], gentle, levels_[i + 1]);
-    }
-    coarsest_.apply(levels_.back().b, levels_.back().spare);
-    for (std::size_t i = transfers_.size(); i-- > 0;) {
-      const MultigridLevel& level = levels_[i];
-      addCorrection(level, transfers_[i], levels_[i + 1].spare, overCorrection, level.spare);
-      sweepJacobi(level, level.spare, strong, level.x);
-      if (i > 0) {
-        sweepJacobi(level, level.x, gentle, level.spare, 1.0F, true);
-      } else {
-        sweepJacobi(level, level.x, gentle, z, typicalSize * scale_);
-      }
-    }
+  void apply(const Array<double>& r, const Array<double>& z, double typicalSize) override {
+    if (!smoothers_.empty()) return SinglePreconditioner::apply(r, z, typicalSize);
+    cycle(r, 1 / typicalSize, z, typicalSize * single_.scale);
+  }
+
+  void applySingle(const Array<float>& r, const Array<float>& z) override {
+    if (smoothers_.empty()) return cycle(r, 1, z, 1.0F);
+    startLevel(r, 1, 0, levels_.front());
+    cycleWithSmoothers(0);
+    copyOnDevice(levels_.front().spare, z);
   }
 
   void review(const SolveReport<1>& report) override { policy_.review(report); }
 
  private:
-  // The finest level is always coarsened, which leaves the coarsest without ghosts.
-  void buildHierarchy() {
+  // Each level's iterate alternates between its x and its spare, and ends in the spare.
+  template <class T>
+  void cycle(const Array<T>& r, double scaleOfR, const Array<T>& z, T scaleOfZ) const {
+    const auto [gentle, strong, correction] = cycleWeights;
+    const std::size_t coarsest = firstCoarsestLevel(levels_, transfers_);
+    startLevel(r, scaleOfR, gentle, levels_.front());
+    for (std::size_t i = 0; i < coarsest; ++i) {
+      const MultigridLevel& level = levels_[i];
+      sweepJacobi(level, level.x, strong, level.spare);
+      startLevel(level, level.spare, level.x, transfers_[i], gentle, levels_[i + 1]);
+    }
+    cycleCoarsestLevels(levels_, transfers_, coarsest, coarsest_, cycleWeights);
+    for (std::size_t i = coarsest; i-- > 0;) {
+      const MultigridLevel& level = levels_[i];
+      addCorrection(level, transfers_[i], levels_[i + 1].spare, correction, level.spare);
+      sweepJacobi(level, level.spare, strong, level.x);
+      if (i > 0) {
+        sweepJacobi(level, level.x, gentle, level.spare, 1.0F, true);
+      } else {
+        sweepJacobi(level, level.x, gentle, z, scaleOfZ);
+      }
+    }
+  }
+
+  // Sweeps run forwards on the way down and backwards on the way up, so the cycle is symmetric.
+  void cycleWithSmoothers(std::size_t i) const {
+    const MultigridLevel& level = levels_[i];
+    if (i == transfers_.size()) return coarsest_.apply(level.b, level.spare);
+    smoothers_[i]->apply(level.b, level.spare, false);
+    startLevel(level, level.spare, level.x, transfers_[i], 0, levels_[i + 1]);
+    cycleWithSmoothers(i + 1);
+    addCorrection(level, transfers_[i], levels_[i + 1].spare, 1, level.spare);
+    findResidual(level, level.spare, level.b);
+    smoothers_[i]->apply(level.b, level.x, true);
+    addWithGhosts(level.x, level.spare);
+  }
+
+  void rebuild() {
+    if (settings_.rebuild == Rebuild::Background && !transfers_.empty()) {
+      return next_.start([finest = downloadLevel(levels_.front())]() mutable {
+        std::vector<LevelPlan> plans;
+        planLevels(std::move(finest), [&](LevelPlan plan) { plans.push_back(std::move(plan)); });
+        return plans;
+      });
+    }
+    dropLevels();
+    planLevels(downloadLevel(levels_.front()), [&](const LevelPlan& plan) { addLevel(plan); });
+  }
+
+  void dropLevels() {
     levels_.erase(levels_.begin() + 1, levels_.end());
     transfers_.clear();
-    HostLevel host = downloadLevel(levels_.front());
-    Gatherer gatherer(matrix_.pattern().communicator());
-    do {
-      host = addLevel(std::exchange(host, {}), gatherer);
-    } while (levels_.back().pattern.globalRows() > coarsestRows || !gatherer.isOnOneRank());
-    coarsest_ = DenseInverse(levels_.back().pattern.rows());
+    smoothers_.clear();
   }
 
-  HostLevel addLevel(HostLevel fine, Gatherer& gatherer) {
-    const auto gathering = gatherer.gatherIfThin(fine.couplings.graph, fine.couplings.ghosts);
-    std::vector<Index> ownSlots;
-    if (gathering) ownSlots = std::exchange(fine, gatherLevel(fine, *gathering)).slots;
-
-    Coarsening coarsening = coarsenPairwise(std::exchange(fine.couplings, {}), pairingPasses);
-    HostLevel coarse{std::move(coarsening.coarse), {}};
-    const HostGraph& graph = coarse.couplings.graph;
-
-    const SlotAssignment assignment = assignSlots(graph);
-    const auto slotCount = static_cast<Index>(assignment.entries.size());
-    const Index paddedRows = roundUpToSlice(graph.rows());
-    std::vector<Index> columns(slotCount, PackedIndices::any);
-    std::vector<float> softening(slotCount);
-    coarse.slots.resize(graph.columns.size());
-    for (Index slot = 0; slot < slotCount; ++slot) {
-      const Index entry = assignment.entries[slot];
-      if (entry < 0) continue;
-      const Index column = graph.columns[entry];
-      columns[slot] = column < graph.rows() ? column : column - graph.rows() + paddedRows;
-      softening[slot] = coarsening.softening[entry];
-      coarse.slots[entry] = slot;
-    }
-
-    std::vector<Index> coarseSlotOfSlot(
-        gathering ? fine.slots.size() : levels_.back().pattern.slotCount(), -1);
-    for (std::size_t entry = 0; entry < fine.slots.size(); ++entry) {
-      const Index coarseEntry = coarsening.coarseEntryOfEntry[entry];
-      if (coarseEntry >= 0) coarseSlotOfSlot[fine.slots[entry]] = coarse.slots[coarseEntry];
-    }
-    transfers_.push_back({toDevice("linalg::amg::aggregates",
-                                   gathering ? gathering->rows.sent : coarsening.aggregateOfRow),
-                          uploadLists(groupByKey(coarsening.aggregateOfRow, graph.rows())),
-                          uploadLists(groupByKey(coarseSlotOfSlot, slotCount)),
-                          toDevice("linalg::amg::softening", softening), std::nullopt});
-    if (gathering)
-      transfers_.back().gather = uploadGather(*gathering, ownSlots, coarsening.aggregateOfRow);
-    levels_.emplace_back(Pattern(graph.rows(), assignment.starts, columns,
-                                 Halo(paddedRows, {}, coarse.couplings.ghosts)));
-    return coarse;
+  void addLevel(const LevelPlan& plan) {
+    const bool isDefault =
+        settings_.smoother == Preconditioning::Auto ||
+        (settings_.smoother == Preconditioning::Chebyshev && settings_.order == 2);
+    if (!isDefault)
+      smoothers_.push_back(makeSmoother(levels_.back(), settings_.smoother, settings_.order));
+    transfers_.push_back(plan.uploadTransfer());
+    levels_.emplace_back(plan.uploadPattern());
   }
 
-  const Matrix<1>& matrix_;
-  Totals<1> trace_;
-  double scale_ = 1;  // Brings the values near 1, whatever the case's units.
+  LinearSettings settings_;
+  SingleMatrix single_;
   std::vector<MultigridLevel> levels_;
   std::vector<LevelTransfer> transfers_;
+  std::vector<std::unique_ptr<Smoother>> smoothers_;  // None for the default, which is fused.
   DenseInverse coarsest_;
   RebuildPolicy policy_;
+  Background<std::vector<LevelPlan>> next_;
 };
 
 }  // namespace
 
+std::unique_ptr<SinglePreconditioner> makeMultigrid(const Matrix<1>& matrix,
+                                                    const LinearSettings& settings) {
+  return std::make_unique<Multigrid>(matrix, settings);
+}
+
 std::unique_ptr<Preconditioner> makeMultigrid(const Matrix<1>& matrix) {
-  return std::make_unique<Multigrid>(matrix);
+  return makeMultigrid(matrix, {});
 }
 
 }  // namespace spindrift

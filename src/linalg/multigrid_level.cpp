@@ -1,31 +1,6 @@
 #include "linalg/multigrid_level.hpp"
 
 namespace spindrift {
-namespace {
-
-// Stands in for the diagonal of padding rows. Real ones are scaled to about 1.
-constexpr float tinyDiagonal = 1e-25F;
-
-template <class P>
-struct RowProduct {
-  P product;
-  P diagonal;  // |s| + sum |a|: the diagonal of an M-matrix, and for any matrix D^-1 A <= 2.
-};
-
-SPINDRIFT_INLINE RowProduct<Float> multiplyRows(const LevelMatrix& A, FloatRows rows,
-                                                const Array<float>& x) {
-  const Float own = load(x, rows);
-  const Float rowSum = load(A.rowSum, rows);
-  RowProduct<Float> result{rowSum * own, magnitude(rowSum) + tinyDiagonal};
-  for (const FloatRows slot : A.slices.slots(rows)) {
-    const Float a = load(A.offDiagonal, slot);
-    result.product += a * (load(x, A.columns[slot]) - own);
-    result.diagonal += magnitude(a);
-  }
-  return result;
-}
-
-}  // namespace
 
 MultigridLevel::MultigridLevel(const Pattern& levelPattern)
     : pattern(levelPattern),
@@ -102,27 +77,36 @@ void takeValues(const MultigridLevel& level, const DenseInverse& dense) {
       });
 }
 
-void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level) {
+template <class T>
+void startLevel(const Array<T>& r, double scale, float weight, const MultigridLevel& level) {
   const Array<float> b = level.b, x = level.x, inverseDiagonal = level.inverseDiagonal;
   level.pattern.halo().compute(
       "linalg::amg::start", level.pattern.paddedRows(),
       SPINDRIFT_KERNEL(Rows rows) {
-        const auto source = convert<float, doubleLanes>(scale * load(r, rows));
+        const auto source = convert<float, doubleLanes>(static_cast<T>(scale) * load(r, rows));
         store(b, rows, source);
         store(x, rows, weight * load(inverseDiagonal, rows) * source);
       },
       x);
 }
 
+template void startLevel(const Array<float>&, double, float, const MultigridLevel&);
+template void startLevel(const Array<double>&, double, float, const MultigridLevel&);
+
+void findResidual(const MultigridLevel& level, const Array<float>& x,
+                  const Array<float>& residual) {
+  const LevelMatrix A = level.matrix;
+  const Array<float> b = level.b;
+  noteFootprint("linalg::amg::residual", A, b, x, residual);
+  forEachPack<floatLanes>(
+      "linalg::amg::residual", level.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
+        store(residual, rows, load(b, rows) - A.product(rows, x));
+      });
+}
+
 void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,
                 const LevelTransfer& transfer, float weight, const MultigridLevel& coarse) {
-  const LevelMatrix A = fine.matrix;
-  const Array<float> b = fine.b;
-  forEachPack<floatLanes>(
-      "linalg::amg::residual", fine.pattern.paddedRows(), SPINDRIFT_KERNEL(FloatRows rows) {
-        store(residual, rows, load(b, rows) - multiplyRows(A, rows, x).product);
-      });
-
+  findResidual(fine, x, residual);
   if (transfer.gather) transfer.gather->rows.carry(residual, transfer.gather->byRow);
   const Array<float> byRow = transfer.gather ? transfer.gather->byRow : residual;
   const IndexLists members = transfer.rowsOfAggregate;
@@ -144,10 +128,9 @@ void sweepJacobi(const MultigridLevel& level, const Array<float>& x, float weigh
   const LevelMatrix A = level.matrix;
   const Array<float> b = level.b;
   const auto sweep = SPINDRIFT_KERNEL(FloatRows rows) {
-    const RowProduct<Float> row = multiplyRows(A, rows, x);
-    const Float value = load(x, rows) + weight * (load(b, rows) - row.product) / row.diagonal;
-    store(next, rows, scale * convert<T, floatLanes>(value));
+    store(next, rows, scale * convert<T, floatLanes>(A.swept(rows, b, x, weight)));
   };
+  noteFootprint("linalg::amg::sweep", A, b, x, next);
   const Index count = level.pattern.paddedRows();
   if (isLast) return forEachPack<floatLanes>("linalg::amg::sweep", count, sweep);
   level.pattern.halo().compute<floatLanes>("linalg::amg::sweep", count, sweep, next);

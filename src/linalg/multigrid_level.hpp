@@ -8,6 +8,9 @@
 
 namespace spindrift {
 
+/// Stands in for the diagonal of padding rows. Real ones are scaled to about 1.
+inline constexpr float tinyDiagonal = 1e-25F;
+
 /// One level's matrix, in single precision and in difference form:
 ///   (A x)_i = s_i x_i + sum_j a_ij (x_j - x_i),  s_i the row sum.
 /// A Laplacian's row sums are then exactly zero, and no coarse value comes from cancellation.
@@ -16,6 +19,34 @@ struct LevelMatrix {
   PackedIndices columns;
   Array<float> offDiagonal;
   Array<float> rowSum;
+
+  SPINDRIFT_INLINE Float product(FloatRows rows, const Array<float>& x) const {
+    Float diagonal;
+    return product(rows, x, diagonal);
+  }
+
+  /// x + weight * D^-1 (b - A x)
+  SPINDRIFT_INLINE Float swept(FloatRows rows, const Array<float>& b, const Array<float>& x,
+                               float weight) const {
+    Float diagonal;
+    const Float residual = load(b, rows) - product(rows, x, diagonal);
+    return load(x, rows) + weight * residual / diagonal;
+  }
+
+  /// D = |s| + sum |a| is the diagonal of an M-matrix, and for any matrix D^-1 A <= 2.
+  SPINDRIFT_INLINE Float product(FloatRows rows, const Array<float>& x, Float& diagonal) const {
+    const Float own = load(x, rows), s = load(rowSum, rows);
+    Float sum = s * own;
+    diagonal = magnitude(s) + float{tinyDiagonal};
+    for (const FloatRows slot : slices.slots(rows)) {
+      const Float a = load(offDiagonal, slot);
+      sum += a * (load(x, columns[slot]) - own);
+      diagonal += magnitude(a);
+    }
+    return sum;
+  }
+
+  double bytes() const { return bytesOf(slices.starts, columns, offDiagonal, rowSum); }
 };
 
 struct MultigridLevel {
@@ -67,10 +98,14 @@ void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
 
 void takeValues(const MultigridLevel& level, const DenseInverse& dense);
 
+/// residual = b - A x
+void findResidual(const MultigridLevel& level, const Array<float>& x, const Array<float>& residual);
+
 // Each of the following takes and leaves x with its ghosts up to date.
 
 /// b = scale * r, and x = weight * D^-1 b: a first Jacobi sweep, from zero.
-void startLevel(const Array<double>& r, double scale, float weight, const MultigridLevel& level);
+template <class T>
+void startLevel(const Array<T>& r, double scale, float weight, const MultigridLevel& level);
 
 /// The same for the coarse level, from the restriction of the fine level's residual for `x`.
 void startLevel(const MultigridLevel& fine, const Array<float>& x, const Array<float>& residual,

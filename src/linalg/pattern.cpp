@@ -19,20 +19,21 @@ Pattern::Pattern(Index rows, const std::vector<Index>& sliceStarts,
   }
 }
 
-Pattern::HostEntries Pattern::hostEntries() const {
-  const std::vector<Index> columns = columns_.unpacked();
+std::vector<Index> Pattern::sourcesOfGhosts() const {
   std::vector<Index> sources = halo_.sources();
   for (Index ghost = 0; ghost < halo_.plan().ghostCount(); ++ghost)
     sources.push_back(rows_ + ghost);
+  return sources;
+}
+
+Pattern::HostEntries Pattern::hostEntries() const {
   HostEntries entries;
   HostGraph& graph = entries.graph;
   graph.offsets.assign(rows_ + 1, 0);
-  graph.columns.reserve(columns.size());
-  entries.slots.reserve(columns.size());
-  visitSlots(toHost(slices_.starts), rows_, [&](Index row, Index slot) {
-    if (!used_[slot]) return;
-    const Index column = columns[slot];
-    graph.columns.push_back(column < rows_ ? column : sources[column - paddedRows()]);
+  graph.columns.reserve(used_.size());
+  entries.slots.reserve(used_.size());
+  visitEntries([&](Index row, Index column, Index slot) {
+    graph.columns.push_back(column);
     entries.slots.push_back(slot);
     ++graph.offsets[row + 1];
   });

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "comm/halo.hpp"
+#include "device/memory.hpp"
 #include "device/packed_indices.hpp"
 #include "linalg/row_blocks.hpp"
 
@@ -42,10 +43,24 @@ class Pattern {
   };
   HostEntries hostEntries() const;
 
+  /// Calls visit(row, column, slot) for the same entries, in their order.
+  template <class Visit>
+  void visitEntries(const Visit& visit) const {
+    const std::vector<Index> columns = columns_.unpacked(), sources = sourcesOfGhosts();
+    visitSlots(toHost(slices_.starts), rows_, [&](Index row, Index slot) {
+      const Index column = columns[slot];
+      if (used_[slot]) visit(row, column < rows_ ? column : sources[column - paddedRows()], slot);
+    });
+  }
+
+  const std::vector<bool>& usedSlots() const { return used_; }
+
   /// Made when first asked for, and then shared.
   const RowBlocks& rowBlocks() const;
 
  private:
+  std::vector<Index> sourcesOfGhosts() const;
+
   Index rows_ = 0;
   GlobalIndex globalRows_ = 0;
   Slices slices_;

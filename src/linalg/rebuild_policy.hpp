@@ -7,8 +7,8 @@
 
 namespace spindrift {
 
-/// Says when a multigrid hierarchy no longer suits its matrix: when a solve takes well over twice
-/// the iterations a decade that the fresh hierarchy took. Time plays no part, so runs repeat.
+/// Says when a preconditioner no longer suits its matrix: when a solve takes well over twice
+/// the iterations a decade that it took when fresh. Time plays no part, so runs repeat.
 class RebuildPolicy {
  public:
   /// Call once for each refresh.
@@ -17,6 +17,12 @@ class RebuildPolicy {
     if (stale_) iterationsPerDecade_ = 0;
     stale_ = false;
     return fresh_;
+  }
+
+  /// For a new one that arrives at another time.
+  void startAfresh() {
+    stale_ = true;
+    dueAtRefresh();
   }
 
   void review(const SolveReport<1>& report) {

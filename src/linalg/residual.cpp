@@ -26,9 +26,10 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
           out[C + c] = bs[c];
         }
       });
-  totals_.template reduce<2 * C>(
+  noteFootprint("linalg::residual", A, b, x, r);
+  totals_.template reduce<4 * C>(
       "linalg::residual", 2 * C, pattern.paddedRows(),
-      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2 * C> & out) {
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 4 * C> & out) {
         Vec<Real, C> mean;
         for (int c = 0; c < C; ++c) mean[c] = Real{} + sums(c) * perRow;
 
@@ -51,6 +52,8 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
           residual[c] = isRow * (rest - variation[c]);
           out[c] = magnitude(residual[c]);
           out[C + c] = isRow * (magnitude(variation[c]) + magnitude(rest));
+          out[2 * C + c] = isRow * diagonal[c] * diagonal[c];
+          out[3 * C + c] = magnitude(diagonal[c] * load(x, rows)[c]);
         }
         if (r.extent(0) > 0) store(r, rows, residual);
       });
@@ -59,6 +62,8 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
   ResidualSize<C> size{{}, {}, pattern.halo().turns()};
   for (int c = 0; c < C; ++c) {
     shift_[c] = singular ? totals[C + c] * perRow : 0;
+    sizeOfDiagonal_[c] = std::sqrt(totals[4 * C + c]);
+    noise_[c] = 2 * DBL_EPSILON * totals[5 * C + c];
     size.norm[c] = totals[2 * C + c];
     // OpenFOAM adds 1e-20, which passes an unsolved system if its cells are micrometres wide.
     size.scale[c] = totals[3 * C + c] + 1e-100;

@@ -19,9 +19,21 @@ class Residual {
   /// What the last compute() took off b.
   const Vec<double, C>& shift() const { return shift_; }
 
+  /// The norm that rounding x alone may have left in the last residual.
+  double noise(int c) const { return noise_[c]; }
+
+  /// A bound on how far so many updates can part a recurred residual's norm from the true one, on
+  /// the way from the last x to one of this 2-norm. Each rounds sum |D x|, which is at most |D|
+  /// |x|.
+  double rounding(int c, double sizeOfX, int updates) const {
+    return std::sqrt(updates + 1.0) * (noise_[c] + 4 * DBL_EPSILON * sizeOfDiagonal_[c] * sizeOfX);
+  }
+
  private:
   const Matrix<C>& matrix_;
-  Totals<4 * C> totals_;
+  Totals<6 * C> totals_;
+  Vec<double, C> noise_{};
+  Vec<double, C> sizeOfDiagonal_{};
   Vec<double, C> shift_{};
 };
 

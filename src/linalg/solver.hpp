@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "device/scratch.hpp"
 #include "linalg/matrix.hpp"
@@ -8,6 +9,7 @@
 
 namespace spindrift {
 
+/// A solve is also out of iterations when rounding leaves more of them nothing to gain.
 enum class SolveOutcome { Converged, OutOfIterations, Diverged };
 
 /// Residuals are scaled as OpenFOAM scales them.
@@ -38,9 +40,10 @@ class LinearSolver {
                                const Tolerance& tolerance) = 0;
 };
 
-/// The matrix and the pool must outlive the solver.
+/// The matrix and the pool must outlive the solver. The rows' `centres` let it recognise a box.
 template <int C>
 std::unique_ptr<LinearSolver<C>> makeSolver(const LinearSettings& settings, const Matrix<C>& matrix,
-                                            ScratchPool& scratch);
+                                            ScratchPool& scratch,
+                                            const std::vector<Vec3>& centres = {});
 
 }  // namespace spindrift

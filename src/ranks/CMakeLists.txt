@@ -1,6 +1,6 @@
 spindrift_layer(ranks
   SOURCES binding.cpp blocks.cpp communicator.cpp ghost_plan.cpp launch.cpp
-  PUBLIC spindrift::core)
+  PUBLIC spindrift::core Threads::Threads)
 
 if(SPINDRIFT_MPI)
   target_sources(spindrift_ranks PRIVATE mpi.cpp scotch.cpp)

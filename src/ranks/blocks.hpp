@@ -17,6 +17,7 @@ class Blocks {
 
   const Communicator& ranks() const { return ranks_; }
   GlobalIndex first() const { return starts_[ranks_.rank()]; }
+  GlobalIndex firstOf(int rank) const { return starts_[rank]; }
   GlobalIndex end() const { return starts_[ranks_.rank() + 1]; }
   GlobalIndex count() const { return end() - first(); }
   GlobalIndex total() const { return starts_.back(); }

@@ -48,7 +48,7 @@ Words encode(const std::exception_ptr& failure) {
 }  // namespace
 
 Traffic& traffic() {
-  static Traffic totals;
+  thread_local Traffic totals;
   return totals;
 }
 

@@ -20,7 +20,8 @@ constexpr std::size_t largestMessage = std::size_t{1} << 30;  // MPI counts in i
 
 // Ranks that have failed meet here, where no call of the others can be mistaken for theirs.
 MPI_Comm failures = MPI_COMM_NULL;
-std::vector<MPI_Request> pending;
+thread_local MPI_Comm channel = MPI_COMM_WORLD;
+thread_local std::vector<MPI_Request> pending;
 
 MPI_Op operation(Combine how) {
   if (how == Combine::Sum) return MPI_SUM;
@@ -63,7 +64,6 @@ std::string version() {
 }
 
 Identity start() {
-  // Only the main thread calls MPI, but PT-Scotch may insist on this level.
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
   MPI_Comm_dup(MPI_COMM_WORLD, &failures);
@@ -96,17 +96,28 @@ bool takesGpuPointers() {
 #endif
 }
 
+std::function<void()> openChannel() {
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level < MPI_THREAD_MULTIPLE) {
+    throw std::runtime_error("work in the background needs an MPI with MPI_THREAD_MULTIPLE");
+  }
+  MPI_Comm opened = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &opened);
+  return [opened] { channel = opened; };
+}
+
 void combine(double* values, int count, Combine how) {
-  MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation(how), MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation(how), channel);
 }
 
 void combine(std::int64_t* values, int count, Combine how) {
-  MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, operation(how), MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, operation(how), channel);
 }
 
 void gather(const void* own, std::size_t bytes, void* all) {
   const auto count = static_cast<int>(bytes);
-  MPI_Allgather(own, count, MPI_BYTE, all, count, MPI_BYTE, MPI_COMM_WORLD);
+  MPI_Allgather(own, count, MPI_BYTE, all, count, MPI_BYTE, channel);
 }
 
 void gather(const void* own, const std::vector<std::int64_t>& bytes, void* all) {
@@ -119,26 +130,25 @@ void gather(const void* own, const std::vector<std::int64_t>& bytes, void* all) 
   }
   if (total > std::numeric_limits<int>::max()) throw std::length_error("too much to gather");
   int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Allgatherv(own, counts[rank], MPI_BYTE, all, counts.data(), starts.data(), MPI_BYTE,
-                 MPI_COMM_WORLD);
+  MPI_Comm_rank(channel, &rank);
+  MPI_Allgatherv(own, counts[rank], MPI_BYTE, all, counts.data(), starts.data(), MPI_BYTE, channel);
 }
 
 void transpose(std::vector<std::int64_t>& values) {
   const std::vector<std::int64_t> own = values;
-  MPI_Alltoall(own.data(), 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, MPI_COMM_WORLD);
+  MPI_Alltoall(own.data(), 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, channel);
 }
 
 void send(const void* data, std::size_t bytes, int rank) {
   inPieces(bytes, [&](std::size_t first, int count) {
-    MPI_Isend(static_cast<const char*>(data) + first, count, MPI_BYTE, rank, 0, MPI_COMM_WORLD,
+    MPI_Isend(static_cast<const char*>(data) + first, count, MPI_BYTE, rank, 0, channel,
               &pending.emplace_back());
   });
 }
 
 void receive(void* data, std::size_t bytes, int rank) {
   inPieces(bytes, [&](std::size_t first, int count) {
-    MPI_Irecv(static_cast<char*>(data) + first, count, MPI_BYTE, rank, 0, MPI_COMM_WORLD,
+    MPI_Irecv(static_cast<char*>(data) + first, count, MPI_BYTE, rank, 0, channel,
               &pending.emplace_back());
   });
 }

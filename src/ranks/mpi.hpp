@@ -27,6 +27,10 @@ void finish();
 
 bool takesGpuPointers();
 
+/// All ranks call it. A thread that calls the result talks, from then on, only to the other ranks'
+/// threads that have done so. The channel lasts until finish().
+std::function<void()> openChannel();
+
 enum class Combine { Sum, Largest, Smallest };
 void combine(double* values, int count, Combine how);
 void combine(std::int64_t* values, int count, Combine how);

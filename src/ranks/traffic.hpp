@@ -23,7 +23,7 @@ struct Traffic {
   }
 };
 
-/// This process's totals so far.
+/// This thread's totals so far.
 Traffic& traffic();
 
 }  // namespace spindrift

@@ -17,6 +17,7 @@ void finish() {}
 bool takesGpuPointers() { return false; }
 
 void abort(int) { unreachable(); }
+std::function<void()> openChannel() { unreachable(); }
 void combine(double*, int, Combine) { unreachable(); }
 void combine(std::int64_t*, int, Combine) { unreachable(); }
 void gather(const void*, std::size_t, void*) { unreachable(); }

@@ -20,7 +20,11 @@ std::int64_t peakMemoryBytes() {
   return kibibytes * 1024;
 }
 
-void returnFreedMemory() { malloc_trim(0); }
+// From here on, large blocks go back as they are freed.
+void returnFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  malloc_trim(0);
+}
 
 // Bytes by cell and by face, fitted to measured peaks on hexahedra, in 2D and on polyhedra.
 std::int64_t estimateMemory(const Case& loaded) {
@@ -35,7 +39,7 @@ std::int64_t estimateMemory(const Case& loaded) {
   const MeshSizes sizes = mesh.wholeSizes();
   const bool hexahedral = sizes.faces + sizes.interiorFaces == 6 * sizes.cells;
 
-  double perCell = 330;
+  double perCell = 260 + 8 * flow.linearP.projection;
   double perFace = hexahedral ? 150 : 200;
   if (flow.momentumPredictor || corrects) perCell += 65;
   if (corrects) perFace += 60;
@@ -44,6 +48,7 @@ std::int64_t estimateMemory(const Case& loaded) {
   if (!flow.turbulence.isLaminar()) perCell += 220;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
+  if (flow.linearP.preconditioner == Preconditioning::Ainv) perFace += 75;
   const double program = mesh.ranks.alone() ? 20e6 : 50e6 * mesh.ranks.size();
   return static_cast<std::int64_t>(program + perCell * static_cast<double>(sizes.cells) +
                                    55 * emptyFaces +

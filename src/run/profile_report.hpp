@@ -11,4 +11,7 @@ namespace spindrift {
 void writeProfile(const Profile& profile, std::int64_t steps, double triadBandwidth,
                   const std::filesystem::path& file);
 
+/// The kernels by falling time, with the bandwidth of those that say what they must move.
+std::string tabulateProfile(const Profile& profile, std::int64_t steps, double triadBandwidth);
+
 }  // namespace spindrift

@@ -18,6 +18,7 @@
 #include "run/steady_watch.hpp"
 #include "run/step_record.hpp"
 #include "run/stop_request.hpp"
+#include "run/system_dump.hpp"
 
 namespace spindrift {
 namespace {
@@ -97,12 +98,13 @@ class TimeLoop {
            : schedule_.finished() ? RunStatus::Completed
                                   : RunStatus::Stopped);
     describeEnd();
-    if (!options_.profile.empty()) {
-      const double triad = measureTriadBandwidth();
-      ranks_.onFirst([&] {
-        writeProfile(profile_, std::max<std::int64_t>(stepsTaken_ - 1, 0), triad, options_.profile);
-      });
-    }
+    if (!options_.pressureDump.empty() && stepsTaken_ > 0)
+      dumpSystem(grid_, solver_.pressureEquation(), options_.pressureDump);
+    if (options_.profile.empty()) return;
+    const double triad = measureTriadBandwidth();
+    const std::int64_t profiled = std::max<std::int64_t>(stepsTaken_ - 1, 0);
+    if (profiled > 0) progress_.say(tabulateProfile(profile_, profiled, triad));
+    ranks_.onFirst([&] { writeProfile(profile_, profiled, triad, options_.profile); });
   }
 
  private:
@@ -193,13 +195,14 @@ class TimeLoop {
   void warnOnce(const std::string& field, double missedResidual) {
     if (!ranks_.isFirst() || !warned_.insert(field).second) return;
     progress_.warn(fmt::format(
-        "in step {0} the solver for {1} stopped at linear.{1}.max_iterations with a residual of "
-        "{2:.3g}; history.h5 shows whether later steps do too",
+        "in step {0} the solver for {1} stopped at linear.{1}.max_iterations, or at the limit of "
+        "rounding, with a residual of {2:.3g}; history.h5 shows whether later steps do too",
         schedule_.now().step, field, missedResidual));
   }
 
   void writeState() {
     const Stopwatch watch;
+    solver_.releaseScratch();
     State state = saveFlow(grid_, flow_, means_, reached_);
     addDerivedFields(case_, grid_, flow_, solver_, state);
     results_.write(std::move(state));

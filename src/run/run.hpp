@@ -19,6 +19,7 @@ struct RunOptions {
   std::optional<double> wallTime;     ///< Stops in time to have ended within so many seconds.
   std::optional<bool> gpuAwareMpi;    ///< By default as MPI says.
   std::chrono::steady_clock::time_point started;  ///< When the program began, for the timings.
+  std::filesystem::path pressureDump = {};        ///< If given, gets the last pressure system.
 };
 
 /// Solves a case on the ranks of its mesh, and writes its results. Throws InputError or

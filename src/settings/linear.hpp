@@ -4,21 +4,85 @@
 
 namespace spindrift {
 
-enum class LinearMethod { Cg, BiCgStab, GaussSeidel, BlockGaussSeidel };
+enum class LinearMethod { Cg, BiCgStab, GaussSeidel, BlockGaussSeidel, BiCg, Multigrid };
 inline constexpr Choice<LinearMethod> linearMethods[] = {
     {"cg", LinearMethod::Cg},
     {"bicgstab", LinearMethod::BiCgStab},
     {"smoother", LinearMethod::GaussSeidel},
     {"sweeps", LinearMethod::BlockGaussSeidel},
+    {"bicg", LinearMethod::BiCg},
+    {"multigrid", LinearMethod::Multigrid},
 };
 
-enum class Preconditioning { Auto, Diagonal, Amg, SmoothedAmg };
+enum class Preconditioning {
+  Auto,
+  Diagonal,
+  Amg,
+  SmoothedAmg,
+  Chebyshev,
+  GaussSeidel,
+  SymmetricGaussSeidel,
+  TwoStage,
+  SymmetricTwoStage,
+  Ainv,
+  Direct
+};
 inline constexpr Choice<Preconditioning> preconditioners[] = {
     {"auto", Preconditioning::Auto},
     {"diagonal", Preconditioning::Diagonal},
     {"amg", Preconditioning::Amg},
     {"amg_mis2", Preconditioning::SmoothedAmg},
+    {"chebyshev", Preconditioning::Chebyshev},
+    {"gauss_seidel", Preconditioning::GaussSeidel},
+    {"symmetric_gauss_seidel", Preconditioning::SymmetricGaussSeidel},
+    {"two_stage", Preconditioning::TwoStage},
+    {"symmetric_two_stage", Preconditioning::SymmetricTwoStage},
+    {"ainv", Preconditioning::Ainv},
+    {"direct", Preconditioning::Direct},
 };
+
+/// Those that also serve as a solver, or on multigrid's levels.
+inline constexpr Choice<Preconditioning> smoothers[] = {
+    {"auto", Preconditioning::Auto},
+    {"diagonal", Preconditioning::Diagonal},
+    {"chebyshev", Preconditioning::Chebyshev},
+    {"gauss_seidel", Preconditioning::GaussSeidel},
+    {"symmetric_gauss_seidel", Preconditioning::SymmetricGaussSeidel},
+    {"two_stage", Preconditioning::TwoStage},
+    {"symmetric_two_stage", Preconditioning::SymmetricTwoStage},
+};
+
+constexpr bool isSmoother(Preconditioning kind) {
+  return kind == Preconditioning::Diagonal ||
+         (kind >= Preconditioning::Chebyshev && kind <= Preconditioning::SymmetricTwoStage);
+}
+
+enum class Precision { Double, Mixed };
+inline constexpr Choice<Precision> precisions[] = {
+    {"double", Precision::Double},
+    {"mixed", Precision::Mixed},
+};
+
+enum class Rebuild { Blocking, Background };
+inline constexpr Choice<Rebuild> rebuilds[] = {
+    {"blocking", Rebuild::Blocking},
+    {"background", Rebuild::Background},
+};
+
+enum class AinvOrdering { Natural, NestedDissection };
+inline constexpr Choice<AinvOrdering> ainvOrderings[] = {
+    {"natural", AinvOrdering::Natural},
+    {"nested_dissection", AinvOrdering::NestedDissection},
+};
+
+struct AinvSettings {
+  double dropTolerance = 0.1;
+  bool tuned = false;  ///< The tolerance is only where a search by measured time starts.
+  AinvOrdering ordering = AinvOrdering::Natural;
+};
+
+inline constexpr int highestSmootherOrder = 8;
+inline constexpr int mostProjected = 6;
 
 /// Whose products and vector updates CG runs on.
 enum class LinearKernels { Fused, KokkosKernels };
@@ -40,8 +104,25 @@ struct LinearSettings {
   LinearKernels kernels = LinearKernels::Fused;
   Tolerance tolerance;
   Tolerance finalTolerance;  ///< For the last solve of a step.
+  Preconditioning smoother = Preconditioning::Auto;
+  int order = 2;  ///< Chebyshev's degree, or the highest power in a two-stage sweep's series.
+  Precision precision = Precision::Double;
+  Rebuild rebuild = Rebuild::Blocking;
+  AinvSettings ainv = {};
+  int projection = 0;  ///< How many earlier corrections make the first guess.
 
   const Tolerance& at(bool final) const { return final ? finalTolerance : tolerance; }
+
+  /// Whether the method takes all of a vector's components at once, as it must where periodic
+  /// rotations mix them.
+  bool solvesComponentsTogether() const {
+    const bool diagonal =
+        preconditioner == Preconditioning::Auto || preconditioner == Preconditioning::Diagonal;
+    return precision == Precision::Double && projection == 0 &&
+           (method == LinearMethod::BlockGaussSeidel ||
+            (method == LinearMethod::BiCgStab && diagonal) ||
+            (method == LinearMethod::GaussSeidel && smoother == Preconditioning::Auto));
+  }
 };
 
 /// Factors up to 1, or 0 for none. Even 1 makes an equation's diagonal dominant.

@@ -25,7 +25,7 @@ void noteAllocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label, c
 void noteCopy(Kokkos_Profiling_SpaceHandle /*toSpace*/, const char* /*toLabel*/, const void* /*to*/,
               Kokkos_Profiling_SpaceHandle /*fromSpace*/, const char* fromLabel,
               const void* /*from*/, std::uint64_t bytes) {
-  if (bytes > 32 * sizeof(double)) seen.fieldCopies.emplace_back(fromLabel);
+  if (bytes > 48 * sizeof(double)) seen.fieldCopies.emplace_back(fromLabel);
 }
 
 Traffic trafficOf(const std::function<void()>& work) {
@@ -89,6 +89,11 @@ TEST_CASE("A warmed-up step allocates nothing and copies no field") {
   SECTION("plain") { setup = cavity(uniformBox({10, 10, 10})); }
   SECTION("demanding") {}
   SECTION("turbulent") { setup = turbulent(setup); }
+  SECTION("in mixed precision, from a projected guess") {
+    setup.settings.linearP.precision = setup.settings.linearU.precision = Precision::Mixed;
+    setup.settings.linearP.projection = 4;
+    setup.settings.linearU.method = LinearMethod::BiCg;
+  }
   SECTION("on Kokkos Kernels") {
     setup.settings.linearP.kernels = LinearKernels::KokkosKernels;
     setup.settings.linearP.preconditioner = Preconditioning::SmoothedAmg;
@@ -142,12 +147,24 @@ TEST_CASE("Hundreds of patches launch as many kernels as six") {
   CHECK(profileOfStep(turbulent(many)).launches == profileOfStep(turbulent(few)).launches);
 }
 
-TEST_CASE("The host waits once for each iteration, and a few times more for each solve") {
-  const Profile profile = profileOfStep(cavity(uniformBox({10, 10, 10})));
+TEST_CASE("The host waits at most every second iteration, and a few times more for each solve") {
+  Setup setup = cavity(uniformBox({10, 10, 10}));
+  setup.settings.linearP.preconditioner = GENERATE(Preconditioning::Auto, Preconditioning::Amg);
+  const Profile profile = profileOfStep(setup);
   const std::int64_t iterations = profile.kernels.at("linalg::cg::update").calls +
                                   profile.kernels.at("linalg::bicgstab::update").calls;
-  CHECK(profile.synchronisations > iterations);
-  CHECK(profile.synchronisations <= iterations + 5);
+  const std::int64_t solves = 3, health = 1;
+  CHECK(profile.synchronisations >= 2 * solves);
+  CHECK(profile.synchronisations <= iterations / 2 + 2 * solves + health);
+}
+
+TEST_CASE("Multigrid's coarsest levels share one launch") {
+  Setup setup = cavity(uniformBox({16, 16, 16}));
+  setup.settings.linearP.preconditioner = Preconditioning::Amg;
+  const auto kernels = profileOfStep(setup).kernels;
+  const std::int64_t cycles = kernels.at("linalg::cg::update").calls;
+  CHECK(kernels.at("linalg::amg::coarsestLevels").calls == cycles);
+  CHECK(kernels.at("linalg::amg::restrict").calls == cycles);
 }
 
 }  // namespace spindrift::test

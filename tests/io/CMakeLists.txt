@@ -1,3 +1,3 @@
 spindrift_test(io
-  SOURCES polymesh_reader_test.cpp polymesh_writer_test.cpp
+  SOURCES matrix_market_test.cpp polymesh_reader_test.cpp polymesh_writer_test.cpp
   LINK spindrift::io spindrift_mesh_samples ZLIB::ZLIB)

@@ -1,3 +1,3 @@
 spindrift_test(linalg DEVICE
-  SOURCES multigrid_test.cpp solver_test.cpp
+  SOURCES direct_test.cpp multigrid_test.cpp solver_test.cpp suite_test.cpp
   LINK spindrift::linalg)

@@ -10,18 +10,15 @@ std::vector<LinearSettings> everyMethod() {
   std::vector<LinearSettings> all = {method(LinearMethod::BiCgStab),
                                      method(LinearMethod::GaussSeidel),
                                      method(LinearMethod::BlockGaussSeidel)};
-  for (const auto& preconditioner : preconditioners) {
+  for (const Preconditioning preconditioner :
+       {Preconditioning::Auto, Preconditioning::Diagonal, Preconditioning::Amg,
+        Preconditioning::SmoothedAmg, Preconditioning::SymmetricGaussSeidel,
+        Preconditioning::Ainv}) {
     for (const auto& kernels : linearKernels) {
-      all.push_back(method(LinearMethod::Cg, preconditioner.value, kernels.value));
+      all.push_back(method(LinearMethod::Cg, preconditioner, kernels.value));
     }
   }
   return all;
-}
-
-std::string describe(const LinearSettings& settings) {
-  return std::string(nameOf(linearMethods, settings.method)) + " " +
-         std::string(nameOf(preconditioners, settings.preconditioner)) + " " +
-         std::string(nameOf(linearKernels, settings.kernels));
 }
 
 double largestError(const std::vector<double>& x, const std::vector<double>& exact, bool anyLevel) {
@@ -128,21 +125,15 @@ TEST_CASE("Residuals are scaled as OpenFOAM scales them, and are the true ones")
   System<>::Columns x = {randomVector(A.size(), 6)};
   for (double& value : x[0]) value += 3;
 
-  const auto residualNorm = [&] {
-    const std::vector<double> Ax = A.times(x[0]);
-    double sum = 0;
-    for (Index i = 0; i < A.size(); ++i) sum += std::abs(b[i] - Ax[i]);
-    return sum;
-  };
   const std::vector<double> Ax = A.times(x[0]);
   const std::vector<double> Am = A.times(std::vector<double>(A.size(), mean(x[0])));
   double scale = 0;
   for (Index i = 0; i < A.size(); ++i) scale += std::abs(Ax[i] - Am[i]) + std::abs(b[i] - Am[i]);
-  const double initial = residualNorm() / scale;
+  const double initial = A.residualNorm(b, x[0]) / scale;
 
   const auto report = System<>(A, false, settings).solve({b}, x, {1e-14, 1e-3});
   CHECK(report.initialResidual[0] == Approx(initial).epsilon(1e-12));
-  CHECK(report.finalResidual[0] == Approx(residualNorm() / scale).epsilon(1e-8));
+  CHECK(report.finalResidual[0] == Approx(A.residualNorm(b, x[0]) / scale).epsilon(1e-8));
   CHECK(report.finalResidual[0] < 1e-3 * initial);
   CHECK(report.finalResidual[0] > 1e-6 * initial);
 }

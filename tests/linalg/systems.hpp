@@ -41,6 +41,13 @@ struct HostMatrix {
     }
     return product;
   }
+
+  double residualNorm(const std::vector<double>& b, const std::vector<double>& x) const {
+    const std::vector<double> product = times(x);
+    double sum = 0;
+    for (Index row = 0; row < size(); ++row) sum += std::abs(b[row] - product[row]);
+    return sum;
+  }
 };
 
 /// The seven-point Laplacian with no flux through the walls, which is singular.
@@ -92,7 +99,8 @@ class System {
  public:
   using Columns = std::array<std::vector<double>, C>;
 
-  System(const HostMatrix& A, bool singular, const LinearSettings& settings) {
+  System(const HostMatrix& A, bool singular, const LinearSettings& settings,
+         const std::vector<Vec3>& centres = {}) {
     HostGraph graph;
     std::vector<Index> ghostSources;
     for (const auto& row : A.rows) {
@@ -109,7 +117,7 @@ class System {
     pattern_ =
         Pattern(A.size(), slots_.starts, columns, Halo(roundUpToSlice(A.size()), ghostSources));
     matrix_ = std::make_unique<Matrix<C>>("test::matrix", pattern_, singular);
-    solver_ = makeSolver(settings, *matrix_, scratch_);
+    solver_ = makeSolver(settings, *matrix_, scratch_, centres);
     setValues(A);
   }
 
@@ -132,8 +140,10 @@ class System {
   }
 
   SolveReport<C> solve(const Columns& b, Columns& x, const Tolerance& tolerance) {
-    const Block<C> unknowns = upload(x);
-    const SolveReport<C> report = solver_->solve(upload(b), unknowns, tolerance);
+    const Block<C> unknowns = upload(x), source = upload(b);
+    waits = -synchronisationCount();
+    const SolveReport<C> report = solver_->solve(source, unknowns, tolerance);
+    waits += synchronisationCount();
     for (int c = 0; c < C; ++c) {
       x[c] = toHost(component(unknowns, c));
       x[c].resize(pattern_.rows());
@@ -146,6 +156,8 @@ class System {
     Columns x = {std::vector<double>(pattern_.rows())};
     return solve({randomVector(pattern_.rows(), 7)}, x, {0, 1e-8}).iterations[0];
   }
+
+  std::int64_t waits = 0;  ///< For the device, in the last solve.
 
  private:
   Block<C> upload(Columns columns) const {
@@ -168,6 +180,17 @@ inline LinearSettings method(LinearMethod name,
                              Preconditioning preconditioner = Preconditioning::Auto,
                              LinearKernels kernels = LinearKernels::Fused) {
   return {name, preconditioner, kernels, {}, {}};
+}
+
+inline std::string describe(const LinearSettings& settings) {
+  std::string text;
+  for (const std::string_view name :
+       {nameOf(linearMethods, settings.method), nameOf(preconditioners, settings.preconditioner),
+        nameOf(smoothers, settings.smoother), nameOf(linearKernels, settings.kernels),
+        nameOf(precisions, settings.precision)}) {
+    text.append(name).append(" ");
+  }
+  return text;
 }
 
 }  // namespace spindrift::test

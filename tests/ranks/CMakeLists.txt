@@ -7,7 +7,7 @@ add_executable(test-three-ranks three_ranks_test.cpp)
 spindrift_device_target(test-three-ranks)
 target_link_libraries(test-three-ranks PRIVATE spindrift_test_support spindrift::flow spindrift_mesh_samples)
 
-foreach(topic answers files faults launch scaling)
+foreach(topic answers files faults launch scaling solvers)
   spindrift_python_test(ranks-${topic} test_${topic}.py)
   set_tests_properties(ranks-${topic} PROPERTIES RUN_SERIAL ON)
 endforeach()

@@ -5,6 +5,7 @@
 #include "mesh/generator.hpp"
 #include "mesh/partition.hpp"
 #include "mesh/slab.hpp"
+#include "ranks/background.hpp"
 #include "ranks/launch.hpp"
 #include "ranks/traffic.hpp"
 #include "support/catch.hpp"
@@ -114,6 +115,19 @@ TEST_CASE("A warmed-up step allocates nothing on several ranks") {
   flow.run(2, 0.01);
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
   CHECK(allocations == 0);
+}
+
+TEST_CASE("Threads in the background talk among themselves, while the main ones do too") {
+  Background<int> background(world);
+  background.start([] {
+    int total = 0;
+    for (int round = 0; round < 20; ++round) total += world.sum(world.rank());
+    return total;
+  });
+  std::optional<int> result;
+  while (!(result = background.takeIfReady())) REQUIRE(world.sum(100) == 300);
+  CHECK(result == 60);
+  CHECK_FALSE(background.isBusy());
 }
 
 TEST_CASE("CG has one global reduction an iteration") {

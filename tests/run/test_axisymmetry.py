@@ -43,6 +43,11 @@ def ring(tmp_path):
     return tmp_path / "ring.yaml"
 
 
+def test_a_solver_for_single_components_is_refused_in_a_sector(run_case, ring):
+    run = run_case(ring, *LOBED, THIRD, "linear.U.method=bicg", status=2)
+    assert "linear.U: a periodic rotation mixes the components" in run.stderr
+
+
 def couette_errors(run_case, ring, sides, cells, across):
     angle = 1 / cells
     box = f"min: [1, 0, 0], max: [2, {angle}, 1], cells: [{cells}, {across}, 2], periodic: [z]"

@@ -181,6 +181,9 @@ def test_the_profile_accounts_for_the_step(run_case, tmp_path):
     run = run_case(*SMALL_CAVITY, "--steps 4", f"--profile {tmp_path}/profile.json")
     profile = json.loads((tmp_path / "profile.json").read_text())
     assert profile["steps"] == 3
+    update = profile["kernels"]["linalg::cg::update"]
+    assert 64 <= update["bytes"] / update["calls"] / run.summary["cells"] <= 82
+    assert re.search(r"^linalg::cg::update .*%$", run.stdout, re.M)
     assert (
         profile["kernels"]["linalg::cg::update"]["calls"] == run.history("iterations/p")[1:].sum()
     )

@@ -1,0 +1,12 @@
+add_library(spindrift_stored_system STATIC boomer_amg.cpp stored_system.cpp)
+target_link_libraries(spindrift_stored_system PUBLIC spindrift::ranks PRIVATE spindrift::io)
+if(SPINDRIFT_MPI AND HYPRE_INCLUDE_DIR AND HYPRE_LIBRARY)
+  target_compile_definitions(spindrift_stored_system PRIVATE SPINDRIFT_HYPRE)
+  target_include_directories(spindrift_stored_system SYSTEM PRIVATE "${HYPRE_INCLUDE_DIR}")
+  target_link_libraries(spindrift_stored_system PRIVATE "${HYPRE_LIBRARY}" MPI::MPI_CXX)
+endif()
+
+add_executable(spindrift-solvers solvers.cpp)
+target_link_libraries(spindrift-solvers PRIVATE spindrift_stored_system spindrift::linalg spindrift::run)
+spindrift_device_target(spindrift-solvers)
+add_dependencies(programs spindrift-solvers)

@@ -1,0 +1,49 @@
+#include "device/readback.hpp"
+
+#include "device/gpu_runtime.hpp"
+#include "device/memory.hpp"
+
+namespace spindrift {
+
+#ifdef SPINDRIFT_GPU
+
+struct Readback::Event {
+  Event() {
+    checkGpu(SPINDRIFT_GPU(EventCreateWithFlags)(&handle, SPINDRIFT_GPU(EventDisableTiming)));
+  }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  ~Event() { static_cast<void>(SPINDRIFT_GPU(EventDestroy)(handle)); }
+
+  void record() const {
+    checkGpu(SPINDRIFT_GPU(EventRecord)(handle, ExecSpace().SPINDRIFT_GPU(_stream)()));
+  }
+  void wait() const { checkGpu(SPINDRIFT_GPU(EventSynchronize)(handle)); }
+
+  SPINDRIFT_GPU(Event_t) handle = {};
+};
+
+#else
+
+struct Readback::Event {
+  void record() const {}
+  void wait() const {}
+};
+
+#endif
+
+Readback::Readback(Index count)
+    : onHost_("device::readback", count), event_(std::make_shared<Event>()) {}
+
+void Readback::start(const Array<double>& values) const {
+  Kokkos::deep_copy(ExecSpace(), onHost_, values);
+  event_->record();
+}
+
+const double* Readback::wait() const {
+  countSynchronisation();
+  event_->wait();
+  return onHost_.data();
+}
+
+}  // namespace spindrift
