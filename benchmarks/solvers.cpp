@@ -117,6 +117,7 @@ void compare(const std::vector<std::string>& arguments, const Communicator& rank
   if (arguments.size() > 1) {
     const std::vector<Candidate> all = std::exchange(chosen, {});
     std::vector<std::string> names;
+    names.reserve(all.size());
     for (const Candidate& each : all) names.push_back(each.name);
     for (auto name = arguments.begin() + 1; name != arguments.end(); ++name) {
       const auto found = std::find(names.begin(), names.end(), *name);
