@@ -113,7 +113,8 @@ def bandwidth(bench: Bench) -> Iterator[Section]:
     for name in ("amg", "auto"):
         run = bench.run_generated(2 * bench.edge, {"linear.p.preconditioner": name}, profile=True)
         triad = run.profile["triad_bytes_per_second"]
-        hottest = sorted(run.profile["kernels"].items(), key=lambda item: -item[1]["seconds"])[:5]
+        kernels: dict[str, dict[str, float]] = run.profile["kernels"]
+        hottest = sorted(kernels.items(), key=lambda item: -item[1]["seconds"])[:5]
         figures = [
             Figure(
                 f"{label}, % of the triad",
