@@ -133,7 +133,7 @@ Names turbulenceKeys() {
 
 std::vector<Boundary> readBoundaries(const Entry& section) {
   Names keys = turbulenceKeys();
-  keys.insert(keys.begin(), {"type", "U", "p", "partner"});
+  keys.insert(keys.begin(), {"type", "U", "p", "partner", "fluctuations"});
   std::vector<Boundary> boundaries;
   for (const Entry& member : section.members()) {
     const Entry entry = member.withKeys(keys);

@@ -8,6 +8,7 @@
 #include "config/case_source.hpp"
 #include "config/conditions.hpp"
 #include "config/flow_checks.hpp"
+#include "config/inflow_faces.hpp"
 #include "config/initial_defaults.hpp"
 #include "config/listed_values.hpp"
 #include "config/mesh_section.hpp"
@@ -113,6 +114,7 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   if (!boundariesAreSound || !pairFaces(root, loaded)) return;
   partitionMesh(root, loaded);
   if (!config::readListedValues(root["initial"], loaded)) return;
+  config::placeInflows(loaded, root.report());
   config::checkSolvable(root, loaded);
   config::readSources(root["sources"], loaded);
   config::readMonitors(root, loaded);

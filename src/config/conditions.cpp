@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "config/condition_syntax.hpp"
+#include "config/inflow_syntax.hpp"
 
 namespace spindrift::config {
 namespace {
@@ -38,7 +39,10 @@ const char* defaultVelocity(const Entry& entry, BoundaryKind kind, const FlowSet
 std::optional<Condition> readVelocity(const Entry& entry, Boundary& boundary) {
   const std::string name = conditionName(entry);
   if (name == rotatingWall) return readRotation(entry);
-  std::optional<Condition> U = readCondition(entry, FieldKind::Velocity, {rotatingWall});
+  if (name == noisyInlet) return readNoisyInlet(entry);
+  if (name == recyclingInlet) return readRecyclingInlet(entry, true);
+  std::optional<Condition> U =
+      readCondition(entry, FieldKind::Velocity, {rotatingWall, noisyInlet, recyclingInlet});
   boundary.givesFlowRate = U && name == "flowRateInletVelocity";
   if (U && boundary.givesFlowRate && (U->listed || U->value[0].dependsOnPosition())) {
     entry["flow_rate"].error("is that of the whole patch, so it cannot depend on x, y or z");
@@ -84,6 +88,11 @@ void readFreestream(Boundary& boundary) {
   boundary.p = p.value_or(Condition{});
 }
 
+// A boundary face has no filter width, from which a subgrid model's nut could follow.
+WallFunction withoutWall(const FlowSettings& flow) {
+  return {isSubgrid(flow.turbulence.model) ? WallViscosity::OfCell : WallViscosity::Calculated};
+}
+
 Condition spreadOver(const Patch& patch, Condition flowRate, const HostMesh& mesh,
                      const MeshGeometry& geometry) {
   double area = 0;
@@ -100,6 +109,7 @@ Condition spreadOver(const Patch& patch, Condition flowRate, const HostMesh& mes
 void readConditions(Boundary& boundary, const FlowSettings& flow) {
   if (!boundary.kind) return;
   const BoundaryKind kind = *boundary.kind;
+  boundary.wall = withoutWall(flow);
   if (kind == BoundaryKind::Freestream) {
     readFreestream(boundary);
   } else if (kind == BoundaryKind::Wall || kind == BoundaryKind::Inlet ||
@@ -107,7 +117,7 @@ void readConditions(Boundary& boundary, const FlowSettings& flow) {
     readFlowConditions(boundary, kind, flow);
   } else {
     Names keys = turbulenceKeys();
-    keys.insert(keys.end(), {"U", "p"});
+    keys.insert(keys.end(), {"U", "p", "fluctuations"});
     boundary.entry.refuse(
         keys, fmt::format("the type {} takes no conditions", nameOf(boundaryKinds, kind)),
         {"remove it, or make the patch a wall, an inlet or an outlet"});
@@ -117,6 +127,7 @@ void readConditions(Boundary& boundary, const FlowSettings& flow) {
     if (kind == BoundaryKind::Wedge) boundary.U.type = ConditionType::Wedge;
     return;
   }
+  readFluctuations(boundary, flow);
   readTurbulentConditions(boundary, flow);
 }
 
@@ -126,7 +137,7 @@ FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geome
   const std::size_t count = mesh.patches.size();
   const std::vector<Condition> none(count);
   FlowConditions conditions{none, none, std::vector(flow.turbulence.fields.size(), none),
-                            std::vector<WallFunction>(count)};
+                            std::vector(count, withoutWall(flow))};
   for (std::size_t i = 0; i < count; ++i) {
     const Patch& patch = mesh.patches[i];
     if (patch.isSymmetry()) conditions.U[i].type = ConditionType::Slip;

@@ -254,9 +254,9 @@ void checkTurbulence(const Entry& initial, const Places& cells, const Case& load
   std::vector<bool> broken(loaded.mesh.patches.size());  // A later field may follow from the first.
   for (std::size_t f = 0; f < loaded.flow.turbulence.fields.size(); ++f) {
     const ScalarSettings& field = loaded.flow.turbulence.fields[f];
-    const bool isViscosity = field.name == "nuTilda";
+    const bool mayVanish = field.name == "nuTilda" || isSubgrid(loaded.flow.turbulence.model);
     check({"initial." + field.name, initial[field.name].where(), {field.initial}, cells},
-          isViscosity);
+          mayVanish);
     for (const std::size_t i : physicalPatches(loaded.mesh)) {
       const Patch& patch = loaded.mesh.patches[i];
       const Condition& condition = loaded.conditions.turbulence[f][i];
@@ -265,7 +265,7 @@ void checkTurbulence(const Entry& initial, const Places& cells, const Case& load
       const std::size_t errorsBefore = report.errorCount();
       check({fmt::format("boundaries.{}.{}", patch.name, field.name), condition.where,
              condition.value, facesOf(patch, loaded)},
-            isViscosity || (field.name == "k" && patch.type == "wall"));
+            mayVanish || (field.name == "k" && patch.type == "wall"));
       broken[i] = report.errorCount() > errorsBefore;
     }
   }
@@ -324,6 +324,13 @@ void checkSolvable(const Entry& root, const Case& loaded) {
     root["linear"]["U"].error(
         "a periodic rotation mixes the components, and this solver takes them one by one",
         {"use bicgstab, sweeps or smoother, with their defaults"});
+  }
+  for (const std::size_t i : physicalPatches(loaded.mesh)) {
+    if (!loaded.mesh.patches[i].isWedge() || !resolvesEddies(loaded.flow.turbulence.model))
+      continue;
+    root["turbulence"]["model"].error("this model resolves eddies, which a wedge cannot hold",
+                                      {"mesh the whole circle, or use a Reynolds-averaged model"});
+    break;
   }
   checkRegions(root["mesh"], loaded);
   if (patchesFixingP(loaded).empty()) checkWayOut(root["boundaries"], loaded);

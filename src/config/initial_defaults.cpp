@@ -86,7 +86,8 @@ void fillInitialDefaults(const Entry& initial, Case& loaded) {
     // An inflow may be ramped up from nothing.
     double mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.start);
     if (mean == 0) mean = meanInflow(loaded, loaded.conditions.turbulence[i], loaded.time.end);
-    if (mean == 0) {
+    // The resolved strain raises a subgrid k from nothing.
+    if (mean == 0 && !isSubgrid(flow.turbulence.model)) {
       initial.error(
           fmt::format("the key '{}' is missing, and no inflow of known speed suggests a value",
                       field.name),

@@ -143,15 +143,28 @@ ConvectionSettings readConvection(const Entry& entry, const std::string& field) 
   return convection;
 }
 
-void readVelocityConvection(const Entry& entry, FlowSettings& flow) {
-  Schemes& schemes = flow.schemes;
-  if (!entry.is(Node::Kind::Map)) {
-    schemes.convection = readConvection(entry, "U");
-    return;
+HybridBlend readHybrid(const Entry& entry, const FlowSettings& flow) {
+  entry.withKeys({"type", "resolved", "modelled", "speed", "length", "CDES", "shares",
+                  "vorticity_limit", "viscosity_limit"});
+  if (entry["type"].oneOf({"DEShybrid"}) && !resolvesEddies(flow.turbulence.model))
+    entry["type"].error("this scheme needs the filter width of a model that resolves eddies");
+  HybridBlend hybrid;
+  hybrid.speed = entry.required("speed", "10").number(Range::Positive).value_or(1);
+  hybrid.length = entry.required("length", "1").number(Range::Positive).value_or(1);
+  entry.read("CDES", hybrid.CDES, Range::Positive);
+  const std::vector<Entry> shares = entry.orDefault("shares", "[0, 1]").items(2);
+  if (!shares.empty()) {
+    hybrid.leastShare = shares[0].number(Range::NotNegative).value_or(0);
+    hybrid.mostShare = shares[1].number(Range::Factor).value_or(1);
   }
+  if (hybrid.leastShare > hybrid.mostShare) entry["shares"].error("the first exceeds the second");
+  entry.read("vorticity_limit", hybrid.vorticityLimit, Range::Positive);
+  entry.read("viscosity_limit", hybrid.viscosityLimit, Range::NotNegative);
+  return hybrid;
+}
+
+void readCourantRange(const Entry& entry, ConvectionBlend& blend) {
   entry.withKeys({"below", "above", "courant"});
-  schemes.convection = readConvection(entry.required("below", "linear"), "U");
-  ConvectionBlend blend{readConvection(entry.required("above", "linearUpwind"), "U")};
   const std::vector<Entry> range = entry.required("courant", "[1, 10]").items(2);
   if (!range.empty()) {
     blend.lowCourant = range[0].number(Range::NotNegative).value_or(0);
@@ -159,9 +172,27 @@ void readVelocityConvection(const Entry& entry, FlowSettings& flow) {
   }
   if (blend.highCourant <= blend.lowCourant)
     entry["courant"].error("the second must exceed the first");
+}
+
+void readVelocityConvection(const Entry& entry, FlowSettings& flow) {
+  Schemes& schemes = flow.schemes;
+  if (!entry.is(Node::Kind::Map)) {
+    schemes.convection = readConvection(entry, "U");
+    return;
+  }
+  ConvectionBlend blend;
+  if (entry["type"]) {
+    blend.hybrid = readHybrid(entry, flow);
+    schemes.convection = readConvection(entry.orDefault("resolved", "linear"), "U");
+    blend.second = readConvection(entry.orDefault("modelled", "linearUpwind"), "U");
+  } else {
+    schemes.convection = readConvection(entry.required("below", "linear"), "U");
+    blend.second = readConvection(entry.required("above", "linearUpwind"), "U");
+    readCourantRange(entry, blend);
+    if (flow.isSteady()) entry.error("a steady run has no Courant number to blend by");
+  }
   if (blend.second.bounded != schemes.convection.bounded)
     entry.error("both schemes must be bounded, or neither");
-  if (flow.isSteady()) entry.error("a steady run has no Courant number to blend by");
   schemes.blend = blend;
 }
 
@@ -185,23 +216,26 @@ void readSchemes(const Entry& root, FlowSettings& flow) {
   const Entry section = root.section("schemes", {"time", "convection", "laplacian", "gradient",
                                                  "flux_correction", "transposed_stress"});
   Schemes& schemes = flow.schemes;
+  const bool resolved = resolvesEddies(flow.turbulence.model);
   if (flow.isSteady()) {
     section.refuse({"time", "flux_correction"}, "a steady run has no time derivative");
     schemes.time = TimeScheme::Steady;
   } else {
-    readTimeScheme(section.orDefault("time", "euler"), schemes);
+    readTimeScheme(section.orDefault("time", resolved ? "backward" : "euler"), schemes);
     section.read("flux_correction", schemes.fluxCorrection, fluxCorrections);
   }
 
-  // Steady and turbulent flows have cells too coarse for central differences.
-  const bool coarse = flow.isSteady() || !flow.turbulence.isLaminar();
+  // Steady and Reynolds-averaged flows have cells too coarse for central differences. Upwinding
+  // and limiters would damp resolved eddies, so a detached-eddy model takes only a little.
+  const bool coarse = flow.isSteady() || (!flow.turbulence.isLaminar() && !resolved);
+  const std::string fine = resolved && !isSubgrid(flow.turbulence.model) ? "LUST" : "linear";
   const std::string bounded = flow.isSteady() ? "bounded " : "";
   const Entry convection = section.section("convection", withModelFields({"U"}, flow));
-  readVelocityConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : "linear"),
-                         flow);
+  readVelocityConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : fine), flow);
   for (ScalarSettings& field : flow.turbulence.fields) {
-    field.convection =
-        readConvection(convection.orDefault(field.name, bounded + "upwind"), field.name);
+    field.convection = readConvection(
+        convection.orDefault(field.name, resolved ? "limitedLinear 1" : bounded + "upwind"),
+        field.name);
   }
   readLaplacian(section.orDefault("laplacian", "corrected"), schemes);
   readGradients(

@@ -7,26 +7,6 @@
 namespace spindrift::config {
 namespace {
 
-void readTurbulence(const Entry& root, TurbulenceSettings& turbulence) {
-  const Entry section =
-      root.section("turbulence", {"model", "coefficients", "max_viscosity_ratio"});
-  section.read("model", turbulence.model, turbulenceModels);
-  if (describeModel(turbulence.model).fields.size() != 2)
-    section.refuse({"max_viscosity_ratio"}, "needs a model with k");
-  turbulence.maxViscosityRatio = section["max_viscosity_ratio"].number(Range::Positive);
-  if (turbulence.isLaminar()) return section.refuse({"coefficients"}, "a laminar flow has none");
-
-  ModelDescription model = describeModel(turbulence.model);
-  for (const std::string& name : model.fields) turbulence.fields.push_back({name});
-  Names names;
-  for (const auto& coefficient : model.coefficients) names.push_back(coefficient.first);
-  const Entry given = section["coefficients"].withKeys(names);
-  for (auto& [name, value] : model.coefficients) {
-    value = given[name].number(value > 0 ? Range::Positive : Range::Any).value_or(value);
-  }
-  turbulence.coefficients = std::move(model.coefficients);
-}
-
 void readOutput(const Entry& root, Case& loaded) {
   const Entry section = root.section("output", {"every", "every_steps", "fields", "means_from"});
   OutputSettings& output = loaded.output;
@@ -56,6 +36,11 @@ void readSolverSections(const Entry& root, Case& loaded) {
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
       loaded);
+  if (flow.algorithm == Algorithm::Simple && resolvesEddies(flow.turbulence.model)) {
+    root["turbulence"]["model"].error(
+        "this model resolves eddies in time, but simple is a steady algorithm",
+        {"use piso or pimple, or a Reynolds-averaged model such as kOmegaSST"});
+  }
   if (flow.algorithm == Algorithm::Potential) {
     root.refuse({"fluid", "sources"}, "potential flow does not have this");
   } else {

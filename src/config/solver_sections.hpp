@@ -9,7 +9,9 @@ namespace spindrift::config {
 /// follow the algorithm.
 void readSolverSections(const Entry& root, Case& loaded);
 
-// The parts of that with files of their own. They need the algorithm and the model.
+void readTurbulence(const Entry& root, TurbulenceSettings& turbulence);
+
+// The other parts of that with files of their own. They need the algorithm and the model.
 void readAlgorithm(const Entry& section, Case& loaded);
 void readInitial(const Entry& root, Case& loaded);
 void readSchemes(const Entry& root, FlowSettings& flow);

@@ -6,6 +6,7 @@
 
 #include "config/condition_syntax.hpp"
 #include "config/conditions.hpp"
+#include "config/inflow_syntax.hpp"
 #include "config/solver_sections.hpp"
 
 namespace spindrift::config {
@@ -24,7 +25,10 @@ Condition readScalar(const Entry& entry, const std::string& field, bool onWall) 
                 {"make the patch {type: wall}, or choose another condition"});
     return {};
   }
-  const Names others = onWall && field != "nuTilda" ? Names{wallFunctionOf(field)} : Names{};
+  if (name == recyclingInlet && !onWall)
+    return readRecyclingInlet(entry, false).value_or(Condition{});
+  Names others;
+  if (!onWall || field != "nuTilda") others = {onWall ? wallFunctionOf(field) : recyclingInlet};
   return readCondition(entry, FieldKind::Scalar, others).value_or(Condition{});
 }
 
@@ -47,12 +51,15 @@ void readWallViscosity(const Entry& entry, bool hasK, WallFunction& wall) {
 }
 
 // Without friction, a wall is a plane of symmetry to the turbulence.
-void readWall(Boundary& boundary, const Names& fields) {
+void readWall(Boundary& boundary, const Names& fields, bool subgrid) {
   const Entry& entry = boundary.entry;
   WallFunction& wall = boundary.wall;
-  const bool hasK = fields.front() == "k", slips = boundary.U.type == ConditionType::Slip;
-  const char* const law = hasK ? "nutkWallFunction" : "nutUSpaldingWallFunction";
-  readWallViscosity(entry.orDefault("nut", slips ? "calculated" : law), hasK, wall);
+  const bool hasK = !fields.empty() && fields.front() == "k";
+  const bool slips = boundary.U.type == ConditionType::Slip;
+  // The subgrid part of k does not tell the friction.
+  const char* const law = hasK && !subgrid ? "nutkWallFunction" : "nutUSpaldingWallFunction";
+  const char* const noLaw = subgrid ? "zeroGradient" : "calculated";
+  readWallViscosity(entry.orDefault("nut", slips ? noLaw : law), hasK, wall);
   const bool resolved = wall.viscosity == WallViscosity::LowRe;
 
   for (const std::string& field : fields) {
@@ -73,6 +80,16 @@ void readWall(Boundary& boundary, const Names& fields) {
     if (field == "omega") given.read("blended", wall.blendsOmega);
     if (field == "epsilon") given.read("low_re_correction", wall.lowReCorrection);
   }
+}
+
+void readOpenViscosity(Boundary& boundary, bool subgrid) {
+  const Entry& entry = boundary.entry;
+  if (!subgrid || conditionName(entry["nut"]).find("WallFunction") != std::string::npos) {
+    return entry.refuse({"nut"}, "a wall function needs a wall",
+                        {"remove it: elsewhere nut follows from the model"});
+  }
+  if (entry["nut"].oneOf({"calculated", "zeroGradient"}) == 0)
+    boundary.wall.viscosity = WallViscosity::Calculated;
 }
 
 // k = 3/2 (I |U|)^2
@@ -133,6 +150,11 @@ void readInflow(Boundary& boundary, const Names& fields, double nu) {
   } else {
     entry.refuse({"intensity"}, "has no effect on this model without length_scale");
   }
+  if (last == "k") {
+    return entry.refuse({"length_scale", "viscosity_ratio"},
+                        "has no effect, as this model's length is the filter's width");
+  }
+  if (k.recycling && !entry[last]) entry.error(fmt::format("beside a mapped k, give {} too", last));
   if (k.value.empty()) k = {};
   boundary.turbulence.push_back(entry[last] ? readGiven(last, {"length_scale", "viscosity_ratio"})
                                             : fromEddySize(entry, last, nu, k));
@@ -159,19 +181,23 @@ void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow) {
     entry.refuse(
         {field},
         fmt::format("{} does not have this field", nameOf(turbulenceModels, flow.turbulence.model)),
-        {fmt::format("its fields: {}", fmt::join(fields, ", "))});
+        {fields.empty() ? "remove it" : fmt::format("its fields: {}", fmt::join(fields, ", "))});
   }
 
   const bool wall = boundary.kind == BoundaryKind::Wall;
-  if (!wall)
-    entry.refuse({"nut"}, "a wall function needs a wall",
-                 {"remove it: elsewhere nut follows from the model"});
+  const bool subgrid = isSubgrid(flow.turbulence.model);
+  if (!wall) readOpenViscosity(boundary, subgrid);
   if (!wall && boundary.kind != BoundaryKind::Outlet) {
+    if (fields.empty()) {
+      return entry.refuse(inflowKeys, "this model has no field for it to set",
+                          {"resolved eddies enter by fluctuations: {intensity: 0.05, "
+                           "length_scale: 0.01}"});
+    }
     readInflow(boundary, fields, flow.nu);
     return readStartValues(boundary, fields);
   }
   entry.refuse(inflowKeys, "applies only to an inlet or a freestream");
-  if (wall) return readWall(boundary, fields);
+  if (wall) return readWall(boundary, fields, subgrid);
   for (const std::string& field : fields) {
     boundary.turbulence.push_back(readScalar(entry.orDefault(field, "zeroGradient"), field, false));
   }

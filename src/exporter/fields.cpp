@@ -34,6 +34,9 @@ class PatchWriter {
       return withValue(isConstraint ? patch_.type : "calculated", job_.state.fluxes.at("phi"), 1,
                        0);
     if (isConstraint) return "type " + patch_.type + ";";
+    const Condition& U = job_.loaded.conditions.U[index_];
+    if (field == "U" && U.eddies && U.type == ConditionType::FixedValue)
+      return fmt::format("type {};\nvalue {};", text(U, field), given(U, 3));
     const StoredField& stored = job_.state.fields.at(field);
     return withValue(field == "nut" ? viscosity() : condition(field), stored.boundary,
                      stored.components, interior_);
@@ -144,6 +147,19 @@ class PatchWriter {
 
   std::string text(const Condition& condition, const std::string& field) const {
     const int width = field == "U" ? 3 : 1;
+    if (const std::optional<InletNoise>& noise = condition.noise) {
+      return fmt::format("{};\nfluctuationScale {};\nalpha {}",
+                         withData(condition, width, "turbulentInlet;\nreferenceField", ""),
+                         valueText(noise->scale), noise->alpha);
+    }
+    if (const std::optional<Recycling>& recycling = condition.recycling) {
+      const std::vector<double>& average = recycling->average;
+      return fmt::format(
+          "mappedField;\nsampleMode nearestCell;\noffset {};\ninterpolationScheme cell;\n"
+          "setAverage {}",
+          valueText(recycling->offset),
+          average.empty() ? "false" : "true;\naverage " + valueText(average.data(), width));
+    }
     switch (condition.type) {
       case ConditionType::FixedValue:
       case ConditionType::WallVelocity:
@@ -190,7 +206,7 @@ void writeFields(Job& job, const std::vector<Index>& boundaryOrder) {
   std::vector<std::string> fields = {"U", "p", "phi"};
   for (const ScalarSettings& field : job.loaded.flow.turbulence.fields)
     fields.push_back(field.name);
-  if (fields.size() > 3) fields.emplace_back("nut");
+  if (!job.loaded.flow.turbulence.isLaminar()) fields.emplace_back("nut");
   for (const std::string& field : fields) {
     std::string patches;
     for (std::size_t i = 0; i < mesh.patches.size(); ++i)

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "exporter/foam_text.hpp"
 #include "exporter/parts.hpp"
 
@@ -56,6 +58,17 @@ std::string controlDict(const Job& job) {
       functions +=
           section(fmt::format("forces{}", ++count), forcesFunction(monitor, job.loaded.mesh));
   }
+  if (output.meansFrom) {
+    std::string fields;
+    for (const char* field : {"U", "p"})
+      fields += section(field, "mean on;\nprime2Mean on;\nbase time;");
+    for (const ScalarSettings& field : job.loaded.flow.turbulence.fields)
+      fields += section(field.name, "mean on;\nprime2Mean off;\nbase time;");
+    functions +=
+        section("means", fmt::format("type fieldAverage;\nlibs (fieldFunctionObjects);\n"
+                                     "writeControl writeTime;\ntimeStart {};\nfields\n(\n{});",
+                                     *output.meansFrom, fields));
+  }
   return functions.empty() ? text : text + section("functions", functions);
 }
 
@@ -85,8 +98,15 @@ std::string fvSchemes(const FlowSettings& flow) {
                   gradientText(schemes.gradientU), gradientText(schemes.gradientP));
   std::string ofU = interpolationText(schemes.convection, "U", "convectedU", gradients);
   if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
-    ofU = fmt::format("CoBlended {} {} {} {}", blend->lowCourant, ofU, blend->highCourant,
-                      interpolationText(blend->second, "U", "blendedU", gradients));
+    const std::string second = interpolationText(blend->second, "U", "blendedU", gradients);
+    if (const std::optional<HybridBlend>& hybrid = blend->hybrid) {
+      ofU = fmt::format("DEShybrid {} {} delta {} {} {} {} {} {} {}", ofU, second, hybrid->CDES,
+                        hybrid->speed, hybrid->length, hybrid->leastShare, hybrid->mostShare,
+                        hybrid->vorticityLimit, hybrid->viscosityLimit);
+    } else {
+      ofU =
+          fmt::format("CoBlended {} {} {} {}", blend->lowCourant, ofU, blend->highCourant, second);
+    }
   }
   const auto divergence = [](const std::string& field, bool bounded, const std::string& scheme) {
     return fmt::format("div(phi,{}) {}Gauss {};\n", field, bounded ? "bounded " : "", scheme);
@@ -177,15 +197,31 @@ std::string fvSolution(const Job& job) {
          section("cache", "grad(U);");
 }
 
+std::string widthEntries(const FilterSettings& filter) {
+  const auto named = [](FilterWidth width, const std::string& entries) {
+    const std::string name(nameOf(filterWidths, width));
+    return "delta " + name + ";\n" + section(name + "Coeffs", entries);
+  };
+  std::string text = named(filter.geometric, fmt::format("deltaCoeff {};", filter.deltaCoeff));
+  if (!isDamped(filter.type)) return text;
+  text += fmt::format("Cdelta {};\n", filter.Cdelta);
+  if (filter.type == FilterWidth::VanDriest) text += fmt::format("Aplus {};\n", filter.Aplus);
+  return fmt::format("kappa {};\n", filter.kappa) + named(filter.type, text);
+}
+
 std::string turbulenceProperties(const TurbulenceSettings& turbulence) {
   if (turbulence.isLaminar()) return "simulationType laminar;\n";
   const std::string model(nameOf(turbulenceModels, turbulence.model));
   std::string coefficients;
   for (const auto& [name, value] : turbulence.coefficients)
     coefficients += fmt::format("{} {};\n", name, value);
-  return "simulationType RAS;\n" +
-         section("RAS", fmt::format("RASModel {};\nturbulence on;\n", model) +
-                            section(model + "Coeffs", coefficients));
+  if (turbulence.model == TurbulenceModel::DynamicKEquation) coefficients += "filter simple;\n";
+  const bool resolved = resolvesEddies(turbulence.model);
+  const std::string type = resolved ? "LES" : "RAS";
+  return "simulationType " + type + ";\n" +
+         section(type, fmt::format("{}Model {};\nturbulence on;\n", type, model) +
+                           section(model + "Coeffs", coefficients) +
+                           (resolved ? widthEntries(turbulence.filter) : ""));
 }
 
 void warnOfLosses(Job& job) {
@@ -202,6 +238,10 @@ void warnOfLosses(Job& job) {
        "transposed_stress: false");
   lose(flow.turbulence.maxViscosityRatio.has_value(), "max_viscosity_ratio");
   lose(flow.turbulenceStep.has_value(), "turbulence_step");
+  const std::vector<Condition>& U = job.loaded.conditions.U;
+  lose(std::any_of(U.begin(), U.end(),
+                   [](const Condition& each) { return each.eddies.has_value(); }),
+       "fluctuations");
   for (const WallFunction& wall : job.loaded.conditions.walls) {
     if (!wall.blendsOmega) return lose(true, "omegaWallFunction's blended: false");
   }

@@ -1,3 +1,3 @@
 spindrift_layer(field DEVICE
-  SOURCES conditions.cpp input_order.cpp
+  SOURCES conditions.cpp eddy_inflow.cpp input_order.cpp noisy_inflow.cpp recycled_inflow.cpp
   PUBLIC spindrift::grid spindrift::settings)

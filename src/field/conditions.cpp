@@ -71,6 +71,10 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
     for (std::size_t j = 0, width = condition.value.size(); j < condition.factors.size(); ++j) {
       factors[C * (types.size() + j / width) + j % width] = condition.factors[j];
     }
+    const PatchFaces own{static_cast<Index>(types.size()), faces};
+    if (condition.eddies) eddies_.emplace_back(grid, own, *condition.eddies);
+    if (condition.noise) noises_.emplace_back(grid, own, *condition.noise);
+    if (condition.recycling) recycled_.emplace_back(grid, own, *condition.recycling);
     types.insert(types.end(), faces, condition.type);
     scalings.push_back(
         {condition.power, condition.halvesOfK, condition.factorOfK, condition.start.value_or(-1)});
@@ -84,6 +88,9 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
       dependOnTime_ = dependOnTime_ || formula.dependsOnTime();
     }
   }
+  const bool remember = !noises_.empty() || !recycled_.empty();
+  dependOnFlow_ = dependOnFlow_ || remember;
+  dependOnTime_ = dependOnTime_ || remember || !eddies_.empty();
   fixedFaces_ = grid.communicator.sum(fixedFaces_);
   freeFaces_ = grid.communicator.sum(freeFaces_);
   view_.type = toDevice("field::conditionType", types);
@@ -135,6 +142,23 @@ void Conditions<C>::evaluate(double time) const {
         view.normalFraction(b) = rule.normalFraction;
         view.tangentialFraction(b) = rule.tangentialFraction;
       });
+  if constexpr (C == 3) {
+    for (const EddyInflow& patch : eddies_) patch.addTo(view.value, time);
+  }
+}
+
+template <int C>
+void Conditions<C>::addNoise([[maybe_unused]] const Block<3>& U,
+                             [[maybe_unused]] double time) const {
+  if constexpr (C == 3) {
+    for (const NoisyInflow& patch : noises_) patch.addTo(view_.value, U, time);
+  }
+}
+
+template <int C>
+bool Conditions<C>::recycle(const Block<C>& values) const {
+  for (const RecycledInflow<C>& patch : recycled_) patch.set(view_.value, values);
+  return !recycled_.empty();
 }
 
 template <int C>

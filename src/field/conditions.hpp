@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "field/inflow.hpp"
 #include "grid/grid.hpp"
 #include "settings/conditions.hpp"
 
@@ -79,6 +80,12 @@ class Conditions {
   void follow(const Array<double>& flux, const Block<3>& U, const Block<3>& givenU,
               const Block<1>& k = {}) const;
 
+  /// Once a step, after setTime(), while the velocity has the last step's boundary values.
+  void addNoise(const Block<3>& U, double time) const;
+
+  /// Gives the patches that recycle the cells' present values. False if there are none.
+  bool recycle(const Block<C>& values) const;
+
   /// Overwrites the boundary values of the patches whose conditions have a start.
   void applyStart(const Block<C>& values) const;
 
@@ -106,6 +113,9 @@ class Conditions {
   Array<double> factors_;  // By face and component, if some patch lists its values.
   Array<Instruction> programs_;
   Array<Index> programStarts_;  // By patch and component.
+  std::vector<EddyInflow> eddies_;
+  std::vector<NoisyInflow> noises_;
+  std::vector<RecycledInflow<C>> recycled_;
   bool dependOnTime_ = false;
   bool dependOnFlow_ = false;
   GlobalIndex fixedFaces_ = 0;

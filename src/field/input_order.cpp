@@ -83,12 +83,15 @@ void fluxFromInputOrder(const Grid& grid, const std::vector<double>& faces,
 
 template InputOrderValues toInputOrder(const Grid&, const Block<1>&);
 template InputOrderValues toInputOrder(const Grid&, const Block<3>&);
+template InputOrderValues toInputOrder(const Grid&, const Block<6>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const Block<1>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const Block<3>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const std::vector<double>&,
                              const Block<1>&);
 template void fromInputOrder(const Grid&, const std::vector<double>&, const std::vector<double>&,
                              const Block<3>&);
+template void fromInputOrder(const Grid&, const std::vector<double>&, const std::vector<double>&,
+                             const Block<6>&);
 template void fromFormulas(const Grid&, const Expression*, double, const Block<1>&);
 template void fromFormulas(const Grid&, const Expression*, double, const Block<3>&);
 

@@ -7,6 +7,7 @@
 #include "flow/potential_flow.hpp"
 #include "fv/explicit.hpp"
 #include "fv/gradient.hpp"
+#include "physics/hybrid_share.hpp"
 
 namespace spindrift {
 namespace {
@@ -119,6 +120,8 @@ void FlowSolver::projectStart(double step) {
 
 void FlowSolver::setTime(double time) {
   state_.setConditionsTime(time);
+  state_.U.conditions.addNoise(state_.U.values, time);
+  state_.U.conditions.recycle(state_.U.values);
   if (state_.U.conditions.dependOnTime()) frames_.turnWalls(state_.U.conditions);
   if (const auto& closed = pressure_.closedDomain())
     closed->requireWayOut(state_.U.conditions, time);
@@ -184,7 +187,12 @@ void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, double step
                                     {settings_.nu, 1, state_.turbulence.nut},
                                     schemes.convection},
                                    scratch_);
-  if (schemes.blend) transport.blend(schemes, *schemes.blend, step, scratch_);
+  if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
+    const auto shares = scratch_.block<1>(blend->hybrid ? grid_.sizes.values : 0);
+    if (blend->hybrid)
+      findHybridShare(*blend->hybrid, state_.turbulence, velocityGradient(), settings_.nu, *shares);
+    transport.blend(schemes, *blend, step, *shares, scratch_);
+  }
   const auto forces = scratch_.block<4>(sources_.actOnMomentum() ? grid_.sizes.paddedCells : 0);
   if (sources_.actOnMomentum()) {
     setToZero(*forces);

@@ -7,7 +7,7 @@ namespace spindrift {
 
 FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
                      const FlowConditions& conditions, double start,
-                     const std::vector<double>& wallDistances)
+                     const std::vector<double>& wallDistances, const FilterGeometry& filter)
     : time(start),
       U("U", grid, conditions.U, time),
       p("p", grid, conditions.p, time),
@@ -34,6 +34,8 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
   }
   if (settings.turbulence.isLaminar()) return;
   turbulence.nut = allocate<Block<1>>("flow::nut", grid.sizes.values);
+  if (resolvesEddies(settings.turbulence.model))
+    turbulence.filter = Filter(grid, settings.turbulence.filter, filter, wallDistance);
   for (std::size_t i = 0; i < settings.turbulence.fields.size(); ++i) {
     const ScalarSettings& scalar = settings.turbulence.fields[i];
     turbulence.scalars.push_back(

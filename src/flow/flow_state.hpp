@@ -11,9 +11,10 @@ namespace spindrift {
 /// The unknowns of incompressible flow at one time, and what the time scheme remembers.
 struct FlowState {
   /// Starts from the settings' initial formulas. `wallDistances`, by the input's cells, is needed
-  /// for turbulence.
+  /// for turbulence, and `filter` for a model that resolves eddies.
   FlowState(const Grid& grid, const FlowSettings& settings, const FlowConditions& conditions,
-            double start, const std::vector<double>& wallDistances = {});
+            double start, const std::vector<double>& wallDistances = {},
+            const FilterGeometry& filter = {});
 
   /// Evaluates the conditions that depend on time.
   void setConditionsTime(double at) const;

@@ -124,6 +124,8 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
   } else {
     correctVelocity(grid_, state_.U, pressure(), split);
   }
+  if (state_.U.conditions.recycle(state_.U.values))
+    state_.U.conditions.applyOnFaces(state_.U.values);
   sources_.correct(state_.U, split.response(), split.rAU);
 }
 

@@ -138,7 +138,7 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
 // Both arrays are linear in a scheme's weight and correction, and the rest of them is the same.
 template <int C>
 void Transport<C>::blend(const Schemes& schemes, const ConvectionBlend& blend, double step,
-                         ScratchPool& scratch) const {
+                         const Block<1>& shares, ScratchPool& scratch) const {
   Transported<C> field = field_;
   field.convection = blend.second;
   const Transport second(grid_, schemes, field, scratch);
@@ -147,13 +147,19 @@ void Transport<C>::blend(const Schemes& schemes, const ConvectionBlend& blend, d
   const Block<C> outflow = *explicitFlux_, otherOutflow = *second.explicitFlux_;
   const FaceCells cells = grid_.faceCells;
   const Block<3> area = grid_.area, centres = grid_.centres.ofValues;
+  const Array<double> weight = grid_.weight;
   const double low = blend.lowCourant, range = blend.highCourant - low;
   forEachPack(
       "fv::blendSchemes", grid_.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
-        const auto S = load(area, faces), span = cells.jump(faces, centres);
-        const Real swept = squareRoot(dot(S, S) * dot(span, span));
-        const Real courant = swept > 0.0 ? step * magnitude(load(flux, faces)) / swept : Real{};
-        const Real share = smaller(larger((courant - low) * (1 / range), Real{}), Real{} + 1.0);
+        Real share{};
+        if (shares.size() > 0) {
+          share = cells.interpolate(faces, shares, load(weight, faces))[0];
+        } else {
+          const auto S = load(area, faces), span = cells.jump(faces, centres);
+          const Real swept = squareRoot(dot(S, S) * dot(span, span));
+          const Real courant = swept > 0.0 ? step * magnitude(load(flux, faces)) / swept : Real{};
+          share = smaller(larger((courant - low) * (1 / range), Real{}), Real{} + 1.0);
+        }
         store(couplings, faces,
               (1.0 - share) * load(couplings, faces) + share * load(otherCouplings, faces));
         store(outflow, faces,

@@ -64,9 +64,10 @@ class Transport {
     return convection.usesGradient() || hasExplicitFlux(grid, schemes, convection);
   }
 
-  /// Lets the blend's second scheme take over, by each face's Courant number in this step.
+  /// Lets the blend's second scheme take over, by each face's Courant number in this step, or
+  /// else by the `shares` of the cells and ghosts.
   void blend(const Schemes& schemes, const ConvectionBlend& blend, double step,
-             ScratchPool& scratch) const;
+             const Block<1>& shares, ScratchPool& scratch) const;
 
   /// Valid while this object lives.
   auto terms() const {

@@ -104,7 +104,7 @@ void translateTransient(Folder& folder, const Dictionary& controls, Yaml& solver
     solver.set("outer_correctors", outer)
         .set("outer_residuals", outerResidualLimits(folder, controls));
   if (controls.flagOr("consistent", false)) solver.set("consistent", Yaml::flag(true));
-  if (outer > 1 && !folder.modelFields.empty()) {
+  if (outer > 1 && folder.isTurbulent()) {
     requireUsual(controls, {{"turbOnFinalIterOnly", "yes"}, {"transportCorrectionFinal", "yes"}});
   }
   requireUsual(controls, {{"solveFlow", "yes"}, {"frozenFlow", "no"}, {"SIMPLErho", "no"}});

@@ -236,6 +236,7 @@ class BlockMeshDict {
         for (const Key& group : groups->names()) patch.groups.push_back(group.text());
       }
       patches.set(patch.name, addPatch(patch, where, translateFaces(given.at("faces").list())));
+      if (patch.type == "mappedPatch") folder_.patches.back().mapping = given;
     }
 
     const Dictionary& rest = dictionary_.section("defaultPatch");

@@ -158,7 +158,7 @@ void checkStart(Folder& folder) {
 FieldSections translateFields(Folder& folder) {
   checkStart(folder);
   Names names = folder.solvedFields();
-  if (!folder.modelFields.empty()) names.emplace_back("nut");
+  if (folder.isTurbulent()) names.emplace_back("nut");
 
   std::vector<FieldFile> files;
   Yaml initial;

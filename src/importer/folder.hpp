@@ -10,6 +10,7 @@
 #include "importer/translate.hpp"
 #include "importer/yaml.hpp"
 #include "mesh/host_mesh.hpp"
+#include "settings/turbulence.hpp"
 
 namespace spindrift::foam {
 
@@ -18,6 +19,7 @@ enum class Application { Ico, Piso, Pimple, Simple, PorousSimple, Potential };
 struct FolderPatch {
   Patch patch;  ///< Of a mesh that is yet to be built, it has a size of 1.
   Location where;
+  Dictionary mapping = {};  ///< The entries of a mappedPatch.
 
   Names groups() const;  ///< With the one that its type implies.
   bool isWall() const { return patch.type == "wall" || patch.type == "mappedWall"; }
@@ -56,6 +58,7 @@ struct Folder {
   std::map<std::string, CellSet> cellSets;
   std::map<std::string, Yaml> addedZones;
 
+  TurbulenceModel model = TurbulenceModel::Laminar;
   Names modelFields;
   double modelCmu = 0.09;
   Names frameWalls;  ///< Those with MRFnoSlip.
@@ -63,6 +66,7 @@ struct Folder {
   Yaml tables;
 
   bool isSteady() const { return application >= Application::Simple; }
+  bool isTurbulent() const { return model != TurbulenceModel::Laminar; }
   const Dictionary& algorithm() const { return solution.section(algorithmSection); }
   Names solvedFields() const;  ///< U, p and the model's.
   /// OpenFOAM's time, in a formula. A steady run's t counts iterations.

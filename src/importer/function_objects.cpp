@@ -94,6 +94,34 @@ Yaml patchMonitor(const Folder& folder, const Dictionary& function, const std::s
        {"patches", watchedPatches(folder, function.atFirstOf({"patch", "names", "name"}))}});
 }
 
+// The means are those of the solved fields over all the time since their start.
+void warnOfOtherAverages(Folder& folder, const std::string& name, const Dictionary& function) {
+  Names lost;
+  for (const char* key : {"restartOnRestart", "restartOnOutput", "periodicRestart"}) {
+    if (function.flagOr(key, false)) lost.emplace_back(key);
+  }
+  for (const char* key : {"restartTime", "window"}) {
+    if (function.find(key) != nullptr) lost.emplace_back(key);
+  }
+  const Entry* fields = function.find("fields");
+  const Items none;
+  for (Values all = fields != nullptr ? fields->list() : Values(none, {}, ""); !all.atEnd();) {
+    const std::string field = all.word();
+    const Dictionary& item = all.comes(Item::Kind::Dictionary) ? all.dictionary() : function;
+    if (!contains(folder.solvedFields(), field)) {
+      lost.push_back(field + "Mean");
+    } else if (field != "U" && field != "p" && item.flagOr("prime2Mean", false)) {
+      lost.push_back(field + "Prime2Mean");
+    }
+    if (&item != &function && item.find("window") != nullptr) lost.push_back(field + "'s window");
+    if (item.wordOr("base", "time") != "time" && folder.control.flagOr("adjustTimeStep", false))
+      lost.push_back(field + "'s base");
+  }
+  if (lost.empty()) return;
+  folder.report.warn({function.place(), fmt::format("of the function {}, these are left out: {}",
+                                                    config::quote(name), fmt::join(lost, ", "))});
+}
+
 /// What the function objects of a case come to.
 struct Functions {
   Yaml monitors;
@@ -122,6 +150,7 @@ struct Functions {
       const Entry* start = function.findFirstOf({"timeStart", "startTime"});
       const double from =
           std::max(start != nullptr ? start->number(ofTime) : 0, folder.startTime) / unit;
+      warnOfOtherAverages(folder, name, function);
       return from == (meansFrom = meansFrom.value_or(from));
     }
     Yaml monitor;

@@ -31,6 +31,15 @@ Yaml fromPolyMesh(Folder& folder, const std::string& place) {
        listPatches(folder.root / folder.find({boundary}).value_or(boundary))) {
     folder.patches.push_back({patch, where});
   }
+  for (FolderPatch& each : folder.patches) {
+    if (each.patch.type != "mappedPatch") continue;
+    const Items items = folder.reader.items(each.where.file);
+    const Items& list = items.empty() ? items : items.back().items;
+    for (std::size_t i = 1; i < list.size(); ++i) {
+      if (list[i - 1].text == each.patch.name && list[i].is(Item::Kind::Dictionary))
+        each.mapping = *list[i].dictionary;
+    }
+  }
   if (const auto file = folder.find({place + "/cellZones"})) {
     const Items items = folder.reader.items(folder.root / *file);
     for (const Item& item : items.empty() ? items : items.back().items) {

@@ -19,12 +19,14 @@ const Names ofAnyField = {"fixedValue",
                           "uniformFixedValue",
                           "uniformFixedGradient",
                           "timeVaryingMappedFixedValue"};
-const Names ofTransported = {"inletOutlet", "uniformInletOutlet", "freestream"};
+const Names ofTransported = {"inletOutlet", "uniformInletOutlet", "freestream", "mapped",
+                             "mappedField"};
 const std::map<std::string, Names> ofOneField = {
     {"U",
      {"noSlip", "MRFnoSlip", "movingWallVelocity", "rotatingWallVelocity",
       "translatingWallVelocity", "freestreamVelocity", "pressureInletOutletVelocity",
-      "surfaceNormalFixedValue", "uniformNormalFixedValue", "flowRateInletVelocity"}},
+      "surfaceNormalFixedValue", "uniformNormalFixedValue", "flowRateInletVelocity",
+      "turbulentInlet"}},
     {"p", {"totalPressure", "uniformTotalPressure", "freestreamPressure", "fixedFluxPressure"}},
     {"k", {"kqRWallFunction", "turbulentIntensityKineticEnergyInlet"}},
     {"epsilon", {"epsilonWallFunction", "turbulentMixingLengthDissipationRateInlet"}},
@@ -37,6 +39,7 @@ const Names ofWallViscosity = {"nutkWallFunction",
                                "nutUBlendedWallFunction",
                                "nutLowReWallFunction",
                                "calculated",
+                               "zeroGradient",
                                "fixedValue"};
 
 class ConditionTranslator {
@@ -122,7 +125,31 @@ class ConditionTranslator {
                                                         : value;
   }
 
+  // mappedField holds what `mapped` finds with its patch.
+  Yaml recycled() {
+    const Dictionary& mapping = is("mapped") ? patch_.mapping : given_;
+    if (is("mapped") && patch_.patch.type != "mappedPatch")
+      given_.at("type").fail("this condition needs a patch of the type mappedPatch");
+    mapping.at("sampleMode");
+    requireUsual(mapping, {{"sampleMode", "nearestCell"}, {"offsetMode", "uniform"}});
+    if (const Entry* region = mapping.find("sampleRegion");
+        region != nullptr && !contains({"", "region0"}, region->word())) {
+      region->fail("sampling another region is not supported");
+    }
+    mapping.pass({"samplePatch"});
+    requireUsual(given_, {{"interpolationScheme", "cell"}, {"field", file_.name}});
+    result_.fixes = true;
+    Yaml condition =
+        Yaml::map({{"type", "mapped"}, {"offset", mapping.at("offset").vector(ofLength)}});
+    given_.pass({"average"});
+    if (!given_.flagOr("setAverage", false)) return condition.set("value", field("value"));
+    Values average = given_.at("average").values();
+    return condition.set("average",
+                         Yaml::components(average.quantity(file_.width, file_.dimensions)));
+  }
+
   Yaml common() {
+    if (is("mapped") || is("mappedField")) return recycled();
     if (is("fixedValue")) return fixed(field("value"));
     if (is("uniformFixedValue")) return fixed(function("uniformValue"));
     if (is("timeVaryingMappedFixedValue")) {
@@ -185,6 +212,12 @@ class ConditionTranslator {
       return field("value") == Yaml(Vec3{}) ? "noSlip" : fixed(field("value"));
     if (is("translatingWallVelocity")) return function("U");
     if (is("flowRateInletVelocity")) return flowRate();
+    if (is("turbulentInlet")) {
+      return Yaml::map({{"type", result_.type},
+                        {"value", field("referenceField")},
+                        {"scale", given_.at("fluctuationScale").vector()},
+                        {"alpha", given_.numberOr("alpha", 0.1)}});
+    }
     if (!is("rotatingWallVelocity"))
       return typed("surfaceNormalFixedValue", "value", normalSpeed());
     return Yaml::map(
@@ -251,9 +284,12 @@ class ConditionTranslator {
   }
 
   Yaml viscosity() {
+    const bool subgrid = isSubgrid(folder_.model);
     if (!patch_.isWall()) {
       if (result_.type.find("WallFunction") != std::string::npos) return result_.type;
-      if (!is("calculated") && !contains(mirrorTypes, result_.type)) {
+      if (subgrid && is("calculated")) return result_.type;
+      if (subgrid && is("fixedValue") && uniformStart() == 0) return "calculated";
+      if (!is(subgrid ? "zeroGradient" : "calculated") && !contains(mirrorTypes, result_.type)) {
         folder_.report.warn(
             {result_.where, fmt::format("nut follows from the model here, not from {}",
                                         config::quote(result_.type))});
@@ -261,14 +297,14 @@ class ConditionTranslator {
       given_.pass({"inletValue", "freestreamValue"});
       return {};
     }
-    if (contains(mirrorTypes, result_.type)) return "calculated";
+    if (contains(mirrorTypes, result_.type)) return subgrid ? "zeroGradient" : "calculated";
     requireAmong(ofWallViscosity);
     if (is("fixedValue")) {
       requireUsual(given_, {{"value", "uniform 0"}});
       return "nutLowReWallFunction";
     }
     if (is("nutUBlendedWallFunction")) requireUsual(given_, {{"n", "4"}});
-    if (!is("calculated")) requireLogLaw("stepwise");
+    if (!is("calculated") && !is("zeroGradient")) requireLogLaw("stepwise");
     if (is("nutUSpaldingWallFunction") && uniformStart() == 0)
       return Yaml::map({{"type", result_.type}, {"lagged", Yaml::flag(true)}});
     if (!is("nutkRoughWallFunction")) return result_.type;

@@ -10,24 +10,89 @@ Dictionary readProperties(Folder& folder, const std::string& ofCom, const std::s
   return folder.read(folder.find(paths).value_or(paths.front()));
 }
 
-const Choice<TurbulenceModel>& chooseModel(const Dictionary& ras) {
+TurbulenceModel chooseModel(const Dictionary& section, const std::string& type) {
   Names names;
-  for (const auto& model : turbulenceModels) names.emplace_back(model.name);
-  Values given = ras.atFirstOf({"RASModel", "model"}).values();
-  const bool hasOmega = given.text().find("mega") != std::string::npos;
-  const std::string name =
-      choose(given, "the turbulence model", names, hasOmega ? "kOmegaSST" : "kEpsilon");
-  return turbulenceModels[std::find(names.begin(), names.end(), name) - names.begin()];
+  for (const auto& [name, model] : turbulenceModels) {
+    if (resolvesEddies(model) == (type == "LES")) names.emplace_back(name);
+  }
+  Values given = section.atFirstOf({type + "Model", "model"}).values();
+  const auto has = [&](const char* part) { return given.text().find(part) != std::string::npos; };
+  const char* const nearest = type == "RAS" ? (has("mega") ? "kOmegaSST" : "kEpsilon")
+                              : has("mega") ? "kOmegaSSTDDES"
+                              : has("DES")  ? "SpalartAllmarasDDES"
+                                            : "WALE";
+  const std::string name = choose(given, "the turbulence model", names, nearest);
+  return std::find_if(std::begin(turbulenceModels), std::end(turbulenceModels),
+                      [&](const auto& row) { return row.name == name; })
+      ->value;
 }
 
-Yaml translateRas(Folder& folder, const Dictionary& ras) {
-  const auto& [name, model] = chooseModel(ras);
-  const ModelDescription description = describeModel(model);
-  folder.modelFields = description.fields;
-  requireUsual(ras, {{"turbulence", "yes"}, {"viscosityModel", "Newtonian"}});
-  ras.pass({"printCoeffs"});
+void readNumbers(const Dictionary& given, const Coefficients& usual, Yaml& changed) {
+  for (const auto& [key, value] : usual) {
+    if (given.numberOr(key, value) != value)
+      changed.set(key, Yaml(given.at(key).number()).at(given.at(key).place));
+  }
+}
 
-  const Dictionary& given = ras.sectionOrSelf(std::string(name) + "Coeffs");
+// A damped width holds the geometric one. Either's coefficients may stand beside its name.
+Yaml translateWidth(Folder& folder, const Dictionary& les) {
+  const FilterSettings usual;
+  Values words = les.at("delta").values();
+  const std::string type =
+      choose(words, "the filter width", {"cubeRootVol", "maxDeltaxyz", "Prandtl", "vanDriest"},
+             isSubgrid(folder.model) ? "cubeRootVol" : "maxDeltaxyz");
+  Yaml width = Yaml::map({{"type", type}});
+  const bool damped = type == "Prandtl" || type == "vanDriest";
+  const Dictionary& outer = les.sectionOrSelf(type + "Coeffs");
+  std::string geometric = type;
+  if (damped) {
+    Values inner = outer.at("delta").values();
+    geometric = choose(inner, "under " + type + ", the filter width",
+                       {"cubeRootVol", "maxDeltaxyz"}, "cubeRootVol");
+    if (geometric != "cubeRootVol") width.set("delta", geometric);
+    // OpenFOAM looks for kappa outside.
+    readNumbers(les, {{"kappa", usual.kappa}}, width);
+    readNumbers(outer, {{"Cdelta", usual.Cdelta}}, width);
+  }
+  if (type == "vanDriest") {
+    readNumbers(outer, {{"Aplus", usual.Aplus}}, width);
+    requireUsual(outer, {{"calcInterval", "1"}});
+  }
+  const Dictionary& own = damped ? outer.sectionOrSelf(geometric + "Coeffs") : outer;
+  const FilterWidth kind =
+      geometric == "maxDeltaxyz" ? FilterWidth::LargestSide : FilterWidth::CubeRootVolume;
+  readNumbers(own, {{"deltaCoeff", usualDeltaCoeff(kind)}}, width);
+
+  // Cases keep the coefficients of the widths and the models that they do not use.
+  for (const Dictionary* section : {&les, &outer}) {
+    for (const Entry& entry : section->entries()) {
+      if (entry.isDictionary()) section->pass({entry.key.text()});
+    }
+  }
+  if (&outer != &les && damped) folder.warnOfUnread(outer);
+  if (&own != &les && (&own != &outer || !damped)) folder.warnOfUnread(own);
+  return (width.node().children.size() == 1 ? Yaml(type) : width).at(words.place());
+}
+
+void requireUsualEddies(TurbulenceModel model, const Dictionary& given) {
+  if (model == TurbulenceModel::DynamicKEquation) requireUsual(given, {{"filter", "simple"}});
+  // Nothing that is solved depends on these.
+  if (model == TurbulenceModel::Wale) given.pass({"Ck", "Ce"});
+  if (isSubgrid(model)) return;
+  requireUsual(given, {{"useSigma", "no"}, {"shielding", "standard"}});
+  if (model == TurbulenceModel::SpalartAllmarasDdes)
+    requireUsual(given, {{"lowReCorrection", "yes"}});
+}
+
+Yaml translateModel(Folder& folder, const Dictionary& section, const std::string& type) {
+  folder.model = chooseModel(section, type);
+  const std::string name(nameOf(turbulenceModels, folder.model));
+  const ModelDescription description = describeModel(folder.model);
+  folder.modelFields = description.fields;
+  requireUsual(section, {{"turbulence", "yes"}, {"viscosityModel", "Newtonian"}});
+  section.pass({"printCoeffs"});
+
+  const Dictionary& given = section.sectionOrSelf(name + "Coeffs");
   requireUsual(given, {{"F3", "no"}, {"decayControl", "no"}, {"ft2", "no"}});
   Yaml coefficients;
   for (const auto& [key, usual] : description.coefficients) {
@@ -36,13 +101,16 @@ Yaml translateRas(Folder& folder, const Dictionary& ras) {
     if (value != usual) coefficients.set(key, Yaml(value).at(given.place()));
     if (key == "Cmu") folder.modelCmu = value;
   }
-  Yaml turbulence = Yaml::map({{"model", std::string(name)}, {"coefficients", coefficients}});
-  if (folder.isModular && description.fields.size() == 2) {
-    turbulence.set("max_viscosity_ratio", ras.numberOr("nutMaxCoeff", 1e5));
+  Yaml turbulence = Yaml::map({{"model", name}, {"coefficients", coefficients}});
+  if (resolvesEddies(folder.model)) {
+    folder.report.attempt([&] { requireUsualEddies(folder.model, given); });
+    turbulence.set("delta", translateWidth(folder, section));
+  } else if (folder.isModular && description.fields.size() == 2) {
+    turbulence.set("max_viscosity_ratio", section.numberOr("nutMaxCoeff", 1e5));
   }
-  folder.warnOfUnread(ras);
+  folder.warnOfUnread(section);
   folder.warnOfUnread(given);
-  return turbulence.at(ras.place());
+  return turbulence.at(section.place());
 }
 
 }  // namespace
@@ -64,10 +132,9 @@ Yaml translateTurbulence(Folder& folder) {
   if (folder.application == Application::Ico || folder.application == Application::Potential)
     return {};
   const Dictionary properties = readProperties(folder, "turbulenceProperties", "momentumTransport");
-  Values type = properties.at("simulationType").values();
-  if (choose(type, "the simulationType", {"laminar", "RAS"}, "RAS") == "RAS") {
-    return translateRas(folder, properties.at("RAS").dictionary());
-  }
+  Values words = properties.at("simulationType").values();
+  const std::string type = choose(words, "the simulationType", {"laminar", "RAS", "LES"}, "RAS");
+  if (type != "laminar") return translateModel(folder, properties.at(type).dictionary(), type);
   requireUsual(properties.section("laminar"), {{"model", "Stokes"}, {"laminarModel", "Stokes"}});
   return {};
 }

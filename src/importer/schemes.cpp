@@ -45,11 +45,26 @@ std::string interpolationScheme(const Folder& folder, Values& words, const std::
   return gradient == gradientScheme(folder, "grad(" + field + ")") ? name : name + " " + gradient;
 }
 
+// Two schemes, the width's name, CDES, a speed, a length, two shares, and one or two limits.
+Yaml hybridScheme(const Folder& folder, Values& words, const std::string& bounded) {
+  Yaml hybrid = Yaml::map({{"type", "DEShybrid"}});
+  for (const char* key : {"resolved", "modelled"})
+    hybrid.set(key, bounded + interpolationScheme(folder, words, "U"));
+  choose(words, "in DEShybrid, the width", {"delta"}, "delta, the model's own");
+  for (const char* key : {"CDES", "speed", "length"}) hybrid.set(key, words.number());
+  const double least = words.number(), most = words.number();
+  hybrid.set("shares", Yaml::list(std::vector{least, most}));
+  hybrid.set("vorticity_limit", words.number());
+  return words.atEnd() ? hybrid : hybrid.set("viscosity_limit", words.number());
+}
+
 Yaml convectionScheme(const Folder& folder, const std::string& field) {
   const Entry& entry = schemeEntry(folder, "divSchemes", "div(phi," + field + ")");
   Values words = entry.values();
   const std::string bounded = words.accept("bounded") ? "bounded " : "";
   readGauss(words, "the convection scheme");
+  if (field == "U" && words.accept("DEShybrid"))
+    return hybridScheme(folder, words, bounded).at(entry.place);
   if (field != "U" || folder.isSteady() || !words.accept("CoBlended")) {
     return Yaml(bounded + interpolationScheme(folder, words, field)).at(entry.place);
   }

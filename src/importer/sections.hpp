@@ -14,7 +14,7 @@ Yaml translateBlocks(Folder& folder, const Dictionary& blockMeshDict);
 void readTopoSets(Folder& folder);
 
 Yaml translateFluid(Folder& folder);
-/// Also sets the folder's modelFields.
+/// Also sets the folder's model and modelFields.
 Yaml translateTurbulence(Folder& folder);
 
 struct FieldSections {

@@ -18,11 +18,30 @@ void blendIn(const TimeMean<C>& average, double share) {
       });
 }
 
+// The step adds (x - old mean) (x - new mean), which loses no digits to the mean (Welford 1962).
+template <int C, int Pairs>
+void blendInCovariance(const TimeMean<C>& average, double meanShare, const Block<Pairs>& covariance,
+                       double share) {
+  const Block<C> field = average.field, mean = average.mean;
+  forEachPack(
+      "monitor::covariance", static_cast<Index>(mean.extent(0)), SPINDRIFT_KERNEL(Rows at) {
+        const Vec<Real, C> change = load(field, at) - load(mean, at);
+        Vec<Real, Pairs> sums = load(covariance, at);
+        for (int i = 0, pair = 0; i < C; ++i) {
+          for (int j = i; j < C; ++j, ++pair)
+            sums[pair] += share * ((1 - meanShare) * change[i] * change[j] - sums[pair]);
+        }
+        store(covariance, at, sums);
+      });
+}
+
 }  // namespace
 
 TimeMeans::TimeMeans(const Grid& grid, const FlowState& state, std::optional<double> from)
     : start(from.value_or(HUGE_VAL)) {
   if (!from) return;
+  UPrime2Mean = allocate<Block<6>>("monitor::UPrime2Mean", grid.sizes.values);
+  pPrime2Mean = allocate<Block<1>>("monitor::pPrime2Mean", grid.sizes.values);
   vectors.push_back(meanOf(grid, state.U));
   scalars.push_back(meanOf(grid, state.p));
   for (const Scalar& scalar : state.turbulence.scalars)
@@ -33,6 +52,9 @@ void TimeMeans::add(double time, double step) {
   const double counted = std::min(step, time - start);
   if (!(counted > 0)) return;
   span += counted;
+  covarianceSpan += counted;
+  blendInCovariance<3, 6>(vectors.front(), counted / span, UPrime2Mean, counted / covarianceSpan);
+  blendInCovariance<1, 1>(scalars.front(), counted / span, pPrime2Mean, counted / covarianceSpan);
   for (const TimeMean<3>& mean : vectors) blendIn(mean, counted / span);
   for (const TimeMean<1>& mean : scalars) blendIn(mean, counted / span);
 }

@@ -15,8 +15,8 @@ struct TimeMean {
   Block<C> mean;
 };
 
-/// The means over time of U, p and the model's fields. Each step counts by its length, with the
-/// values at its end.
+/// The means over time of U, p and the model's fields, and the covariances of U and of p. Each step
+/// counts by its length, with the values at its end.
 struct TimeMeans {
   /// Without a time to start `from`, there are none.
   TimeMeans(const Grid& grid, const FlowState& state, std::optional<double> from);
@@ -26,8 +26,11 @@ struct TimeMeans {
 
   std::vector<TimeMean<3>> vectors;
   std::vector<TimeMean<1>> scalars;
+  Block<6> UPrime2Mean;  ///< xx xy xz yy yz zz
+  Block<1> pPrime2Mean;
   double start;
-  double span = 0;  ///< The time that they cover so far.
+  double span = 0;            ///< The time that the means cover so far.
+  double covarianceSpan = 0;  ///< Less, after a restart from a state that had only the means.
 };
 
 }  // namespace spindrift

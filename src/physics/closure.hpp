@@ -23,6 +23,7 @@ struct ClosureContext {
   Block<9> gradU;
   Array<double> nut;
   Array<double> wallDistance;
+  Array<double> width;  ///< The filter's. Empty unless the model resolves eddies.
 };
 
 class Closure {
@@ -39,6 +40,8 @@ class Closure {
   virtual void setViscosity(const ClosureContext& context) const = 0;
 };
 
+std::unique_ptr<Closure> makeAlgebraicSubgrid(const TurbulenceSettings& settings);
+std::unique_ptr<Closure> makeKEquation(const TurbulenceSettings& settings);
 std::unique_ptr<Closure> makeKEpsilon(const TurbulenceSettings& settings);
 std::unique_ptr<Closure> makeKOmegaSst(const TurbulenceSettings& settings);
 std::unique_ptr<Closure> makeSpalartAllmaras(const TurbulenceSettings& settings);

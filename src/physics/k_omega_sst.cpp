@@ -3,8 +3,11 @@
 //   D k     = min(G, limit) - betaStar k omega,     limit = c1 betaStar k omega
 //   CD = 2 alphaOmega2 grad k . grad omega / omega,  nut = a1 k / max(a1 omega, b1 F2 S).
 // F1 blends each inner coefficient, 1, into its outer one, 2.
+// The detached-eddy form (Gritskevich et al. 2012) leaves omega's production unlimited. Its k
+// decays by k^(3/2) / length, which falls from sqrt(k) / (betaStar omega) to CDES width.
 
 #include "physics/closure.hpp"
+#include "physics/shielding.hpp"
 
 namespace spindrift {
 namespace {
@@ -18,7 +21,7 @@ SPINDRIFT_INLINE double blend(double F1, double inner, double outer) {
 
 struct SstLaw {
   double alphaK1, alphaK2, alphaOmega1, alphaOmega2, gamma1, gamma2, beta1, beta2;
-  double betaStar, a1, b1, c1;
+  double betaStar, a1, b1, c1, CDESkom, CDESkeps;
 };
 
 struct SstPoint {
@@ -56,9 +59,10 @@ struct SstFields {
 class KOmegaSst final : public Closure {
  public:
   explicit KOmegaSst(Coefficients c)
-      : law_{c["alphaK1"],  c["alphaK2"], c["alphaOmega1"], c["alphaOmega2"],
-             c["gamma1"],   c["gamma2"],  c["beta1"],       c["beta2"],
-             c["betaStar"], c["a1"],      c["b1"],          c["c1"]} {}
+      : law_{c["alphaK1"], c["alphaK2"], c["alphaOmega1"], c["alphaOmega2"], c["gamma1"],
+             c["gamma2"],  c["beta1"],   c["beta2"],       c["betaStar"],    c["a1"],
+             c["b1"],      c["c1"],      c["CDESkom"],     c["CDESkeps"]},
+        shielding_{c["kappa"], c["Cd1"], c["Cd2"]} {}
 
   void solve(const ClosureContext& context) const override {
     const SstLaw c = law_;
@@ -66,9 +70,13 @@ class KOmegaSst final : public Closure {
     const Index cells = context.grid.sizes.paddedCells, values = context.grid.sizes.values;
     const Production production(context);
     const Array<double> G = production.generation(), dilatation = production.dilatation();
-    const Array<double> nut = context.nut;
+    const Array<double> nut = context.nut, width = context.width;
     const Block<9> gradU = context.gradU;
+    const Shielding shielding = shielding_;
+    const bool detached = width.size() > 0;
     ScratchPool& scratch = context.scratch;
+    const auto lengthLease = scratch.array(detached ? cells : 0);
+    const Array<double> filtered = *lengthLease;
     const auto kSlope = scratch.block<3>(values), omegaSlope = scratch.block<3>(values);
     const auto kEddies = scratch.block<1>(values), omegaEddies = scratch.block<1>(values);
     const auto sourceLease = scratch.block<2>(cells);
@@ -92,7 +100,9 @@ class KOmegaSst final : public Closure {
           const Strain strain(gradU, at);
           const double gamma = blend(F1, c.gamma1, c.gamma2), most = c.c1 * c.betaStar * omega;
           double generation = strain.shearSquared();
-          if (generation > most * omega) {
+          if (detached) {
+            filtered(at) = blend(F1, c.CDESkom, c.CDESkeps) * width(at);
+          } else if (generation > most * omega) {
             generation = smaller(generation, most * point.limitedOmega(c, strain.rateSquared()));
           }
           Vec<double, 2> source{gamma * generation, blend(F1, c.beta1, c.beta2) * omega};
@@ -110,6 +120,12 @@ class KOmegaSst final : public Closure {
         "physics::kSource", cells, SPINDRIFT_KERNEL(Index cell) {
           const double k = fields.k(cell), decay = c.betaStar * fields.omega(cell);
           Vec<double, 2> source{smaller(G(cell), c.c1 * decay * k), decay};
+          if (detached) {
+            const double speed = ::sqrt(positive(fields.k, cell));
+            const double modelled = speed / (c.betaStar * positive(fields.omega, cell));
+            source[1] = speed / shielding.length(modelled, filtered(cell), fields.nu + nut(cell),
+                                                 positive(fields.y, cell), Strain(gradU, cell));
+          }
           fv::addLoss(source, 2.0 / 3 * dilatation(cell), {k});
           store(sources, Lanes<1>{cell}, source);
         });
@@ -136,6 +152,7 @@ class KOmegaSst final : public Closure {
   }
 
   SstLaw law_;
+  Shielding shielding_;
 };
 
 }  // namespace

@@ -24,6 +24,7 @@ void ScalarEquation::prepare(const fv::TimeWeights& weights, const Array<double>
   phi_ = phi;
   report_ = {};
   field().follow(phi, U, k);
+  field().conditions.recycle(field().values);
   if (field().conditions.dependOnTime()) field().conditions.applyOnFaces(field().values);
 }
 

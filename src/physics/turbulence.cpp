@@ -7,9 +7,22 @@ namespace spindrift {
 namespace {
 
 std::unique_ptr<Closure> makeClosure(const TurbulenceSettings& settings) {
-  if (settings.model == TurbulenceModel::KOmegaSst) return makeKOmegaSst(settings);
-  if (settings.model == TurbulenceModel::SpalartAllmaras) return makeSpalartAllmaras(settings);
-  return makeKEpsilon(settings);
+  switch (settings.model) {
+    case TurbulenceModel::KOmegaSst:
+    case TurbulenceModel::KOmegaSstDdes:
+      return makeKOmegaSst(settings);
+    case TurbulenceModel::SpalartAllmaras:
+    case TurbulenceModel::SpalartAllmarasDdes:
+      return makeSpalartAllmaras(settings);
+    case TurbulenceModel::Smagorinsky:
+    case TurbulenceModel::Wale:
+      return makeAlgebraicSubgrid(settings);
+    case TurbulenceModel::KEquation:
+    case TurbulenceModel::DynamicKEquation:
+      return makeKEquation(settings);
+    default:
+      return makeKEpsilon(settings);
+  }
 }
 
 // nut is Cmu k^2 / epsilon, or k / omega.
@@ -47,6 +60,7 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       nu_(settings.nu),
       nut_(fields.nut),
       wallDistance_(wallDistance),
+      filter_(fields.filter),
       walls_(grid, walls, settings.nu, component(wallDistance)),
       equation_(momentum),
       closure_(makeClosure(settings.turbulence)) {
@@ -61,14 +75,24 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
 }
 
 ClosureContext Turbulence::contextOf(const MeanFlow& flow) {
-  return {grid_,         scratch_, walls_,     equations_,      nu_,
-          flow.U.values, flow.phi, flow.gradU, component(nut_), component(wallDistance_)};
+  return {grid_,
+          scratch_,
+          walls_,
+          equations_,
+          nu_,
+          flow.U.values,
+          flow.phi,
+          flow.gradU,
+          component(nut_),
+          component(wallDistance_),
+          component(filter_.width())};
 }
 
 void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
   const ProfileRegion region("physics::turbulence");
   for (ScalarEquation& equation : equations_)
     equation.prepare(weights, flow.phi, flow.U, equations_[0].field().values);
+  filter_.update(grid_, flow.U.values, component(nut_), nu_);
   closure_->solve(contextOf(flow));
   if (maxViscosity_) limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosity_);
   updateViscosity(flow);

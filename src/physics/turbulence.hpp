@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/closure.hpp"
+#include "physics/filter.hpp"
 
 namespace spindrift {
 
@@ -9,6 +10,7 @@ struct TurbulentFields {
   std::vector<Scalar> scalars;
   Block<1>
       nut;  ///< The eddy viscosity. It follows from the other fields, but where a wall law lags.
+  Filter filter;
 };
 
 /// The mean flow, as a model sees it.
@@ -18,7 +20,7 @@ struct MeanFlow {
   Block<9> gradU;
 };
 
-/// A Reynolds-averaged model with its wall functions.
+/// A turbulence model with its wall functions.
 class Turbulence {
  public:
   /// The references must outlive it. Its equations overwrite `momentum`.
@@ -42,6 +44,7 @@ class Turbulence {
   std::optional<double> maxViscosity_;
   Block<1> nut_;
   Block<1> wallDistance_;
+  const Filter& filter_;
   WallFunctions walls_;
   fv::Equation<1> equation_;
   std::vector<ScalarEquation> equations_;

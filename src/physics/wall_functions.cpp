@@ -136,6 +136,10 @@ void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
         const WallFunction wall = byPatch(patchOfFace(b));
         if (wall.viscosity == WallViscosity::Calculated) return;
         const Index cell = faces.cell(b);
+        if (wall.viscosity == WallViscosity::OfCell) {
+          nut(faces.firstValue + b) = nut(cell);
+          return;
+        }
         const double y = distance(cell);
         double ratio = 1;
         if (wall.viscosity == WallViscosity::Spalding || wall.viscosity == WallViscosity::Blended ||

@@ -1,5 +1,5 @@
 spindrift_layer(run DEVICE
-  SOURCES checkpoint.cpp listed_start.cpp mapped_start.cpp memory_use.cpp placement.cpp plateau.cpp print_queue.cpp
+  SOURCES checkpoint.cpp filter_geometry.cpp listed_start.cpp mapped_start.cpp memory_use.cpp placement.cpp plateau.cpp print_queue.cpp
           profile_report.cpp progress.cpp run.cpp schedule.cpp steady_watch.cpp step_record.cpp
           stop_request.cpp system_dump.cpp
   PUBLIC spindrift::config spindrift::results

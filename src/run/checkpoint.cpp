@@ -66,6 +66,10 @@ void restoreMeans(const StoredArrays& stored, const State& state, TimeMeans& mea
   for (const TimeMean<3>& mean : means.vectors) stored.restore<3>(mean.name, mean.mean);
   for (const TimeMean<1>& mean : means.scalars) stored.restore<1>(mean.name, mean.mean);
   means.span = span->second;
+  if (state.numbers.count("covariances_span") == 0) return;
+  stored.restore<6>("UPrime2Mean", means.UPrime2Mean);
+  stored.restore<1>("pPrime2Mean", means.pPrime2Mean);
+  means.covarianceSpan = state.numbers.at("covariances_span");
 }
 
 }  // namespace
@@ -85,12 +89,21 @@ State saveFlow(const Grid& grid, const FlowState& flow, const TimeMeans& means,
     if (flow.previousStep > 0) saveEarlier(grid, field, previous, state);
   }
   if (flow.turbulence.nut.size() > 0) saveField<1>(grid, "nut", flow.turbulence.nut, state);
+  if (const Filter& filter = flow.turbulence.filter; filter.followsFlow())
+    state.earlierFields["filter_width"] = {1, toInputOrder(grid, filter.width()).cells, {}};
   for (const auto& [name, gradient] : flow.forcing) state.numbers[forcingPrefix + name] = gradient;
 
   for (const TimeMean<3>& mean : means.vectors) saveField<3>(grid, mean.name, mean.mean, state);
   for (const TimeMean<1>& mean : means.scalars) saveField<1>(grid, mean.name, mean.mean, state);
-  if (means.span > 0)
-    state.numbers.insert({{"means_from", means.start}, {"means_span", means.span}});
+  if (!means.vectors.empty()) {
+    saveField<6>(grid, "UPrime2Mean", means.UPrime2Mean, state);
+    saveField<1>(grid, "pPrime2Mean", means.pPrime2Mean, state);
+  }
+  if (means.span > 0) {
+    state.numbers.insert({{"means_from", means.start},
+                          {"means_span", means.span},
+                          {"covariances_span", means.covarianceSpan}});
+  }
   return state;
 }
 
@@ -123,6 +136,8 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
 
   if (flow.turbulence.nut.size() > 0 && state.fields.count("nut") > 0)
     stored.restore<1>("nut", flow.turbulence.nut);
+  if (flow.turbulence.filter.followsFlow() && state.earlierFields.count("filter_width") > 0)
+    stored.restore<1>("filter_width", flow.turbulence.filter.width());
   std::vector<std::string> lacking;
   for (const auto& [field, previous] : flow.turbulence.scalars) {
     if (state.fields.count(field.name) > 0) {

@@ -9,6 +9,7 @@
 #include "mesh/wall_distance.hpp"
 #include "monitor/monitors.hpp"
 #include "run/checkpoint.hpp"
+#include "run/filter_geometry.hpp"
 #include "run/listed_start.hpp"
 #include "run/mapped_start.hpp"
 #include "run/memory_use.hpp"
@@ -285,6 +286,7 @@ void runCase(Case loaded, const RunOptions& options) {
   }
   std::vector<double> distances;
   if (loaded.needsWallDistance()) distances = wallDistance(loaded.mesh, loaded.geometry);
+  FilterGeometry filter = measureFilter(loaded);
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};
   loaded.geometry = {};
@@ -292,7 +294,7 @@ void runCase(Case loaded, const RunOptions& options) {
   returnFreedMemory();
 
   FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start,
-                 std::exchange(distances, {}));
+                 std::exchange(distances, {}), std::exchange(filter, {}));
   if (!mapped.empty()) applyMappedStart(grid, loaded.mapped, std::exchange(mapped, {}), flow);
   applyListedStart(grid, std::exchange(loaded.listedStart, {}), flow);
   TimeMeans means(grid, flow, loaded.output.meansFrom);

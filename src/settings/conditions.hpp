@@ -55,6 +55,35 @@ struct ListedValues {
   double power = 1;  ///< That the values are raised to.
 };
 
+/// Eddies that are added to a given velocity, with no net flow of their own.
+struct SyntheticEddies {
+  Location where;
+  double lengthScale = 0;
+  double intensity = 0;                   ///< Each component's rms over the speed, or else:
+  std::vector<Expression> stresses = {};  ///< xx xy xz yy yz zz
+  GlobalIndex seed = 0;
+  std::optional<Vec3> carrier = {};  ///< The velocity with which they pass through the patch.
+  /// By face of this rank: the rows of the lower triangle A, where A A^T is the stress.
+  std::vector<Vec<double, 6>> amplitudes = {};
+};
+
+/// Random changes of a given velocity, in which each face is on its own.
+struct InletNoise {
+  Vec3 scale = {};     ///< Each component's rms over the speed.
+  double alpha = 0.1;  ///< The share of a face's value that each step renews.
+  GlobalIndex seed = 0;
+  std::vector<GlobalIndex> faces = {};  ///< This rank's, by their numbers in the whole mesh.
+};
+
+/// Each face takes the value of the cell that lies at an offset from it.
+struct Recycling {
+  Vec3 offset = {};
+  std::vector<double> average = {};  ///< If given, the values are adjusted to it.
+  std::vector<Index> cells = {};     ///< Those of this rank's mesh that some face takes from.
+  /// By face of this rank: its cell's place among the `cells` of all ranks.
+  std::vector<GlobalIndex> sources = {};
+};
+
 /// One field's condition on one patch. Empty and periodic patches ignore theirs.
 struct Condition {
   ConditionType type = ConditionType::FixedGradient;
@@ -71,6 +100,10 @@ struct Condition {
   int halvesOfK = 0;
   std::optional<double> start =
       {};  ///< A scalar's value on the faces until it is first solved for.
+  // At most one of these changes a fixed value.
+  std::optional<SyntheticEddies> eddies = {};
+  std::optional<InletNoise> noise = {};
+  std::optional<Recycling> recycling = {};
 
   /// A component on a face of this rank's mesh.
   double at(std::size_t component, Index face, const Vec3& centre, double time) const {

@@ -87,11 +87,24 @@ struct ConvectionSettings {
   }
 };
 
-/// Between two Courant numbers of a face, a second scheme takes over from the first.
+/// The numbers of DEShybrid's blending function.
+struct HybridBlend {
+  double speed = 1;
+  double length = 1;
+  double CDES = 0.65;
+  double leastShare = 0;
+  double mostShare = 1;
+  double vorticityLimit = 1e-3;  ///< In units of speed / length.
+  double viscosityLimit = 1;     ///< The function may take nut for this many times as large.
+};
+
+/// A second scheme takes over from the first: between two Courant numbers of a face or, in a
+/// hybrid, where no eddies are resolved.
 struct ConvectionBlend {
   ConvectionSettings second;
   double lowCourant = 0;
   double highCourant = 1;
+  std::optional<HybridBlend> hybrid = {};
 };
 
 enum class LaplacianScheme { Orthogonal, Uncorrected, Corrected, Limited };

@@ -18,6 +18,14 @@ enum class TurbulenceModel {
   RngKEpsilon,
   KOmegaSst,
   SpalartAllmaras,
+  // Detached-eddy models.
+  SpalartAllmarasDdes,
+  KOmegaSstDdes,
+  // Subgrid models.
+  Smagorinsky,
+  Wale,
+  KEquation,
+  DynamicKEquation,
 };
 inline constexpr Choice<TurbulenceModel> turbulenceModels[] = {
     {"laminar", TurbulenceModel::Laminar},
@@ -26,7 +34,20 @@ inline constexpr Choice<TurbulenceModel> turbulenceModels[] = {
     {"RNGkEpsilon", TurbulenceModel::RngKEpsilon},
     {"kOmegaSST", TurbulenceModel::KOmegaSst},
     {"SpalartAllmaras", TurbulenceModel::SpalartAllmaras},
+    {"SpalartAllmarasDDES", TurbulenceModel::SpalartAllmarasDdes},
+    {"kOmegaSSTDDES", TurbulenceModel::KOmegaSstDdes},
+    {"Smagorinsky", TurbulenceModel::Smagorinsky},
+    {"WALE", TurbulenceModel::Wale},
+    {"kEqn", TurbulenceModel::KEquation},
+    {"dynamicKEqn", TurbulenceModel::DynamicKEquation},
 };
+
+/// Whether it models only what is smaller than a filter's width, at least away from walls.
+constexpr bool resolvesEddies(TurbulenceModel model) {
+  return model >= TurbulenceModel::SpalartAllmarasDdes;
+}
+/// Whether it does so everywhere.
+constexpr bool isSubgrid(TurbulenceModel model) { return model >= TurbulenceModel::Smagorinsky; }
 
 using Coefficients = std::map<std::string, double>;
 
@@ -38,6 +59,13 @@ struct ModelDescription {
 
 inline ModelDescription describeModel(TurbulenceModel model) {
   // clang-format off
+  ModelDescription sst{{"k", "omega"}, {{"alphaK1", 0.85}, {"alphaK2", 1}, {"alphaOmega1", 0.5},
+                                        {"alphaOmega2", 0.856}, {"gamma1", 5.0 / 9},
+                                        {"gamma2", 0.44}, {"beta1", 0.075}, {"beta2", 0.0828},
+                                        {"betaStar", 0.09}, {"a1", 0.31}, {"b1", 1}, {"c1", 10}}};
+  ModelDescription spalart{{"nuTilda"}, {{"sigmaNut", 0.66666}, {"kappa", 0.41}, {"Cb1", 0.1355},
+                                         {"Cb2", 0.622}, {"Cw2", 0.3}, {"Cw3", 2}, {"Cv1", 7.1},
+                                         {"Cs", 0.3}}};
   switch (model) {
     case TurbulenceModel::KEpsilon:
       return {{"k", "epsilon"}, {{"Cmu", 0.09}, {"C1", 1.44}, {"C2", 1.92}, {"C3", 0},
@@ -49,13 +77,24 @@ inline ModelDescription describeModel(TurbulenceModel model) {
                                  {"sigmak", 0.71942}, {"sigmaEps", 0.71942}, {"eta0", 4.38},
                                  {"beta", 0.012}}};
     case TurbulenceModel::KOmegaSst:
-      return {{"k", "omega"}, {{"alphaK1", 0.85}, {"alphaK2", 1}, {"alphaOmega1", 0.5},
-                               {"alphaOmega2", 0.856}, {"gamma1", 5.0 / 9}, {"gamma2", 0.44},
-                               {"beta1", 0.075}, {"beta2", 0.0828}, {"betaStar", 0.09},
-                               {"a1", 0.31}, {"b1", 1}, {"c1", 10}}};
+      return sst;
+    case TurbulenceModel::KOmegaSstDdes:
+      sst.coefficients.insert({{"CDESkom", 0.82}, {"CDESkeps", 0.6}, {"kappa", 0.41}, {"Cd1", 20},
+                               {"Cd2", 3}});
+      return sst;
     case TurbulenceModel::SpalartAllmaras:
-      return {{"nuTilda"}, {{"sigmaNut", 0.66666}, {"kappa", 0.41}, {"Cb1", 0.1355},
-                            {"Cb2", 0.622}, {"Cw2", 0.3}, {"Cw3", 2}, {"Cv1", 7.1}, {"Cs", 0.3}}};
+      return spalart;
+    case TurbulenceModel::SpalartAllmarasDdes:
+      spalart.coefficients.insert({{"CDES", 0.65}, {"fwStar", 0.424}, {"Cd1", 8}, {"Cd2", 3}});
+      return spalart;
+    case TurbulenceModel::Smagorinsky:
+      return {{}, {{"Ck", 0.094}, {"Ce", 1.048}}};
+    case TurbulenceModel::Wale:
+      return {{}, {{"Cw", 0.325}}};
+    case TurbulenceModel::KEquation:
+      return {{"k"}, {{"Ck", 0.094}, {"Ce", 1.048}}};
+    case TurbulenceModel::DynamicKEquation:
+      return {{"k"}, {}};
     case TurbulenceModel::Laminar:
       break;
   }
@@ -77,17 +116,43 @@ struct ScalarSettings {
   Relaxation relaxation = {};
 };
 
+enum class FilterWidth { CubeRootVolume, LargestSide, Prandtl, VanDriest };
+inline constexpr Choice<FilterWidth> filterWidths[] = {
+    {"cubeRootVol", FilterWidth::CubeRootVolume},
+    {"maxDeltaxyz", FilterWidth::LargestSide},
+    {"Prandtl", FilterWidth::Prandtl},
+    {"vanDriest", FilterWidth::VanDriest},
+};
+
+/// Whether it is one of the other two, made smaller near walls.
+constexpr bool isDamped(FilterWidth width) { return width >= FilterWidth::Prandtl; }
+
+/// maxDeltaxyz measures from a cell's centre, so twice that is its side.
+constexpr double usualDeltaCoeff(FilterWidth geometric) {
+  return geometric == FilterWidth::LargestSide ? 2 : 1;
+}
+
+struct FilterSettings {
+  FilterWidth type = FilterWidth::CubeRootVolume;
+  FilterWidth geometric = FilterWidth::CubeRootVolume;  ///< The type, unless that is damped.
+  double deltaCoeff = 1;                                ///< Scales the geometric width.
+  double kappa = 0.41;
+  double Cdelta = 0.158;
+  double Aplus = 26;
+};
+
 struct TurbulenceSettings {
   TurbulenceModel model = TurbulenceModel::Laminar;
   Coefficients coefficients;
   std::vector<ScalarSettings> fields;  ///< In the order of the model's description.
   std::optional<double> maxViscosityRatio =
-      {};  ///< epsilon or omega is raised to hold nut / nu to it.
+      {};                      ///< epsilon or omega is raised to hold nut / nu to it.
+  FilterSettings filter = {};  ///< Of a model that resolves eddies.
 
   bool isLaminar() const { return model == TurbulenceModel::Laminar; }
 };
 
-enum class WallViscosity { Calculated, FromK, Rough, FromU, Blended, Spalding, LowRe };
+enum class WallViscosity { Calculated, FromK, Rough, FromU, Blended, Spalding, LowRe, OfCell };
 inline constexpr Choice<WallViscosity> wallViscosities[] = {
     {"calculated", WallViscosity::Calculated},
     {"nutkWallFunction", WallViscosity::FromK},
@@ -96,6 +161,7 @@ inline constexpr Choice<WallViscosity> wallViscosities[] = {
     {"nutUBlendedWallFunction", WallViscosity::Blended},
     {"nutUSpaldingWallFunction", WallViscosity::Spalding},
     {"nutLowReWallFunction", WallViscosity::LowRe},
+    {"zeroGradient", WallViscosity::OfCell},
 };
 
 /// What stands in for the unresolved layer at one patch.
