@@ -100,9 +100,10 @@ std::string fvSchemes(const FlowSettings& flow) {
   if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
     const std::string second = interpolationText(blend->second, "U", "blendedU", gradients);
     if (const std::optional<HybridBlend>& hybrid = blend->hybrid) {
-      ofU = fmt::format("DEShybrid {} {} delta {} {} {} {} {} {} {}", ofU, second, hybrid->CDES,
-                        hybrid->speed, hybrid->length, hybrid->leastShare, hybrid->mostShare,
-                        hybrid->vorticityLimit, hybrid->viscosityLimit);
+      // OpenFOAM passes over a last number that is written as a whole one.
+      ofU = fmt::format("DEShybrid {} {} delta {} {} {} {} {} {} {:.15e}", ofU, second,
+                        hybrid->CDES, hybrid->speed, hybrid->length, hybrid->leastShare,
+                        hybrid->mostShare, hybrid->vorticityLimit, hybrid->viscosityLimit);
     } else {
       ofU =
           fmt::format("CoBlended {} {} {} {}", blend->lowCourant, ofU, blend->highCourant, second);

@@ -55,7 +55,14 @@ Yaml hybridScheme(const Folder& folder, Values& words, const std::string& bounde
   const double least = words.number(), most = words.number();
   hybrid.set("shares", Yaml::list(std::vector{least, most}));
   hybrid.set("vorticity_limit", words.number());
-  return words.atEnd() ? hybrid : hybrid.set("viscosity_limit", words.number());
+  if (words.atEnd()) return hybrid;
+  const std::string written = words.peek().text;
+  const double limit = words.number();
+  if (limit > 1 && written.find_first_of(".eE") == std::string::npos) {
+    words.fail("OpenFOAM ignores DEShybrid's last number if it is written as a whole one",
+               {fmt::format("write {}.0 for it to count, or remove it", written)});
+  }
+  return hybrid.set("viscosity_limit", limit);
 }
 
 Yaml convectionScheme(const Folder& folder, const std::string& field) {

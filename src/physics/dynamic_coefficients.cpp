@@ -127,6 +127,7 @@ void findDynamicCk(const ClosureContext& context, const Array<double>& Ck) {
           a(at, i) *= scale;
         }
       });
+  extrapolate(grid, a);  // A boundary face has no width.
   testFilter<9>(grid, c, b);
   testFilter<9>(grid, a, c);
   forEach(

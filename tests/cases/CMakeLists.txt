@@ -1,4 +1,6 @@
 spindrift_python_test(cases test_cases.py)
+spindrift_python_test(eddying-duct test_eddying_duct.py)
+spindrift_python_test(inflow test_inflow.py)
 spindrift_python_test(icofoam test_icofoam.py)
 spindrift_python_test(turbulent-duct test_turbulent_duct.py)
-set_tests_properties(turbulent-duct PROPERTIES RUN_SERIAL ON)
+set_tests_properties(eddying-duct inflow turbulent-duct PROPERTIES RUN_SERIAL ON)

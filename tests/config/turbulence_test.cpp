@@ -96,4 +96,57 @@ TEST_CASE_METHOD(CaseFolder, "unphysical or idle settings of a turbulent case ar
   for (const auto& [overrides, words] : mistakes) checkRefused(duct, overrides, words);
 }
 
+TEST_CASE_METHOD(CaseFolder,
+                 "a model that resolves eddies is a complete setting, and survives toYaml") {
+  const std::string model = GENERATE("Smagorinsky", "WALE", "kEqn", "dynamicKEqn",
+                                     "SpalartAllmarasDDES", "kOmegaSSTDDES");
+  const Case loaded = load(duct, {"turbulence.model=" + model, pimple,
+                                  "boundaries.in.fluctuations={intensity: 0.1, length_scale: 1}"});
+  CHECK(loaded.flow.schemes.time == TimeScheme::Backward);
+  CHECK(loaded.flow.schemes.gradientU.isPlain());
+  CHECK((loaded.flow.turbulence.filter.type == FilterWidth::VanDriest) == (model == "Smagorinsky"));
+  CHECK(toYaml(load(toYaml(loaded))) == toYaml(loaded));
+  checkRefused(duct, {"turbulence.model=" + model}, "simple is a steady algorithm");
+}
+
+TEST_CASE_METHOD(CaseFolder, "unphysical or idle settings of resolved eddies are refused") {
+  const std::string eddies = "boundaries.in.fluctuations={length_scale: 0.1, ";
+  const std::string mapped = "boundaries.in.U={type: mapped, ";
+  const std::string hybrid = "schemes.convection.U={type: DEShybrid, speed: 1, length: 1";
+  const std::string steady = "solver={algorithm: simple}", sst = "turbulence.model=kOmegaSST";
+  const Mistakes mistakes = {
+      {{"turbulence.delta=vanDreist"}, "did you mean 'vanDriest'"},
+      {{"turbulence.delta={type: cubeRootVol, Aplus: 26}"}, "unknown key 'Aplus'"},
+      {{"turbulence.delta={type: vanDriest, delta: Prandtl}"}, "damped already"},
+      {{sst, "turbulence.delta=cubeRootVol"}, "only a model that resolves eddies"},
+      {{"turbulence.model=dynamicKEqn", "turbulence.coefficients.Ck=1"}, "finds its own"},
+      {{"boundaries.in.intensity=0.1"}, "no field for it to set"},
+      {{"boundaries.in.k=0.1"}, "WALE does not have this field"},
+      {{"boundaries.walls.nut=nutkWallFunction"}, "needs k"},
+      {{"boundaries.out.nut=nutLowReWallFunction"}, "a wall function needs a wall"},
+      {{"turbulence.model=kEqn", "boundaries.in.length_scale=1"}, "the filter's width"},
+      {{eddies + "seed: 1}"}, "one of intensity and stresses"},
+      {{eddies + "intensity: 5}"}, "5% is 0.05"},
+      {{eddies + "stresses: [1, 2, 0, 1, 0, 1]}"}, "no flow has these stresses"},
+      {{eddies + "stresses: [y - 0.5, 0, 0, 1, 0, 1]}"}, "no flow has these stresses"},
+      {{eddies + "stresses: [t, 0, 0, 1, 0, 1]}"}, "cannot depend on t"},
+      {{eddies + "intensity: 0.1}", "boundaries.in.U=[t, 0, 0]"}, "give fluctuations.velocity"},
+      {{eddies + "intensity: 0.1}", sst, steady}, "a steady run has none"},
+      {{"boundaries.walls.fluctuations={}"}, "only to an inlet"},
+      {{mapped + "offset: [3, 0, 0], average: [1, 0, 0]}"}, "outside the mesh"},
+      {{mapped + "offset: [1, 0, 0]}"}, "either the average"},
+      {{mapped + "offset: [1, 0, 0], average: [y, 0, 0]}"}, "must be a constant"},
+      {{sst, "boundaries.in.k={type: mapped, offset: [1, 0, 0], value: 1}"}, "give omega too"},
+      {{"boundaries.walls.U={type: turbulentInlet, value: [1, 0, 0], scale: [1, 1, 0]}"},
+       "needs an inlet"},
+      {{sst, hybrid + "}"}, "needs the filter width"},
+      {{hybrid + ", shares: [0.5, 0.2]}"}, "the first exceeds the second"},
+  };
+  for (const auto& [overrides, words] : mistakes) {
+    Overrides all = {"turbulence.model=WALE", pimple};
+    all.insert(all.end(), overrides.begin(), overrides.end());
+    checkRefused(duct, all, words);
+  }
+}
+
 }  // namespace spindrift::test

@@ -27,6 +27,7 @@ struct Setup {
   HostMesh mesh;
   FlowConditions conditions;
   FlowSettings settings;
+  FilterGeometry filter = {};
 };
 
 enum BoxSide { XMin, XMax, YMin, YMax, ZMin, ZMax };
@@ -40,7 +41,8 @@ inline Setup cavity(HostMesh mesh) {
 struct Simulation : Domain {
   explicit Simulation(const Setup& setup)
       : Domain(setup.mesh, setup.settings.schemes.laplacian),
-        state(grid, setup.settings, setup.conditions, 0, wallDistance(mesh, geometry)),
+        state(grid, setup.settings, setup.conditions, 0, wallDistance(mesh, geometry),
+              setup.filter),
         solver(grid, setup.settings, state) {}
 
   Simulation& run(int steps, double step) {

@@ -71,6 +71,22 @@ Setup turbulent(Setup setup) {
   return setup;
 }
 
+// With each kind of turbulent inflow.
+Setup eddying(Setup setup) {
+  setup = turbulent(setup);
+  setup.settings.turbulence = {TurbulenceModel::DynamicKEquation, {}, {{"k", Expression(0.01)}}};
+  setup.conditions.walls.assign(setup.mesh.patches.size(), {WallViscosity::Spalding});
+  const auto cells = static_cast<std::size_t>(setup.mesh.cellCount());
+  setup.filter = {std::vector(cells, 0.1), std::vector<GlobalIndex>(cells)};
+  std::vector<Condition>& U = setup.conditions.U;
+  const std::vector<GlobalIndex> faces(setup.mesh.patches[YMax].size);
+  U[XMin].eddies = SyntheticEddies{{}, 0.2, 0.1, {}, 0, Vec3{1, 0, 0}};
+  U[YMax].noise = InletNoise{{0.1, 0, 0}, 0.1, 0, faces};
+  setup.conditions.turbulence[0][YMax] = fixedValue({"0.01"});
+  setup.conditions.turbulence[0][YMax].recycling = Recycling{{}, {0.01}, {0}, faces};
+  return setup;
+}
+
 Profile profileOfStep(const Setup& setup) {
   Simulation flow(setup);
   flow.run(1, 0.01);
@@ -89,6 +105,7 @@ TEST_CASE("A warmed-up step allocates nothing and copies no field") {
   SECTION("plain") { setup = cavity(uniformBox({10, 10, 10})); }
   SECTION("demanding") {}
   SECTION("turbulent") { setup = turbulent(setup); }
+  SECTION("with resolved eddies") { setup = eddying(setup); }
   SECTION("in mixed precision, from a projected guess") {
     setup.settings.linearP.precision = setup.settings.linearU.precision = Precision::Mixed;
     setup.settings.linearP.projection = 4;

@@ -1,5 +1,6 @@
 spindrift_test(dictionary SOURCES dictionary_test.cpp gmsh_test.cpp LINK spindrift::dictionary)
 target_compile_definitions(test-dictionary PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
 spindrift_python_test(folders test_folders.py)
+spindrift_python_test(eddying-folders test_eddying_folders.py)
 spindrift_python_test(gmsh test_gmsh.py)
 set_tests_properties(folders gmsh PROPERTIES RUN_SERIAL ON)
