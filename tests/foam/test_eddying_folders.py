@@ -9,7 +9,8 @@ from test_folders import DUCT, TRANSIENT, copy_duct
 INLET = "inlet { type patch;"
 MAPPED_INLET = "inlet { type mappedPatch; sampleMode nearestCell; offset (1 0 0);"
 LES = TRANSIENT | {
-    "constant/turbulenceProperties": "simulationType LES; LES { LESModel kEqn; delta cubeRootVol; }",
+    "constant/turbulenceProperties": "simulationType LES; "
+    "LES { LESModel kEqn; delta cubeRootVol; }",
     "0.orig/nut": "boundaryField { wall { type zeroGradient; } }",
 }
 
@@ -31,7 +32,7 @@ def test_a_mapped_inlet_takes_its_offset_from_the_mesh(run_case, solver, tmp_pat
     assert list(faces) == list(cells // 12) == list(range(8))
     assert run.read("mesh.h5", "centres")[cells, 0] == pytest.approx(1, abs=0.1)
 
-    subprocess.run([solver, "mesh", case, "--output", case / "constant/polyMesh"], check=True)
+    subprocess.run([solver, "mesh", DUCT, "--output", case / "constant/polyMesh"], check=True)
     boundary = case / "constant/polyMesh/boundary"
     entries = "type mappedPatch; sampleMode nearestCell; offset (0.5 0 0);"
     head, _, tail = boundary.read_text().partition("type")
