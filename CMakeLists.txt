@@ -5,6 +5,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Options)
 include(Dependencies)
 include(Kokkos)
+include(Fft)
 include(Compilers)
 include(Layers)
 

@@ -3,8 +3,8 @@ spindrift_layer(cli
     case_files.cpp check_command.cpp command_line.cpp exchange_commands.cpp mesh_command.cpp
     mesh_report.cpp new_command.cpp plot_command.cpp run_command.cpp sample_command.cpp
   PRIVATE
-    spindrift::config spindrift::exporter spindrift::io spindrift::post spindrift::results
-    spindrift::run CLI11::CLI11)
+    spindrift::compact spindrift::config spindrift::exporter spindrift::io spindrift::post
+    spindrift::results spindrift::run CLI11::CLI11)
 target_compile_definitions(spindrift_cli PRIVATE SPINDRIFT_VERSION="${PROJECT_VERSION}")
 
 # CLI11 takes long to optimise, and it runs once.

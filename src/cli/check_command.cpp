@@ -6,6 +6,7 @@
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/mesh_report.hpp"
+#include "compact/stability.hpp"
 
 namespace spindrift {
 namespace {
@@ -19,6 +20,18 @@ void printPatches(const std::vector<Patch>& patches) {
                patch.wholeSize());
     title = "";
   }
+}
+
+void printBox(const Case& loaded) {
+  const BoxMesh& box = *loaded.box;
+  const DirectSettings& settings = *loaded.direct;
+  fmt::print("mesh      {} x {} x {} cells, from {} to {}\n", box.cells(0), box.cells(1),
+             box.cells(2), describe(box.point({})), describe(box.point(box.cells())));
+  if (!box.ranks.alone())
+    fmt::print("ranks     {} along y, {} along z\n", box.parts[1], box.parts[2]);
+  fmt::print("limits    {} is stable up to a Courant number of {:.3g} and a step of {:.3g}\n",
+             nameOf(steppings, settings.stepping), compact::courantLimit(settings.stepping),
+             compact::diffusionLimit(box, settings));
 }
 
 void printTime(const TimeSettings& time) {
@@ -35,8 +48,8 @@ void printTime(const TimeSettings& time) {
 void checkCommand(const CaseOptions& input) {
   const Case loaded = loadCase(input.path, input.overrides, input.ranks);
   printWarnings(loaded);
-  printMeshReport(loaded);
-  printPatches(loaded.mesh.patches);
+  loaded.direct ? printBox(loaded) : printMeshReport(loaded);
+  printPatches(loaded.direct ? loaded.box->patches : loaded.mesh.patches);
   if (loaded.flow.isSteady()) {
     fmt::print("steady    at most {:g} iterations\n", loaded.time.end - loaded.time.start);
   } else {

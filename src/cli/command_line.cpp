@@ -206,6 +206,8 @@ void definePlot(CLI::App& command, const Communicator& ranks) {
   addValue(command, "--field", "NAME", options->field, "The field to draw");
   addValue(command, "--slice", "PLANE", options->slice,
            "The plane through a 3D case, such as z=0.5");
+  addValue(command, "--reference", "FILE.csv", options->reference,
+           "Data to draw beneath the statistics");
   command.callback([=, &command] {
     requireOneProcess(command, ranks);
     plotCommand(*options);

@@ -14,6 +14,7 @@ void plotCommand(const PlotOptions& options) {
   if (!options.output.empty()) arguments.push_back("--output=" + options.output.string());
   if (!options.field.empty()) arguments.push_back("--field=" + options.field);
   if (!options.slice.empty()) arguments.push_back("--slice=" + options.slice);
+  if (!options.reference.empty()) arguments.push_back("--reference=" + options.reference.string());
   if (options.time) arguments.push_back(fmt::format("--time={}", *options.time));
   becomePython("plot.py", arguments);
 }

@@ -12,6 +12,7 @@ struct PlotOptions {
   std::string field;             ///< By default U and p.
   std::string slice;             ///< Such as "z=0.05"; by default the middle plane.
   std::optional<double> time;    ///< By default the newest.
+  std::filesystem::path reference = {};  ///< A CSV file to draw beneath the statistics.
 };
 
 /// Hands the process over to the Python program that draws. Returns only by throwing.

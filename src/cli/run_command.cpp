@@ -23,6 +23,7 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
                        "--dump-pressure needs a new or empty folder");
     if (loaded.flow.algorithm == Algorithm::Potential)
       throw InputError({}, "--dump-pressure needs a pressure, and potential flow has none");
+    if (loaded.direct) throw InputError({}, "--dump-pressure needs a matrix, and dns has none");
   }
   if (options.profile.empty()) return;
   protectInputs(loaded, options.profile, "--profile");

@@ -1,1 +1,1 @@
-spindrift_layer(comm DEVICE SOURCES halo.cpp shuffle.cpp PUBLIC spindrift::device spindrift::ranks)
+spindrift_layer(comm DEVICE SOURCES courier.cpp halo.cpp shuffle.cpp PUBLIC spindrift::device spindrift::ranks)

@@ -65,6 +65,7 @@ void turnValues(const Array<Halo::Turn>& turns, Index firstGhost, const Block<C>
 }  // namespace
 
 void stageMessagesOnHost(bool staged) { messagesAreStaged = staged; }
+bool messagesAreStagedOnHost() { return messagesAreStaged; }
 
 Halo::Halo(Index firstGhost, const std::vector<Index>& sources, GhostPlan plan)
     : firstGhost_(firstGhost), sources_(toDevice("comm::ghostSources", sources)) {

@@ -12,6 +12,7 @@ namespace spindrift {
 
 /// Whether messages pass through pinned host buffers, or MPI is handed the device's own.
 void stageMessagesOnHost(bool staged);
+bool messagesAreStagedOnHost();
 
 /// The components of some Arrays and Blocks, which travel in one message.
 template <class T>

@@ -211,14 +211,24 @@ void readAlgorithm(const Entry& section, Case& loaded) {
                 "relaxation", "pressure_reference"};
   for (const Names& more : {transientKeys, steadyKeys})
     keys.insert(keys.end(), more.begin(), more.end());
+  const Names ofVolumes(keys.begin() + 1, keys.end());
+  keys.emplace_back("poisson");
   const Entry solver = section.withKeys(keys);
   FlowSettings& flow = loaded.flow;
   const auto algorithm =
       solver.orDefault("algorithm", std::string(nameOf(algorithms, flow.algorithm)))
-          .choice(algorithms, {"dns"});
+          .choice(algorithms);
   // Where the name is wrong, the other keys tell which was meant.
   flow.algorithm =
       algorithm.value_or(solver["time"] || !solver ? Algorithm::Pimple : Algorithm::Simple);
+  if (flow.algorithm == Algorithm::Dns) {
+    for (const std::string& key : ofVolumes) {
+      if (key != "time") solver.refuse({key}, "dns does not have this");
+    }
+    loaded.time = readTime(solver.required("time", "{end: 10, step: 0.01}"));
+    return;
+  }
+  solver.refuse({"poisson"}, "applies only to dns", {"linear.p chooses the pressure's solver"});
   const bool isPotential = flow.algorithm == Algorithm::Potential;
   if (isPotential) flow.nonOrthogonalCorrectors = 10;
   solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);

@@ -131,9 +131,10 @@ Names turbulenceKeys() {
           "intensity", "length_scale", "viscosity_ratio", "start"};
 }
 
-std::vector<Boundary> readBoundaries(const Entry& section) {
+std::vector<Boundary> readBoundaries(const Entry& section, const Names& scalars) {
   Names keys = turbulenceKeys();
   keys.insert(keys.begin(), {"type", "U", "p", "partner", "fluctuations"});
+  keys.insert(keys.end(), scalars.begin(), scalars.end());
   std::vector<Boundary> boundaries;
   for (const Entry& member : section.members()) {
     const Entry entry = member.withKeys(keys);

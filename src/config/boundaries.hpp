@@ -26,7 +26,7 @@ struct Boundary {
 Names turbulenceKeys();
 
 /// Reads each boundary's kind and partner. Its conditions are left to readConditions.
-std::vector<Boundary> readBoundaries(const Entry& section);
+std::vector<Boundary> readBoundaries(const Entry& section, const Names& scalars = {});
 
 /// Finds each patch's boundary, null if it has none, and gives the patch its type and partner.
 std::vector<const Boundary*> applyBoundaries(const std::vector<Boundary>& boundaries,

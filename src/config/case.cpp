@@ -7,6 +7,7 @@
 
 #include "config/case_source.hpp"
 #include "config/conditions.hpp"
+#include "config/direct_case.hpp"
 #include "config/flow_checks.hpp"
 #include "config/inflow_faces.hpp"
 #include "config/initial_defaults.hpp"
@@ -41,16 +42,14 @@ Entry readTopLevel(Node& document, Report& report, Case& loaded, Tables& tables)
                                     version, formatVersion),
                         {"use a newer Spindrift"})});
   }
-  root.withKeys({"format", "mesh", "fluid", "turbulence", "tables", "boundaries", "initial",
-                 "sources", "solver", "schemes", "linear", "monitors", "output"});
+  root.withKeys({"format", "mesh", "fluid", "turbulence", "scalars", "tables", "boundaries",
+                 "initial", "sources", "solver", "schemes", "linear", "monitors", "output"});
   tables = config::readTables(root["tables"], loaded);
   return root.withTables(tables);
 }
 
 bool readMesh(const Entry& root, const Communicator& ranks, Case& loaded) {
-  return config::readMeshSection(
-      root.required("mesh", "{box: {min: [0, 0, 0], max: [1, 1, 1], cells: [32, 32, 32]}}"), ranks,
-      loaded);
+  return config::readMeshSection(root.required("mesh", config::exampleMesh), ranks, loaded);
 }
 
 // True if the cells are sound.
@@ -121,7 +120,9 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
 }
 
 void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
-  const std::vector<Boundary> boundaries = config::readBoundaries(root["boundaries"]);
+  config::Names scalars;
+  for (const Entry& scalar : root["scalars"].members()) scalars.push_back(scalar.key());
+  const std::vector<Boundary> boundaries = config::readBoundaries(root["boundaries"], scalars);
   if (!readMesh(root, ranks, loaded)) return;
   config::applyBoundaries(boundaries, loaded.mesh.patches);
   if (measureMesh(root, loaded) && root.report().errorCount() == 0) pairFaces(root, loaded);
@@ -138,8 +139,13 @@ void readCase(Node& document, Report& report, const Communicator& ranks,
     root["solver"]["algorithm"].error(fmt::format("this program runs only {}", algorithm),
                                       {"spindrift run takes any algorithm"});
   }
-  readMeshAndBoundaries(root, ranks, loaded);
-  if (report.errorCount() == 0) config::fillInitialDefaults(root["initial"], loaded);
+  if (loaded.flow.algorithm == Algorithm::Dns) {
+    config::readDirectCase(root, ranks, loaded);
+  } else {
+    root.refuse({"scalars"}, "only dns carries scalars");
+    readMeshAndBoundaries(root, ranks, loaded);
+    if (report.errorCount() == 0) config::fillInitialDefaults(root["initial"], loaded);
+  }
   report.throwErrors();
   config::warnOfUnusedTables(root["tables"], tables);
   loaded.warnings = report.warnings();

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "mesh/box_mesh.hpp"
 #include "mesh/geometry.hpp"
 #include "mesh/periodic.hpp"
+#include "settings/direct.hpp"
 #include "settings/flow.hpp"
 #include "settings/monitors.hpp"
 
@@ -54,6 +56,9 @@ struct Case {
   std::vector<std::string> notes;  ///< How an OpenFOAM case was understood.
   std::vector<Problem> warnings;
   std::string yaml;  ///< What toYaml returns.
+  /// With the algorithm dns. Of `mesh` it fills only the ranks, as `box` takes its place.
+  std::optional<DirectSettings> direct;
+  std::optional<BoxMesh> box;  ///< Also for the monitors that give tables.
 
   bool needsWallDistance() const;
 };

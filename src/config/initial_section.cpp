@@ -7,10 +7,8 @@
 #include "results/folder.hpp"
 
 namespace spindrift::config {
-namespace {
 
-// A field with a formula of its own is not mapped.
-void readMappedStart(const Entry& initial, Case& loaded) {
+void readMappedStart(const Entry& initial, const Names& fields, Case& loaded) {
   const Entry from = initial["from"];
   if (!from) return initial.refuse({"from_time"}, "has no effect without from");
   const std::optional<std::filesystem::path> results = from.path(loaded.folder);
@@ -21,7 +19,7 @@ void readMappedStart(const Entry& initial, Case& loaded) {
   loaded.mapped = {*results, state.time, {}, from.where()};
   loaded.otherInputs.push_back(ResultsFolder(*results).mesh());
   initial.orDefault("from_time", fmt::to_string(state.time));
-  for (const std::string& name : withModelFields({"U", "p"}, loaded.flow)) {
+  for (const std::string& name : fields) {
     if (initial[name]) continue;
     if (std::count(state.fields.begin(), state.fields.end(), name) > 0) {
       loaded.mapped.fields.push_back(name);
@@ -35,8 +33,6 @@ void readMappedStart(const Entry& initial, Case& loaded) {
   }
 }
 
-}  // namespace
-
 // What is left out is filled in once the boundaries are known.
 void readInitial(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
@@ -44,7 +40,7 @@ void readInitial(const Entry& root, Case& loaded) {
       "initial",
       withModelFields({"U", "p", "phi", "relative_flux", "potential_flow", "from", "from_time"},
                       flow));
-  readMappedStart(initial, loaded);
+  readMappedStart(initial, withModelFields({"U", "p"}, flow), loaded);
   flow.potentialStart = flow.algorithm == Algorithm::Simple && !initial["U"] && !initial["from"];
   initial.read("potential_flow", flow.potentialStart);
   if (flow.potentialStart)

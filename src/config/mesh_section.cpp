@@ -22,17 +22,26 @@ namespace fs = std::filesystem;
 // Reading the section is cheap and making the mesh is not, so that waits until all is known.
 using MeshMaker = std::function<HostMesh()>;
 
+constexpr double hexahedronBytes = 290;  // Its share of HostMesh and MeshGeometry.
+
+const Names meshKeys = {"box",    "vertices", "blocks", "edges", "patches", "default_patch",
+                        "refine", "file",     "scale",  "map",   "zones"};
+
+int countNodes(const Communicator& ranks) {
+  return ranks.sum(ranks.node() == ranks.rank() ? 1 : 0);
+}
+
 double product(const std::array<Index, 3>& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
 
 // A slip of one digit should not have the kernel kill the program, or a neighbour.
-void checkMemory(const Entry& entry, double cells, const Communicator& ranks) {
-  constexpr double bytesPerCell = 290;  // a hexahedron's share of HostMesh and MeshGeometry
+void checkMemory(const Entry& entry, double cells, const Communicator& ranks,
+                 double bytesPerCell = hexahedronBytes, const char* purpose = "the mesh") {
   const double memory =
       ranks.smallest(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize());
   if (cells * bytesPerCell <= memory) return;
-  entry.error(fmt::format("{:.4g} cells need {:.3g} GB for the mesh alone, and this machine has "
+  entry.error(fmt::format("{:.4g} cells need {:.3g} GB for {} alone, and this machine has "
                           "{:.3g} GB",
-                          cells, cells * bytesPerCell / 1e9, memory / 1e9),
+                          cells, cells * bytesPerCell / 1e9, purpose, memory / 1e9),
               {"use fewer cells"});
 }
 
@@ -50,8 +59,7 @@ MeshMaker onFirstRank(const Communicator& ranks, const Location& where, const Me
 
 MeshMaker fromBox(const Entry& section, const Communicator& ranks) {
   const BoxSpec box = readBoxSpec(section);
-  const int nodes = ranks.sum(ranks.node() == ranks.rank() ? 1 : 0);
-  checkMemory(section["box"]["cells"], product(box.cells) / nodes, ranks);
+  checkMemory(section["box"]["cells"], product(box.cells) / countNodes(ranks), ranks);
   return [=] { return generateMesh(box, ranks); };
 }
 
@@ -135,14 +143,68 @@ void movePoints(const Entry& section, double scale, const std::vector<Expression
   }
 }
 
+// Each axis is mapped along one edge, and a sample of the other points must agree. False if not.
+bool movePlanes(const Entry& section, double scale, const std::vector<Expression>& map,
+                BoxMesh& box) {
+  const BoxMesh before = box;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<Vec3> edge(box.planes[axis].size(), before.point({}));
+    for (std::size_t i = 0; i < edge.size(); ++i) edge[i][axis] = box.planes[axis][i];
+    movePoints(section, scale, map, edge);
+    for (std::size_t i = 0; i < edge.size(); ++i) {
+      box.planes[axis][i] = edge[i][axis];
+      if (i > 0 && !(edge[i][axis] > edge[i - 1][axis])) return false;
+    }
+  }
+  constexpr GlobalIndex samples = 11;
+  std::vector<Vec3> moved, expected;
+  forEachIjk({}, {samples + 1, samples + 1, samples + 1}, [&](Ijk at) {
+    for (int axis = 0; axis < 3; ++axis)
+      at[axis] = at[axis] * GlobalIndex{box.cells(axis)} / samples;
+    moved.push_back(before.point(at));
+    expected.push_back(box.point(at));
+  });
+  movePoints(section, scale, map, moved);
+  const double size = norm(expected.front()) + norm(expected.back());
+  return std::equal(moved.begin(), moved.end(), expected.begin(),
+                    [&](const Vec3& a, const Vec3& b) { return norm(a - b) <= 1e-12 * size; });
+}
+
 }  // namespace
+
+std::optional<BoxMesh> readBoxMesh(const Entry& entry, const Communicator& ranks,
+                                   const std::string& user) {
+  Report& report = entry.report();
+  const std::size_t errorsBefore = report.errorCount();
+  const Entry section = entry.withKeys(meshKeys);
+  if (!section) return std::nullopt;
+  if (!section["box"] || section.countOf({"blocks", "file"}) > 0) {
+    section.error(user + " needs a box, and this mesh is none",
+                  {std::string("for example ") + exampleMesh});
+    return std::nullopt;
+  }
+  section.refuse({"vertices", "edges", "default_patch"}, "applies only to a mesh of blocks");
+  const BoxSpec spec = readBoxSpec(section);
+  constexpr double fieldBytes = 72;  // The nine arrays of the leanest direct simulation.
+  checkMemory(section["box"]["cells"], product(spec.cells) / countNodes(ranks), ranks, fieldBytes,
+              "the fields");
+  double scale = 1;
+  section.read("scale", scale, Range::Positive);
+  const std::vector<Expression> map = readMap(section["map"]);
+  std::optional<BoxMesh> box;
+  if (report.errorCount() > errorsBefore) return box;
+  report.attempt([&] {
+    if (movePlanes(section, scale, map, box.emplace(describeBox(spec, ranks)))) return;
+    section["map"].error(user + " needs a box, and this map leaves none",
+                         {"each coordinate must rise with itself, and depend on nothing else"});
+  });
+  return report.errorCount() == errorsBefore ? box : std::nullopt;
+}
 
 bool readMeshSection(const Entry& entry, const Communicator& ranks, Case& loaded) {
   Report& report = entry.report();
   const std::size_t errorsBefore = report.errorCount();
-  const Entry section =
-      entry.withKeys({"box", "vertices", "blocks", "edges", "patches", "default_patch", "refine",
-                      "file", "scale", "map", "zones"});
+  const Entry section = entry.withKeys(meshKeys);
   if (!section) return false;
   const MeshMaker make = readSource(section, ranks, loaded);
   double scale = 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/mesh_section.hpp"
 #include "config/mesh_users.hpp"
 #include "config/selections.hpp"
 
@@ -36,9 +37,22 @@ std::vector<bool> readPatches(const Entry& entry, const HostMesh& mesh) {
   return patches;
 }
 
+std::optional<GlobalIndex> cellOfBox(const Vec3& point, const BoxMesh& box) {
+  Ijk at{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double>& planes = box.planes[axis];
+    if (box.patchOn(2 * axis).role() == PatchRole::Empty) continue;
+    if (point[axis] < planes.front() || point[axis] > planes.back()) return std::nullopt;
+    at[axis] = std::lower_bound(planes.begin() + 1, planes.end(), point[axis]) - planes.begin() - 1;
+  }
+  return box.numbers().cell(at);
+}
+
 std::optional<GlobalIndex> probedCell(const Entry& entry, const Case& loaded, bool isRequired) {
   const std::optional<Vec3> point = entry.point();
-  const std::optional<GlobalIndex> cell = point ? findCell(*point, loaded) : std::nullopt;
+  const std::optional<GlobalIndex> cell = !point          ? std::nullopt
+                                          : loaded.direct ? cellOfBox(*point, *loaded.box)
+                                                          : findCell(*point, loaded);
   if (!point || cell) return cell;
   const Problem outside = entry.problem(fmt::format("{} lies outside the mesh", describe(*point)));
   isRequired ? entry.report().error(outside) : entry.report().warn(outside);
@@ -75,11 +89,42 @@ MonitorSettings readMonitor(const Entry& entry, MonitorType type, const Case& lo
                      loaded, true)
               .value_or(0);
       break;
+    case MonitorType::Profiles:
+      entry.withKeys({"type", "axis", "from"});
+      monitor.axis =
+          static_cast<int>(entry.orDefault("axis", "y").oneOf({"x", "y", "z"}).value_or(1));
+      monitor.from = entry["from"].number();
+      if (monitor.from.value_or(-HUGE_VAL) >= loaded.time.end) {
+        entry.report().warn(entry["from"].problem(
+            fmt::format("has no effect, as the run ends at {}", loaded.time.end)));
+      }
+      break;
     case MonitorType::Extremes:
+    case MonitorType::KineticEnergy:
+    case MonitorType::Spectrum:
       entry.withKeys({"type"});
       break;
   }
   return monitor;
+}
+
+// A finite-volume case gets its box when a monitor first needs it.
+void requireBox(const Entry& root, const Entry& entry, MonitorType type, Case& loaded) {
+  if (!loaded.box) {
+    loaded.box = readBoxMesh(root["mesh"], loaded.mesh.ranks, "the monitor " + quote(entry.key()));
+    if (!loaded.box) return;
+    loaded.box->patches = loaded.mesh.patches;
+    if (!cutIntoPencils(*loaded.box, {1, 1, 1}))
+      entry.error("the ranks cannot share this box as pencils along x", {"use fewer ranks"});
+  }
+  if (type != MonitorType::Spectrum) return;
+  bool hasWaves = false, isUneven = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!loaded.box->isPeriodic(axis) || loaded.box->cells(axis) == 1) continue;
+    hasWaves = true;
+    isUneven = isUneven || !loaded.box->isUniform(axis);
+  }
+  if (!hasWaves || isUneven) entry.error("a spectrum needs periodic axes, with equal cells");
 }
 
 void findSettlingMonitor(const Entry& entry, const Case& loaded) {
@@ -101,11 +146,16 @@ void readMonitors(const Entry& root, Case& loaded) {
     if (!entry.is(Node::Kind::Map)) entry.withKeys({"type"});
     if (root["sources"][entry.key()])
       entry.error("a source has this name too", {"rename one of them"});
-    const auto type = entry.required("type", "forces").choice(monitorTypes, {"kinetic_energy"});
-    if (type == MonitorType::Probe && entry["points"]) {
+    const auto type = entry.required("type", "forces").choice(monitorTypes);
+    if (loaded.direct && (type == MonitorType::Forces || type == MonitorType::FlowRate ||
+                          type == MonitorType::PatchAverage)) {
+      entry["type"].error("dns does not have this",
+                          {"it has kinetic_energy, profiles, spectrum, probe and extremes"});
+    } else if (type == MonitorType::Probe && entry["points"]) {
       readProbes(entry, loaded);
     } else if (type) {
       loaded.monitors.push_back(readMonitor(entry, *type, loaded));
+      if (loaded.monitors.back().isTable()) requireBox(root, entry, *type, loaded);
     }
   }
   findSettlingMonitor(root["solver"]["converged"]["force"]["monitor"], loaded);

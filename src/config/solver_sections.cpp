@@ -5,7 +5,6 @@
 #include <algorithm>
 
 namespace spindrift::config {
-namespace {
 
 void readOutput(const Entry& root, Case& loaded) {
   const Entry section = root.section("output", {"every", "every_steps", "fields", "means_from"});
@@ -22,8 +21,6 @@ void readOutput(const Entry& root, Case& loaded) {
   }
 }
 
-}  // namespace
-
 Names withModelFields(Names names, const FlowSettings& flow) {
   for (const ScalarSettings& field : flow.turbulence.fields) names.push_back(field.name);
   return names;
@@ -36,6 +33,7 @@ void readSolverSections(const Entry& root, Case& loaded) {
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
       loaded);
+  if (flow.algorithm == Algorithm::Dns) return;
   if (flow.algorithm == Algorithm::Simple && resolvesEddies(flow.turbulence.model)) {
     root["turbulence"]["model"].error(
         "this model resolves eddies in time, but simple is a steady algorithm",

@@ -6,7 +6,7 @@
 namespace spindrift::config {
 
 /// Reads the sections fluid, turbulence, initial, solver, schemes, linear and output. The defaults
-/// follow the algorithm.
+/// follow the algorithm. With dns it stops after the solver.
 void readSolverSections(const Entry& root, Case& loaded);
 
 void readTurbulence(const Entry& root, TurbulenceSettings& turbulence);
@@ -16,6 +16,11 @@ void readAlgorithm(const Entry& section, Case& loaded);
 void readInitial(const Entry& root, Case& loaded);
 void readSchemes(const Entry& root, FlowSettings& flow);
 void readLinear(const Entry& root, FlowSettings& flow);
+
+// Two that dns shares.
+void readOutput(const Entry& root, Case& loaded);
+/// A field with a formula of its own is not mapped.
+void readMappedStart(const Entry& initial, const Names& fields, Case& loaded);
 
 /// These names, and then those of the model's fields.
 Names withModelFields(Names names, const FlowSettings& flow);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "document/document.hpp"
 #include "exporter/foam_text.hpp"
 #include "exporter/parts.hpp"
 #include "io/polymesh.hpp"
@@ -16,11 +17,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string textAt(config::Node* map, std::string_view key) {
+  const config::Node* value = map != nullptr ? map->find(key) : nullptr;
+  return value != nullptr ? value->text : "";
+}
+
 // The stored mesh and state stand in for whatever the run began with, which may be gone.
 exporter::Job readJob(const fs::path& results, std::optional<double> time) {
   const StateContents contents = listState(results, time);
   const fs::path file = ResultsFolder(results).caseFile();
+  config::Node document = config::readDocument(file);
+  if (textAt(document.find("solver"), "algorithm") == nameOf(algorithms, Algorithm::Dns)) {
+    throw InputError({results.string()}, "OpenFOAM has no solver that continues a dns run",
+                     {"start a piso case from it with initial.from, and export that"});
+  }
   std::vector<std::string> overrides = {"mesh={file: mesh.h5}", "initial={U: [0, 0, 0], p: 0}"};
+  // Those that give tables need the box that the stored mesh replaces.
+  if (config::Node* monitors = document.find("monitors")) {
+    monitors->children.remove_if([](config::Node& monitor) {
+      return textAt(&monitor, "type") == "profiles" || textAt(&monitor, "type") == "spectrum";
+    });
+    overrides.push_back("monitors=" + config::writeDocument(*monitors));
+  }
   for (const std::string field : {"k", "epsilon", "omega", "nuTilda"}) {
     if (std::count(contents.fields.begin(), contents.fields.end(), field) > 0)
       overrides.push_back("initial." + field + "=1");

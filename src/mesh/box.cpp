@@ -4,10 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "mesh/box_split.hpp"
-#include "mesh/generator.hpp"
+#include "mesh/box_mesh.hpp"
 #include "mesh/grading.hpp"
-#include "mesh/lattice.hpp"
 #include "mesh/partition.hpp"
 
 namespace spindrift {
@@ -54,51 +52,22 @@ std::array<std::string, 6> claimSides(const BoxSpec& box) {
   return claimedBy;
 }
 
-// The numbers of a whole box's cells, points and faces, worked out and never stored.
-struct BoxNumbers {
-  GlobalIndex nx, ny, nz;
-
-  GlobalIndex cell(const Ijk& at) const { return at[0] + nx * (at[1] + ny * at[2]); }
-  GlobalIndex point(const Ijk& at) const { return at[0] + (nx + 1) * (at[1] + (ny + 1) * at[2]); }
-
-  // Each cell in turn has a face towards the next cell along each axis, unless it is the last.
-  GlobalIndex faceAfter(const Ijk& at, int axis) const {
-    const GlobalIndex i = at[0], j = at[1], k = at[2];
-    const GlobalIndex lacking =
-        (j + ny * k) + (nx * k + (j == ny - 1 ? i : 0)) + (k == nz - 1 ? i + nx * j : 0);
-    return 3 * cell(at) - lacking + (axis > 0 && i < nx - 1 ? 1 : 0) +
-           (axis > 1 && j < ny - 1 ? 1 : 0);
-  }
-
-  GlobalIndex facesAcross(int axis) const { return nx * ny * nz / std::array{nx, ny, nz}[axis]; }
-  GlobalIndex placeOnSide(const Ijk& at, int axis) const {
-    if (axis == 0) return at[1] + ny * at[2];
-    return at[0] + nx * at[axis == 1 ? 2 : 1];
-  }
-
-  MeshSizes sizes() const {
-    const GlobalIndex cells = nx * ny * nz, across = nx * ny + ny * nz + nz * nx;
-    return {cells, 3 * cells + across, 3 * cells - across, (nx + 1) * (ny + 1) * (nz + 1)};
-  }
-};
-
 // Builds one rank's part of a box. `at` counts within the part.
 class BoxBuilder {
  public:
   BoxBuilder(const BoxSpec& box, const Communicator& ranks)
-      : box_(box),
-        whole_{box.cells[0], box.cells[1], box.cells[2]},
+      : whole_{box.cells[0], box.cells[1], box.cells[2]},
         split_(box.cells, ranks.size()),
         range_(split_.rangeOf(ranks.rank())),
         lattice_{{range_.along(0), range_.along(1), range_.along(2)}} {
     LatticeSizes sizes;
     ranks.together([&] { sizes.add(lattice_.cells, box.where); });
+    box_ = describeBox(box, ranks);
     mesh_ = sizes.startMesh();
     mesh_.ranks = ranks;
   }
 
   HostMesh build() {
-    const std::array<std::string, 6> sideNames = claimSides(box_);
     addPoints();
     forEachIjk({}, lattice_.cells, [&](const Ijk& at) {
       mesh_.globalCellIds[lattice_.cell(at)] = whole_.cell(inBox(at));
@@ -109,7 +78,7 @@ class BoxBuilder {
         mesh_.neighbour.push_back(lattice_.cell(next));
       }
     });
-    addPatches(sideNames);
+    addPatches();
     for (int side = 0; side < 6; ++side) addSharedFaces(side);
     if (isShare()) mesh_.sizesOfAllShares = whole_.sizes();
     return std::move(mesh_);
@@ -122,15 +91,12 @@ class BoxBuilder {
   }
   bool isOuter(int side) const {
     const int axis = side / 2;
-    return side % 2 == 0 ? range_.begin[axis] == 0 : range_.end[axis] == box_.cells[axis];
+    return side % 2 == 0 ? range_.begin[axis] == 0 : range_.end[axis] == box_.cells(axis);
   }
 
   void addPoints() {
-    const std::vector<double> x = coordinates(box_, 0);
-    const std::vector<double> y = coordinates(box_, 1);
-    const std::vector<double> z = coordinates(box_, 2);
     forEachIjk(range_.begin, inBox(lattice_.points()), [&](const Ijk& at) {
-      mesh_.points.push_back({x[at[0]], y[at[1]], z[at[2]]});
+      mesh_.points.push_back(box_.point(at));
       if (isShare()) mesh_.globalPointIds.push_back(whole_.point(at));
     });
   }
@@ -140,38 +106,21 @@ class BoxBuilder {
     if (isShare()) mesh_.globalFaceIds.push_back(number);
   }
 
-  void addPatches(std::array<std::string, 6> names) {
-    std::vector<BoxPatch> patches = box_.patches;
-    for (int side = 0; side < 6; ++side) {
-      if (!names[side].empty()) continue;
-      names[side] = boxSideNames[side];
-      patches.push_back({names[side], {side}, box_.where});
-    }
-
-    std::set<std::string> used;
+  void addPatches() {
     GlobalIndex next = whole_.sizes().interiorFaces;
-    for (const BoxPatch& spec : patches) {
-      if (!used.insert(spec.name).second) {
-        throw InputError(spec.where, fmt::format("two patches are named '{}'", spec.name),
-                         {"a side that no patch lists becomes a patch with the side's name"});
-      }
-      Patch patch{spec.name};
+    for (std::size_t i = 0; i < box_.patches.size(); ++i) {
+      Patch patch = box_.patches[i];
       patch.start = mesh_.faceCount();
-      const GlobalIndex first = next;
-      for (const int side : spec.sides) {
+      for (const int side : box_.sides[i]) {
         if (isOuter(side)) {
           lattice_.forEachCellOn(side, [&](const Ijk& at) {
             addFace(at, side, next + whole_.placeOnSide(inBox(at), side / 2));
           });
         }
         next += whole_.facesAcross(side / 2);
-        if (box_.periodic[side / 2]) {
-          patch.type = "cyclic";
-          patch.partner = names[side ^ 1];
-        }
       }
       patch.size = mesh_.faceCount() - patch.start;
-      patch.elsewhere = next - first - patch.size;
+      patch.elsewhere -= patch.size;
       mesh_.patches.push_back(patch);
     }
   }
@@ -187,7 +136,7 @@ class BoxBuilder {
     });
   }
 
-  const BoxSpec& box_;
+  BoxMesh box_;
   BoxNumbers whole_;
   BoxSplit split_;
   CellRange range_;
@@ -196,6 +145,36 @@ class BoxBuilder {
 };
 
 }  // namespace
+
+BoxMesh describeBox(const BoxSpec& box, const Communicator& ranks) {
+  BoxMesh mesh;
+  mesh.ranks = ranks;
+  std::array<std::string, 6> names = claimSides(box);
+  for (int axis = 0; axis < 3; ++axis) mesh.planes[axis] = coordinates(box, axis);
+  std::vector<BoxPatch> patches = box.patches;
+  for (int side = 0; side < 6; ++side) {
+    if (!names[side].empty()) continue;
+    names[side] = boxSideNames[side];
+    patches.push_back({names[side], {side}, box.where});
+  }
+
+  std::set<std::string> used;
+  for (const BoxPatch& spec : patches) {
+    if (!used.insert(spec.name).second) {
+      throw InputError(spec.where, fmt::format("two patches are named '{}'", spec.name),
+                       {"a side that no patch lists becomes a patch with the side's name"});
+    }
+    Patch& patch = mesh.patches.emplace_back(Patch{spec.name});
+    mesh.sides.push_back(spec.sides);
+    for (const int side : spec.sides) {
+      patch.elsewhere += mesh.numbers().facesAcross(side / 2);
+      if (!box.periodic[side / 2]) continue;
+      patch.type = "cyclic";
+      patch.partner = names[side ^ 1];
+    }
+  }
+  return mesh;
+}
 
 HostMesh generateMesh(const BoxSpec& box, const Communicator& ranks) {
   const double cells = CellRange{{}, box.cells}.cellCount();

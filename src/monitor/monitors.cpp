@@ -106,6 +106,28 @@ Quantities measureExtremes(const Grid& grid, const WatchedFields& fields,
   return quantities;
 }
 
+// The eddy viscosity dissipates resolved energy too.
+Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9>& gradU, double nu,
+                         const MonitorTotals& totals) {
+  const Block<3> U = state.U.values;
+  const Block<1> nut = state.turbulence.nut;
+  const bool isTurbulent = nut.size() > 0;
+  const Array<double> volumes = grid.volume;
+  totals.reduce<4, 0, 1>(
+      "monitor::energy", 0, grid.sizes.cells,
+      SPINDRIFT_KERNEL(Lanes<1> cell, Vec<double, 4> & out) {
+        const Strain strain(gradU, cell.first);
+        const Vec3 velocity = load(U, cell), curl = strain.vorticity();
+        const double viscosity = nu + (isTurbulent ? nut(cell.first, 0) : 0);
+        out = volumes(cell.first) * Vec<double, 4>{dot(velocity, velocity) / 2, dot(curl, curl) / 2,
+                                                   viscosity * strain.rateSquared(), 1};
+      });
+  const auto sums = totals.read();
+  return {{"energy", sums[0] / sums[3]},
+          {"enstrophy", sums[1] / sums[3]},
+          {"dissipation", sums[2] / sums[3]}};
+}
+
 std::vector<Index> placesOf(const Grid& grid, const MonitorSettings& settings) {
   std::vector<Index> places;
   for (Index cell = 0; settings.type == MonitorType::Probe && cell < grid.sizes.cells; ++cell) {
@@ -151,6 +173,12 @@ MonitorValues Monitors::measure(FlowSolver& solver) const {
         break;
       case MonitorType::Extremes:
         quantities = measureExtremes(grid_, WatchedFields(state_), totals_);
+        break;
+      case MonitorType::KineticEnergy:
+        quantities = measureEnergy(grid_, state_, solver.velocityGradient(), nu_, totals_);
+        break;
+      case MonitorType::Profiles:
+      case MonitorType::Spectrum:
         break;
     }
     for (const auto& [name, value] : quantities)

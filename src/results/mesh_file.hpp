@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "mesh/box_mesh.hpp"
 #include "mesh/geometry.hpp"
 
 namespace spindrift {
@@ -9,6 +10,7 @@ namespace spindrift {
 /// The ranks write one file, in the whole mesh's order.
 void writeMeshFile(const HostMesh& mesh, const MeshGeometry& geometry,
                    const std::filesystem::path& file);
+void writeMeshFile(const BoxMesh& mesh, const std::filesystem::path& file);
 
 /// Each rank reads a part, and gets an even block of consecutive cells. Throws InputError unless
 /// the file is a mesh.h5 that passes checkTopology.
@@ -17,5 +19,6 @@ HostMesh readMeshFile(const std::filesystem::path& file, const Communicator& ran
 /// Throws InputError, naming a difference, unless the file holds this mesh. Points may differ by
 /// rounding, as those that two builds generate do.
 void requireStoredMesh(const HostMesh& mesh, const std::filesystem::path& file);
+void requireStoredMesh(const BoxMesh& mesh, const std::filesystem::path& file);
 
 }  // namespace spindrift

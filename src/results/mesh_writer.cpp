@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 
 #include "mesh/slab.hpp"
+#include "results/box_tables.hpp"
 #include "results/mesh_file.hpp"
 #include "results/mesh_lists.hpp"
 
@@ -61,8 +63,8 @@ InputError anotherMesh(const std::filesystem::path& file, const std::string& dif
            "--output"}};
 }
 
-std::optional<std::string> differenceInSizes(const HostMesh& mesh, const Hdf5File& file) {
-  const MeshSizes sizes = mesh.wholeSizes();
+std::optional<std::string> differenceInSizes(const MeshSizes& sizes, const std::vector<Patch>& own,
+                                             const Hdf5File& file) {
   const auto cells = file.attribute<std::int64_t>("cells");
   if (cells != sizes.cells) {
     return fmt::format("the case has {} cells and the results {}", sizes.cells, cells);
@@ -71,8 +73,7 @@ std::optional<std::string> differenceInSizes(const HostMesh& mesh, const Hdf5Fil
   const auto alike = [](const Patch& a, const Patch& b) {
     return a.name == b.name && a.wholeSize() == b.wholeSize() && a.role() == b.role();
   };
-  if (!std::equal(patches.begin(), patches.end(), mesh.patches.begin(), mesh.patches.end(),
-                  alike)) {
+  if (!std::equal(patches.begin(), patches.end(), own.begin(), own.end(), alike)) {
     return "the patches differ in their names, in their faces, or in which are empty or periodic";
   }
   if (file.rows("points") != sizes.points) return "the numbers of points differ";
@@ -80,39 +81,65 @@ std::optional<std::string> differenceInSizes(const HostMesh& mesh, const Hdf5Fil
 }
 
 /// Reads one table at a time, so that no second mesh is in memory.
-template <class Tables>
-void requireStoredTables(const Tables& tables, const Hdf5File& file,
-                         const std::filesystem::path& path) {
-  const Communicator& ranks = tables.ranks;
-  const auto requireSame = [&](const char* name, const auto& values) {
-    using T = typename std::decay_t<decltype(values)>::value_type;
-    const Blocks rows = Blocks::ofCounts(ranks, values.size());
+class MeshCheck {
+ public:
+  MeshCheck(const std::filesystem::path& path, const Communicator& ranks, const MeshSizes& sizes,
+            const std::vector<Patch>& patches)
+      : path_(path), ranks_(ranks) {
     ranks.together([&] {
-      if (file.rows(name) != rows.total() ||
-          file.readRows<T>(name, rows.first(), rows.count()) != values) {
-        throw anotherMesh(path, "the cells are connected differently");
+      if (const auto found = differenceInSizes(sizes, patches, file_.emplace(path, "mesh"))) {
+        throw anotherMesh(path, *found);
       }
     });
-  };
-  requireSame("faces/owner", tables.owner);
-  requireSame("faces/neighbour", tables.neighbour);
-  requireSame("faces/offsets", wholeOffsets(tables));
-  requireSame("faces/points", tables.facePoints);
+  }
 
-  const std::vector<Vec3>& points = tables.points;
-  const Blocks rows = Blocks::ofCounts(ranks, points.size());
-  double reach = 0;
-  for (const Vec3& point : points) reach = std::max(reach, norm(point));
-  reach = ranks.largest(reach);
-  ranks.together([&] {
-    const auto stored = file.readRows<Vec3>("points", rows.first(), rows.count());
-    for (GlobalIndex i = 0; i < rows.count(); ++i) {
-      if (norm(points[i] - stored[i]) <= 1e-12 * reach) continue;
-      throw anotherMesh(
-          path, fmt::format("point {} is at {} in the case and at {} here", rows.first() + i,
-                            describe(points[i]), describe(stored[i])));
-    }
-  });
+  template <class T>
+  void requireSame(const char* name, const std::vector<T>& values) const {
+    const Blocks rows = Blocks::ofCounts(ranks_, values.size());
+    ranks_.together([&] {
+      if (file_->rows(name) != rows.total() ||
+          file_->readRows<T>(name, rows.first(), rows.count()) != values) {
+        throw anotherMesh(path_, "the cells are connected differently");
+      }
+    });
+  }
+
+  void requireSamePoints(const std::vector<Vec3>& points) const {
+    const Blocks rows = Blocks::ofCounts(ranks_, points.size());
+    double reach = 0;
+    for (const Vec3& point : points) reach = std::max(reach, norm(point));
+    reach = ranks_.largest(reach);
+    ranks_.together([&] {
+      const auto stored = file_->readRows<Vec3>("points", rows.first(), rows.count());
+      for (GlobalIndex i = 0; i < rows.count(); ++i) {
+        if (norm(points[i] - stored[i]) <= 1e-12 * reach) continue;
+        throw anotherMesh(
+            path_, fmt::format("point {} is at {} in the case and at {} here", rows.first() + i,
+                               describe(points[i]), describe(stored[i])));
+      }
+    });
+  }
+
+ private:
+  std::filesystem::path path_;
+  Communicator ranks_;
+  std::optional<Hdf5File> file_;
+};
+
+template <class Number>
+void writeFaces(Hdf5File& file, const BoxTables& tables) {
+  file.createGroup("faces");
+  file.write("faces/offsets", tables.faceOffsets<Number>());
+  file.write("faces/points", tables.facePoints<Number>());
+  file.write("faces/owner", tables.owners<Number>());
+  file.write("faces/neighbour", tables.neighbours<Number>());
+}
+
+void writeLists(Hdf5File& file, const MeshSizes& sizes, const std::vector<Patch>& patches,
+                const std::vector<Zone>& zones) {
+  file.setAttribute("cells", sizes.cells);
+  writePatches(file, patches, sizes.interiorFaces);
+  writeZoneNames(file, zones);
 }
 
 }  // namespace
@@ -126,21 +153,45 @@ void writeMeshFile(const HostMesh& mesh, const MeshGeometry& geometry,
     out.write("volumes", cells.store(geometry.cellVolumes));
     withTables(mesh, [&](const auto& tables) { writeTables(out, tables); });
   };
-  Hdf5File::create(file, "mesh", mesh.ranks, fillTables, [&](Hdf5File& out) {
-    out.setAttribute("cells", sizes.cells);
-    writePatches(out, mesh.patches, sizes.interiorFaces);
-    writeZoneNames(out, mesh.cellZones);
-  });
+  Hdf5File::create(file, "mesh", mesh.ranks, fillTables,
+                   [&](Hdf5File& out) { writeLists(out, sizes, mesh.patches, mesh.cellZones); });
+}
+
+void writeMeshFile(const BoxMesh& mesh, const std::filesystem::path& file) {
+  const MeshSizes sizes = mesh.numbers().sizes();
+  const auto fillTables = [&](Hdf5File& out) {
+    const BoxTables tables(mesh);
+    out.write("centres", tables.centres());
+    out.write("volumes", tables.volumes());
+    out.write("points", tables.points());
+    const bool isSmall = sizes.faces <= std::numeric_limits<Index>::max() / 4;
+    (isSmall ? writeFaces<Index> : writeFaces<GlobalIndex>)(out, tables);
+    out.createGroup("cell_zones");
+    out.write("cell_zones/cells", std::vector<GlobalIndex>());
+    out.write("cell_zones/offsets", std::vector<GlobalIndex>(mesh.ranks.isFirst() ? 1 : 0));
+  };
+  Hdf5File::create(file, "mesh", mesh.ranks, fillTables,
+                   [&](Hdf5File& out) { writeLists(out, sizes, mesh.patches, {}); });
 }
 
 void requireStoredMesh(const HostMesh& mesh, const std::filesystem::path& file) {
-  std::optional<Hdf5File> stored;
-  mesh.ranks.together([&] {
-    if (const auto found = differenceInSizes(mesh, stored.emplace(file, "mesh"))) {
-      throw anotherMesh(file, *found);
-    }
+  const MeshCheck check(file, mesh.ranks, mesh.wholeSizes(), mesh.patches);
+  withTables(mesh, [&](const auto& tables) {
+    check.requireSame("faces/owner", tables.owner);
+    check.requireSame("faces/neighbour", tables.neighbour);
+    check.requireSame("faces/offsets", wholeOffsets(tables));
+    check.requireSame("faces/points", tables.facePoints);
+    check.requireSamePoints(tables.points);
   });
-  withTables(mesh, [&](const auto& tables) { requireStoredTables(tables, *stored, file); });
+}
+
+// With the same points and the same cells at each face, the faces are the same too.
+void requireStoredMesh(const BoxMesh& mesh, const std::filesystem::path& file) {
+  const MeshCheck check(file, mesh.ranks, mesh.numbers().sizes(), mesh.patches);
+  const BoxTables tables(mesh);
+  check.requireSame("faces/owner", tables.owners<GlobalIndex>());
+  check.requireSame("faces/neighbour", tables.neighbours<GlobalIndex>());
+  check.requireSamePoints(tables.points());
 }
 
 }  // namespace spindrift

@@ -9,7 +9,8 @@
 
 namespace spindrift {
 
-ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
+template <class Mesh>
+ParaViewSeries::ParaViewSeries(ResultsFolder folder, const Mesh& mesh,
                                const std::vector<StoredState>& earlier)
     : folder_(std::move(folder)), ranks_(mesh.ranks), grids_(mesh, folder_.path()) {
   for (std::size_t i = 0; i < mesh.patches.size(); ++i) {
@@ -19,6 +20,11 @@ ParaViewSeries::ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
     if (exists(folder_.paraViewState(state.step))) list(state.step, state.time);
   }
 }
+
+template ParaViewSeries::ParaViewSeries(ResultsFolder, const HostMesh&,
+                                        const std::vector<StoredState>&);
+template ParaViewSeries::ParaViewSeries(ResultsFolder, const BoxMesh&,
+                                        const std::vector<StoredState>&);
 
 void ParaViewSeries::write(const State& state) {
   const auto writeGrid = [&](std::size_t grid) {

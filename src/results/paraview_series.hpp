@@ -15,8 +15,8 @@ namespace spindrift {
 class ParaViewSeries {
  public:
   /// Continues the series with those of the `earlier` states that it holds.
-  ParaViewSeries(ResultsFolder folder, const HostMesh& mesh,
-                 const std::vector<StoredState>& earlier);
+  template <class Mesh>
+  ParaViewSeries(ResultsFolder folder, const Mesh& mesh, const std::vector<StoredState>& earlier);
 
   /// The state is in the blocks of a StateLayout.
   void write(const State& state);

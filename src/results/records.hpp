@@ -26,6 +26,8 @@ struct State {
   std::map<std::string, std::vector<double>> fluxes;  ///< By face, out of the whole mesh's owner.
   std::map<std::string, StoredField> earlierFields = {};  ///< Old time levels, in the cells only.
   std::map<std::string, double> numbers = {};             ///< Whatever else a restart needs.
+  /// By monitor, then column. Every rank has all of them.
+  std::map<std::string, std::map<std::string, std::vector<double>>> tables = {};
 };
 
 /// By monitor, then quantity.

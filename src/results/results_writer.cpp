@@ -86,6 +86,36 @@ struct ResultsWriter::Files {
     createFolder(folder.fields());
   }
 
+  template <class Mesh>
+  std::optional<double> finishedAt(double end, const Mesh& mesh) const {
+    const bool ended = !earlier.empty() && fs::exists(folder.summary());
+    const double time = ranks.largest(ended ? earlier.back().time : -HUGE_VAL);
+    if (time < end) return std::nullopt;
+    requireStoredMesh(mesh, folder.mesh());
+    return time;
+  }
+
+  template <class Mesh, class... Geometry>
+  std::optional<State> begin(const std::string& caseYaml, const Mesh& mesh,
+                             const Geometry&... geometry) {
+    // Another run may have begun while the mesh was loading.
+    ranks.onFirst([&] { checkMode(folder, mode); });
+    layout.emplace(mesh);
+    std::optional<State> state;
+    if (mode == OpenMode::Restart) {
+      requireStoredMesh(mesh, folder.mesh());
+      ranks.together([&] { state = recover(); });
+    }
+
+    // Nothing is refused from here on.
+    ranks.onFirst([&] { claimFolder(caseYaml); });
+    if (!state) writeMeshFile(mesh, geometry..., folder.mesh());
+    ParaViewSeries& series = paraView.emplace(folder, mesh, earlier);
+    if (!state) return state;
+    series.write(*state);  // A kill may have come between a state and its series.
+    return layout->toShares(std::move(*state));
+  }
+
   ResultsFolder folder;
   OpenMode mode;
   Communicator ranks;
@@ -117,35 +147,22 @@ ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode, const Commun
 ResultsWriter::~ResultsWriter() = default;
 
 std::optional<double> ResultsWriter::finishedAt(double end, const HostMesh& mesh) const {
-  const Files& files = *files_;
-  const bool ended = !files.earlier.empty() && fs::exists(files.folder.summary());
-  const double time = files.ranks.largest(ended ? files.earlier.back().time : -HUGE_VAL);
-  if (time < end) return std::nullopt;
-  requireStoredMesh(mesh, files.folder.mesh());
-  return time;
+  return files_->finishedAt(end, mesh);
+}
+
+std::optional<double> ResultsWriter::finishedAt(double end, const BoxMesh& mesh) const {
+  return files_->finishedAt(end, mesh);
 }
 
 void ResultsWriter::expectRowsLike(const HistoryRow& row) { files_->history.addColumns(row); }
 
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
                                           const MeshGeometry& geometry) {
-  Files& files = *files_;
-  // Another run may have begun while the mesh was loading.
-  files.ranks.onFirst([&] { checkMode(files.folder, files.mode); });
-  files.layout.emplace(mesh);
-  std::optional<State> state;
-  if (files.mode == OpenMode::Restart) {
-    requireStoredMesh(mesh, files.folder.mesh());
-    files.ranks.together([&] { state = files.recover(); });
-  }
+  return files_->begin(caseYaml, mesh, geometry);
+}
 
-  // Nothing is refused from here on.
-  files.ranks.onFirst([&] { files.claimFolder(caseYaml); });
-  if (!state) writeMeshFile(mesh, geometry, files.folder.mesh());
-  ParaViewSeries& series = files.paraView.emplace(files.folder, mesh, files.earlier);
-  if (!state) return state;
-  series.write(*state);  // A kill may have come between a state and its series.
-  return files.layout->toShares(std::move(*state));
+std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const BoxMesh& mesh) {
+  return files_->begin(caseYaml, mesh);
 }
 
 void ResultsWriter::append(const HistoryRow& row) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "mesh/box_mesh.hpp"
 #include "mesh/geometry.hpp"
 #include "results/records.hpp"
 
@@ -26,6 +27,7 @@ class ResultsWriter {
   /// For a restart: the time of the newest state, if a run has ended here at `end` or later. Throws
   /// InputError if that run had another mesh.
   std::optional<double> finishedAt(double end, const HostMesh& mesh) const;
+  std::optional<double> finishedAt(double end, const BoxMesh& mesh) const;
 
   /// Call it early, to give history.h5 its columns before it has rows.
   void expectRowsLike(const HistoryRow& row);
@@ -35,6 +37,7 @@ class ResultsWriter {
   /// state and returns that state.
   std::optional<State> begin(const std::string& caseYaml, const HostMesh& mesh,
                              const MeshGeometry& geometry);
+  std::optional<State> begin(const std::string& caseYaml, const BoxMesh& mesh);
 
   /// history.h5 follows every few seconds.
   void append(const HistoryRow& row);

@@ -14,6 +14,10 @@ std::vector<double> readBlock(const Hdf5File& file, const std::string& name, con
   return file.readRows<double>(name, rows.first(), rows.count());
 }
 
+std::string columnPath(const std::string& monitor, const std::string& column) {
+  return fmt::format("statistics/{}/{}", monitor, column);
+}
+
 }  // namespace
 
 void writeStateTables(Hdf5File& file, const State& state) {
@@ -36,6 +40,11 @@ void writeStateAttributes(Hdf5File& file, const State& state) {
   file.createGroup("restart/numbers");
   for (const auto& [name, value] : state.numbers)
     file.write("restart/numbers/" + name, std::vector{value});
+  if (!state.tables.empty()) file.createGroup("statistics");
+  for (const auto& [monitor, columns] : state.tables) {
+    file.createGroup("statistics/" + monitor);
+    for (const auto& [name, values] : columns) file.write(columnPath(monitor, name), values);
+  }
 }
 
 State readState(const Hdf5File& file, const StateLayout& layout) {
@@ -49,6 +58,11 @@ State readState(const Hdf5File& file, const StateLayout& layout) {
   for (const std::string& name : file.datasets("restart/numbers")) {
     state.numbers[name] =
         readBlock(file, "restart/numbers/" + name, Blocks::even({}, 1), 1).front();
+  }
+  for (const std::string& monitor :
+       file.has("statistics") ? file.groups("statistics") : std::vector<std::string>()) {
+    for (const std::string& name : file.datasets("statistics/" + monitor))
+      state.tables[monitor][name] = file.read<double>(columnPath(monitor, name));
   }
   // A mesh always has more faces than cells.
   for (const std::string& name : file.datasets("restart")) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "results/box_tables.hpp"
+
 namespace spindrift {
 
 StateLayout::StateLayout(const HostMesh& mesh)
@@ -19,6 +21,23 @@ StateLayout::StateLayout(const HostMesh& mesh)
   }
   ofCells_ = Directory(cells_, mesh.globalCellIds);
   ofFaces_ = Directory(faces_, mesh.globalFaceIds);
+  ofBoundaryFaces_ = Directory(boundaryFaces_, boundary);
+}
+
+StateLayout::StateLayout(const BoxMesh& mesh)
+    : cells_(BoxTables(mesh).cells()),
+      faces_(Blocks::even(mesh.ranks, mesh.numbers().sizes().faces)),
+      boundaryFaces_(BoxTables(mesh).boundaryFaces()) {
+  if (mesh.ranks.alone()) return;
+  const CellRange share = mesh.share();
+  const BoxNumbers numbers = mesh.numbers();
+  std::vector<GlobalIndex> cells, boundary;
+  forEachIjk(share.begin, share.end, [&](const Ijk& at) { cells.push_back(numbers.cell(at)); });
+  mesh.forEachBoundaryFace(share, [&](int /*side*/, const Ijk& /*cell*/, GlobalIndex face) {
+    boundary.push_back(face);
+  });
+  ofCells_ = Directory(cells_, cells);
+  ofFaces_ = Directory(faces_, {});
   ofBoundaryFaces_ = Directory(boundaryFaces_, boundary);
 }
 

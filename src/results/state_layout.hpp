@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/host_mesh.hpp"
+#include "mesh/box_mesh.hpp"
 #include "ranks/blocks.hpp"
 #include "results/records.hpp"
 
@@ -11,6 +11,8 @@ namespace spindrift {
 class StateLayout {
  public:
   explicit StateLayout(const HostMesh& mesh);
+  /// A box's states have no fluxes, and its blocks are those of BoxTables.
+  explicit StateLayout(const BoxMesh& mesh);
 
   State toBlocks(State shares) const;
   State toShares(State blocks) const;

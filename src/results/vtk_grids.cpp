@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "mesh/slab.hpp"
+#include "results/box_tables.hpp"
 #include "results/cell_shapes.hpp"
 #include "results/files.hpp"
 #include "results/hdf5.hpp"
@@ -98,6 +99,14 @@ void VtkGrids::storeLists(const char* name, const char* endsName, const ListOf& 
   storeArray(endsName, ends);
 }
 
+template <class ListOf>
+void VtkGrids::storePointLists(const char* name, const char* endsName, const ListOf& listOf) {
+  if (grids_.back().points <= std::numeric_limits<Index>::max()) {
+    return storeLists<Index>(name, endsName, listOf);
+  }
+  storeLists<GlobalIndex>(name, endsName, listOf);
+}
+
 /// Where a patch passes from one rank's faces to the next, its points are repeated.
 template <class Tables>
 void VtkGrids::storePatch(const Tables& tables, const Patch& patch) {
@@ -126,24 +135,76 @@ void VtkGrids::storePatch(const Tables& tables, const Patch& patch) {
   storeArray("types", shapes);
 }
 
-VtkGrids::VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder) : ranks_(mesh.ranks) {
+template <class Store>
+void VtkGrids::fillStore(const std::filesystem::path& folder, const Store& store) {
   ranks_.together([&] {
     const auto file = folder / fmt::format("grids-{}{}", ranks_.rank(), partialSuffix);
     store_.open(file, std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
     if (!store_) throw writeFailure(folder);
     std::filesystem::remove(file);
   });
-  if (ranks_.alone()) {
-    storeCells(mesh, mesh.points);
-    for (const Patch& patch : mesh.patches) storePatch(mesh, patch);
-  } else {
-    const MeshSlab slab = collect(mesh);
-    storeCells(distribute(slab), slab.points);
-    for (const Patch& patch : slab.patches) storePatch(slab, patch);
-  }
+  store();
   ranks_.together([&] {
     if (!store_.flush()) throw writeFailure(folder);
   });
+}
+
+VtkGrids::VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder) : ranks_(mesh.ranks) {
+  fillStore(folder, [&] {
+    if (ranks_.alone()) {
+      storeCells(mesh, mesh.points);
+      for (const Patch& patch : mesh.patches) storePatch(mesh, patch);
+    } else {
+      const MeshSlab slab = collect(mesh);
+      storeCells(distribute(slab), slab.points);
+      for (const Patch& patch : slab.patches) storePatch(slab, patch);
+    }
+  });
+}
+
+VtkGrids::VtkGrids(const BoxMesh& mesh, const std::filesystem::path& folder) : ranks_(mesh.ranks) {
+  fillStore(folder, [&] {
+    storeCells(mesh);
+    storePatches(mesh);
+  });
+}
+
+void VtkGrids::storeCells(const BoxMesh& mesh) {
+  const BoxTables tables(mesh);
+  const BoxNumbers numbers = mesh.numbers();
+  beginGrid(tables.points(), static_cast<Index>(tables.cells().count()), 0);
+  storePointLists("connectivity", "offsets", [&](Index cell, std::vector<GlobalIndex>& list) {
+    const Ijk at = numbers.cellAt(tables.cells().first() + cell);
+    for (const Index below : {1, 0}) {
+      for (const GlobalIndex point : numbers.sidePoints({at[0], at[1], at[2] - below}, 5))
+        list.push_back(point);
+    }
+  });
+  storeArray("types", std::vector(tables.cells().count(), VtkShape::Hexahedron));
+}
+
+// The boundary is small enough to be a mesh of its own, on the rank that writes it.
+void VtkGrids::storePatches(const BoxMesh& mesh) {
+  const BoxNumbers numbers = mesh.numbers();
+  const bool isHere = BoxTables(mesh).holdsBoundary();
+  HostMesh surface;
+  std::unordered_map<GlobalIndex, Index> placeOfPoint;
+  const auto addFace = [&](int side, const Ijk& at, GlobalIndex /*face*/) {
+    std::vector<Index> corners;
+    for (const GlobalIndex point : numbers.sidePoints(at, side)) {
+      const auto [entry, isNew] = placeOfPoint.try_emplace(point, surface.points.size());
+      if (isNew) surface.points.push_back(mesh.point(numbers.pointAt(point)));
+      corners.push_back(entry->second);
+    }
+    surface.addFace(corners, 0);
+  };
+  if (isHere) mesh.forEachBoundaryFace({{}, mesh.cells()}, addFace);
+  Index start = 0;
+  for (Patch patch : mesh.patches) {
+    patch.start = start;
+    start += patch.size = isHere ? static_cast<Index>(patch.wholeSize()) : 0;
+    storePatch(surface, patch);
+  }
 }
 
 void VtkGrids::beginGrid(const std::vector<Vec3>& points, Index cells, Index firstValue) {
@@ -156,23 +217,17 @@ void VtkGrids::beginGrid(const std::vector<Vec3>& points, Index cells, Index fir
 
 void VtkGrids::storeCells(const HostMesh& block, const std::vector<Vec3>& points) {
   beginGrid(points, block.cellCount(), 0);
-  const auto store = [&](const char* name, const char* endsName, const auto& listOf) {
-    if (grids_.back().points <= std::numeric_limits<Index>::max()) {
-      return storeLists<Index>(name, endsName, listOf);
-    }
-    storeLists<GlobalIndex>(name, endsName, listOf);
-  };
   CellShapes cells(block);
   std::vector<VtkShape> shapes(block.cellCount());
   std::vector<Index> corners;
-  store("connectivity", "offsets", [&](Index cell, std::vector<GlobalIndex>& list) {
+  storePointLists("connectivity", "offsets", [&](Index cell, std::vector<GlobalIndex>& list) {
     shapes[cell] = cells.recognise(cell, corners);
     for (const Index point : corners) list.push_back(block.globalPoint(point));
   });
   storeArray("types", shapes);
 
   if (!ranks_.any(std::count(shapes.begin(), shapes.end(), VtkShape::Polyhedron) > 0)) return;
-  store("faces", "faceoffsets", [&](Index cell, std::vector<GlobalIndex>& list) {
+  storePointLists("faces", "faceoffsets", [&](Index cell, std::vector<GlobalIndex>& list) {
     if (shapes[cell] != VtkShape::Polyhedron) return;
     const std::vector<Index>& stream = cells.faceStream(cell);
     list.push_back(stream[0]);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "mesh/host_mesh.hpp"
+#include "mesh/box_mesh.hpp"
 #include "ranks/blocks.hpp"
 #include "results/records.hpp"
 
@@ -21,6 +21,7 @@ namespace spindrift {
 class VtkGrids {
  public:
   VtkGrids(const HostMesh& mesh, const std::filesystem::path& folder);
+  VtkGrids(const BoxMesh& mesh, const std::filesystem::path& folder);
 
   /// Writes one grid and its part of each field, which is in the blocks of a StateLayout.
   void write(std::size_t grid, const std::map<std::string, StoredField>& fields,
@@ -43,6 +44,12 @@ class VtkGrids {
     std::string xml = {};  ///< Its Points and Cells elements.
   };
 
+  template <class Store>
+  void fillStore(const std::filesystem::path& folder, const Store& store);
+  void storeCells(const BoxMesh& mesh);
+  void storePatches(const BoxMesh& mesh);
+  template <class ListOf>
+  void storePointLists(const char* name, const char* endsName, const ListOf& listOf);
   void storeCells(const HostMesh& block, const std::vector<Vec3>& points);
   template <class Tables>
   void storePatch(const Tables& tables, const Patch& patch);

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "compact/time_rule.hpp"
 #include "mesh/checks.hpp"
 #include "run/run.hpp"
 
@@ -26,9 +27,28 @@ void returnFreedMemory() {
   malloc_trim(0);
 }
 
+namespace {
+
+// The padded arrays on the device, and the copy that a state takes on its way to the file.
+double directMemory(const Case& loaded) {
+  const BoxMesh& box = *loaded.box;
+  const auto fields = static_cast<double>(loaded.direct->fields.size());
+  double stored = fields * (1 + compact::ruleOf(loaded.direct->stepping).earlierRates);
+  if (loaded.output.meansFrom) stored += fields + 6;
+  const double written = stored + 2 + 2.0 * static_cast<double>(loaded.output.fields.size());
+  const double padded = (box.cells(0) + 12.0) * (box.cells(1) + 5.0) * box.cells(2);
+  const auto cells = static_cast<double>(box.numbers().sizes().cells);
+  return 8 * (padded * (stored + fields + 3) +
+              cells * (std::max(written, 6.0) + (box.ranks.alone() ? 0 : 7)));
+}
+
+}  // namespace
+
 // Bytes by cell and by face, fitted to measured peaks on hexahedra, in 2D and on polyhedra.
 std::int64_t estimateMemory(const Case& loaded) {
   const HostMesh& mesh = loaded.mesh;
+  const double program = mesh.ranks.alone() ? 20e6 : 50e6 * mesh.ranks.size();
+  if (loaded.direct) return static_cast<std::int64_t>(program + directMemory(loaded));
   const FlowSettings& flow = loaded.flow;
   double emptyFaces = 0;
   for (const Patch& patch : mesh.patches) {
@@ -49,7 +69,6 @@ std::int64_t estimateMemory(const Case& loaded) {
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
   if (flow.linearP.preconditioner == Preconditioning::Ainv) perFace += 75;
-  const double program = mesh.ranks.alone() ? 20e6 : 50e6 * mesh.ranks.size();
   return static_cast<std::int64_t>(program + perCell * static_cast<double>(sizes.cells) +
                                    55 * emptyFaces +
                                    perFace * (static_cast<double>(sizes.faces) - emptyFaces));

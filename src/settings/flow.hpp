@@ -12,12 +12,11 @@
 
 namespace spindrift {
 
-enum class Algorithm { Piso, Simple, Pimple, Potential };
+enum class Algorithm { Piso, Simple, Pimple, Potential, Dns };
 inline constexpr Choice<Algorithm> algorithms[] = {
-    {"piso", Algorithm::Piso},
-    {"simple", Algorithm::Simple},
-    {"pimple", Algorithm::Pimple},
-    {"potential", Algorithm::Potential},
+    {"piso", Algorithm::Piso},     {"simple", Algorithm::Simple},
+    {"pimple", Algorithm::Pimple}, {"potential", Algorithm::Potential},
+    {"dns", Algorithm::Dns},
 };
 
 /// How an adapting step meets the times of output. The last two are OpenFOAM's, whose first step

@@ -10,13 +10,25 @@
 
 namespace spindrift {
 
-enum class MonitorType { Forces, FlowRate, PatchAverage, Probe, Extremes };
+enum class MonitorType {
+  Forces,
+  FlowRate,
+  PatchAverage,
+  Probe,
+  Extremes,
+  KineticEnergy,
+  Profiles,
+  Spectrum
+};
 inline constexpr Choice<MonitorType> monitorTypes[] = {
     {"forces", MonitorType::Forces},
     {"flow_rate", MonitorType::FlowRate},
     {"patch_average", MonitorType::PatchAverage},
     {"probe", MonitorType::Probe},
     {"extremes", MonitorType::Extremes},
+    {"kinetic_energy", MonitorType::KineticEnergy},
+    {"profiles", MonitorType::Profiles},
+    {"spectrum", MonitorType::Spectrum},
 };
 
 /// What turns kinematic loads into newtons and coefficients.
@@ -39,11 +51,19 @@ struct MonitorSettings {
   std::vector<bool> patches = {};  ///< By patch of the mesh: whether it is watched.
   GlobalIndex cell = 0;            ///< A probe's, in the input's order.
   ForceReference reference = {};
-  std::string suffix = {};  ///< Of its quantities, where several probes share a name.
+  std::string suffix = {};          ///< Of its quantities, where several probes share a name.
+  int axis = 1;                     ///< Of profiles, which are means over the planes across it,
+  std::optional<double> from = {};  ///< and over the time from this on.
+
+  /// Whether it gives a table in each state, rather than numbers in each step.
+  bool isTable() const { return type == MonitorType::Profiles || type == MonitorType::Spectrum; }
 };
 
 /// By monitor, then quantity.
 using MonitorValues = std::map<std::string, std::map<std::string, double>>;
+
+/// By monitor, then column.
+using MonitorTables = std::map<std::string, std::map<std::string, std::vector<double>>>;
 
 /// A force has settled when its mean over `steps` steps has, for as many again, kept to a band of
 /// `within` times its size.

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "comm/reduction.hpp"
+#include "dns/sweeper.hpp"
+
+namespace spindrift::dns {
+
+struct FieldSchemes {
+  SchemeView first, ofFlux, second;
+  double diffusivity;
+};
+
+/// What is done with the rates, once complete: field += the sum of gain times rate.
+struct Update {
+  double gain = 0;
+  int earlierCount = 0;
+  double earlierGains[2] = {};
+  const Fields* earlierRates = nullptr;
+};
+
+/// Convection in skew-symmetric form, which neither makes nor destroys energy, and diffusion:
+///   rate = -(U . grad f + div(U f)) / 2 + diffusivity laplacian f + gain.
+/// All derivatives along one axis take one pass through memory.
+class Transport {
+ public:
+  Transport(Sweeper& sweeper, const DirectSettings& settings);
+
+  /// rates = keep rates + the rates of these fields, whose first three are U.
+  void apply(const Fields& fields, double keep, const Fields& rates, const Update& update = {});
+
+  /// The volume means of |grad U|^2, and of what diffusion takes from the energy, for a unit
+  /// viscosity. They are equal where the flow is resolved.
+  std::array<double, 2> measureGradients(const Fields& fields);
+
+  const SchemeView& firstDerivative(int field, int axis) const {
+    return onHost_[axis][field].first;
+  }
+
+ private:
+  Sweeper& sweeper_;
+  const DirectSettings& settings_;
+  std::vector<LineScheme> schemes_;
+  std::array<std::vector<FieldSchemes>, 3> onHost_;
+  std::array<Array<FieldSchemes>, 3> onDevice_;
+  Array<double> lineSums_;
+  Totals<6> totals_;
+};
+
+}  // namespace spindrift::dns

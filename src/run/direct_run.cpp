@@ -1,0 +1,162 @@
+#include <fmt/format.h>
+
+#include <limits>
+#include <utility>
+
+#include "compact/stability.hpp"
+#include "run/direct_checkpoint.hpp"
+#include "run/mapped_start.hpp"
+#include "run/memory_use.hpp"
+#include "run/statistics.hpp"
+#include "run/time_loop.hpp"
+
+namespace spindrift {
+namespace {
+
+std::vector<std::string> namesOf(const DirectSettings& settings) {
+  return settings.withScalars({"Ux", "Uy", "Uz"});
+}
+
+class DirectStepper : public Stepper {
+ public:
+  explicit DirectStepper(const Case& loaded)
+      : case_(loaded),
+        settings_(*loaded.direct),
+        domain_(*loaded.box),
+        solver_(domain_, settings_),
+        statistics_(domain_, loaded.monitors, namesOf(settings_), loaded.flow.nu, settings_.poisson,
+                    solver_.work()) {
+    if (loaded.output.meansFrom) means_.emplace(domain_, settings_.fields.size());
+    for (std::size_t f = 0; f < settings_.fields.size(); ++f)
+      domain_.evaluate(settings_.fields[f].initial, loaded.time.start, solver_.fields[f]);
+  }
+
+  void begin(const std::vector<double>& mapped) {
+    const int width = static_cast<int>(mapped.size() / domain_.cellCount());
+    for (int f = 0, column = 0; f < static_cast<int>(settings_.fields.size()); ++f) {
+      if (case_.mapped.has(f < 3 ? "U" : settings_.fields[f].name))
+        domain_.fromColumn(mapped, column++, width, solver_.fields[f]);
+    }
+    solver_.start(true);
+    const Location where{case_.file.string()};
+    if (!solver_.health().isFinite) throw InputError(where, "initial: a field is not finite");
+    const auto excess = compact::describeExcess(settings_.stepping, case_.time.step, courantRate());
+    if (excess && !case_.time.maxCourant) throw InputError(where, "solver.time.step: " + *excess);
+  }
+
+  void resume(const State& state, const std::filesystem::path& folder) {
+    restoreDirect(case_, state, folder, solver_, means_);
+    statistics_.resume(state.tables, state.time);
+  }
+
+  GlobalIndex cellCount() const override { return domain_.mesh.numbers().sizes().cells; }
+  std::string method() const override {
+    return fmt::format("dns with {} and {}", nameOf(steppings, settings_.stepping),
+                       solver_.usesFft() ? "FFT" : "GEMM");
+  }
+  double courantRate() const override { return solver_.health().courantRate; }
+
+  void advance(const Schedule::Moment& to) override {
+    solver_.advance(to.timeStep);
+    const double courant = courantRate() * to.timeStep;
+    if (courant > 100) fail(fmt::format("reached a Courant number of {:.3g}", courant));
+    statistics_.add(solver_.fields, to.time, to.timeStep);
+    const double counted =
+        std::min(to.timeStep, to.time - case_.output.meansFrom.value_or(HUGE_VAL));
+    if (counted > 0) means_->add(solver_.fields, counted);
+  }
+
+  void fail(const std::string& symptom) const override {
+    throw DivergenceError(
+        "the velocity " + symptom +
+        "\n  shorten the step, refine the mesh, or add schemes.spectral_viscosity");
+  }
+
+  MonitorValues measure() override {
+    MonitorValues values;
+    if (settings_.heldFlow)
+      values[settings_.heldFlow->name]["pressure_gradient"] = solver_.drivingGradient();
+    for (const MonitorSettings& monitor : case_.monitors) {
+      if (!monitor.isTable()) measure(monitor, values[monitor.name]);
+    }
+    return values;
+  }
+
+  HistoryRow row(const Schedule::Moment& now, bool complete) const override {
+    const double step = complete ? now.timeStep : std::numeric_limits<double>::quiet_NaN();
+    return {now.step, now.time, courantRate() * step, solver_.health().continuityRate * step,
+            {},       {}};
+  }
+
+  State save(const Schedule::Moment& now) override {
+    State state{now.step, now.time, now.timeStep, {}, {}};
+    state.tables = statistics_.tables(solver_.fields);
+    saveDirect(case_, solver_, means_, state);
+    return state;
+  }
+
+  std::map<std::string, std::string> warnings(const Schedule::Moment& now) const override {
+    const auto excess = compact::describeExcess(settings_.stepping, now.timeStep, courantRate());
+    if (!excess) return {};
+    return {{"step", fmt::format("from step {} on, the step {}", now.step, *excess)}};
+  }
+
+ private:
+  void measure(const MonitorSettings& monitor, std::map<std::string, double>& quantities) {
+    const dns::Fields& fields = solver_.fields;
+    if (monitor.type == MonitorType::KineticEnergy) {
+      // Without divergence, and within plane walls, |curl U|^2 and |grad U|^2 have the same mean.
+      const auto [squared, lost] = solver_.transport().measureGradients(fields);
+      quantities = {{"energy", solver_.health().energy},
+                    {"enstrophy", squared / 2},
+                    {"dissipation", case_.flow.nu * lost}};
+      return;
+    }
+    for (std::size_t f = 0; f < fields.size(); ++f) {
+      const std::string& name = settings_.fields[f].name;
+      if (monitor.type == MonitorType::Probe) {
+        quantities[name + monitor.suffix] = dns::valueInCell(domain_, fields[f], monitor.cell);
+      } else if (f == 0 || f >= 3) {
+        const auto range = dns::measureRange(domain_, &fields[f], f == 0 ? 3 : 1, solver_.sums());
+        quantities[(f == 0 ? "U" : name) + "_min"] = range[0];
+        quantities[(f == 0 ? "U" : name) + "_max"] = range[1];
+      }
+    }
+  }
+
+  const Case& case_;
+  const DirectSettings& settings_;
+  dns::Domain domain_;
+  dns::Solver solver_;
+  Statistics statistics_;
+  std::optional<dns::RunningMeans> means_;
+};
+
+std::vector<double> mapToBox(Case& loaded) {
+  if (loaded.mapped.fields.empty()) return {};
+  const CellRange range = loaded.box->share();
+  forEachIjk(range.begin, range.end,
+             [&](const Ijk& at) { loaded.geometry.cellCentres.push_back(loaded.box->centre(at)); });
+  std::vector<double> mapped = mapStart(loaded);
+  loaded.geometry = {};
+  return mapped;
+}
+
+}  // namespace
+
+void runDirectSimulation(Case loaded, const RunOptions& options, ResultsWriter& results) {
+  returnFreedMemory();
+  const bool isRestart = options.mode == OpenMode::Restart;
+  std::vector<double> mapped = isRestart ? std::vector<double>() : mapToBox(loaded);
+  DirectStepper stepper(loaded);
+  // A start that is refused must not have cost the earlier results.
+  if (!isRestart) stepper.begin(std::exchange(mapped, {}));
+  Schedule::Moment from{0, loaded.time.start, 0};
+  if (const std::optional<State> stored = results.begin(toYaml(loaded), *loaded.box)) {
+    stepper.resume(*stored, options.output);
+    from = {stored->step, stored->time, stored->timeStep};
+  }
+  runSteps(loaded, options, loaded.box->ranks, from, stepper, results);
+}
+
+}  // namespace spindrift

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "mesh/wall_distance.hpp"
+#include "monitor/monitors.hpp"
+#include "run/checkpoint.hpp"
+#include "run/filter_geometry.hpp"
+#include "run/listed_start.hpp"
+#include "run/mapped_start.hpp"
+#include "run/memory_use.hpp"
+#include "run/steady_watch.hpp"
+#include "run/step_record.hpp"
+#include "run/system_dump.hpp"
+#include "run/time_loop.hpp"
+#include "run/volume_statistics.hpp"
+
+namespace spindrift {
+namespace {
+
+std::vector<MonitorSettings> wallForceMonitor(const Case& loaded, const Grid& grid) {
+  if (!loaded.criteria.plateau) return {};
+  MonitorSettings walls;
+  for (const Patch& patch : grid.origin.patches) walls.patches.push_back(patch.type == "wall");
+  return {walls};
+}
+
+class VolumeStepper : public Stepper {
+ public:
+  VolumeStepper(const Case& loaded, const Grid& grid, FlowState& flow, TimeMeans& means,
+                std::optional<VolumeStatistics>& statistics)
+      : case_(loaded),
+        grid_(grid),
+        flow_(flow),
+        means_(means),
+        statistics_(statistics),
+        solver_(grid, loaded.flow, flow),
+        monitors_(grid, loaded.monitors, flow, loaded.flow.nu),
+        wallSettings_(wallForceMonitor(loaded, grid)),
+        walls_(grid, wallSettings_, flow, loaded.flow.nu),
+        steady_(loaded.criteria) {}
+
+  const FlowSolver& solver() const { return solver_; }
+
+  GlobalIndex cellCount() const override { return grid_.pattern.globalRows(); }
+
+  std::string method() const override {
+    const TurbulenceSettings& turbulence = case_.flow.turbulence;
+    const std::string algorithm(nameOf(algorithms, case_.flow.algorithm));
+    if (turbulence.isLaminar()) return algorithm;
+    return fmt::format("{} and {}", algorithm, nameOf(turbulenceModels, turbulence.model));
+  }
+
+  std::vector<std::string> notes() const override {
+    if (case_.flow.momentumPredictor || case_.flow.algorithm == Algorithm::Potential) return {};
+    return {"no momentum predictor, so linear.U is not used"};
+  }
+
+  double courantRate() const override { return solver_.report().health.courantRate; }
+
+  void advance(const Schedule::Moment& to) override {
+    solver_.advance(to.time, to.timeStep);
+    means_.add(to.time, to.timeStep);
+    if (statistics_) statistics_->add(to.time, to.timeStep);
+    if (wallSettings_.empty()) return;
+    const auto loads = walls_.measure(solver_).at("");
+    wallForce_ = {loads.at("Fx"), loads.at("Fy"), loads.at("Fz")};
+  }
+
+  void fail(const std::string& symptom) const override { solver_.fail(symptom); }
+
+  MonitorValues measure() override { return monitors_.measure(solver_); }
+
+  HistoryRow row(const Schedule::Moment& now, bool complete) const override {
+    return historyRow(grid_, case_.flow, solver_.report(), now, complete);
+  }
+
+  State save(const Schedule::Moment& now) override {
+    solver_.releaseScratch();
+    State state = saveFlow(grid_, flow_, means_, now);
+    addDerivedFields(case_, grid_, flow_, solver_, state);
+    if (statistics_) state.tables = statistics_->tables();
+    return state;
+  }
+
+  std::optional<std::string> judge(const HistoryRow& row) override {
+    if (!case_.flow.isSteady()) return std::nullopt;
+    return steady_.judge(withoutNoise(row, solver_.report()), wallForce_);
+  }
+
+  std::map<std::string, std::string> warnings(const Schedule::Moment& now) const override {
+    std::map<std::string, std::string> byField;
+    for (const auto& [field, residual] : missedResiduals(case_.flow, solver_.report())) {
+      byField[field] = fmt::format(
+          "in step {0} the solver for {1} stopped at linear.{1}.max_iterations, or at the limit of "
+          "rounding, with a residual of {2:.3g}; history.h5 shows whether later steps do too",
+          now.step, field, residual);
+    }
+    return byField;
+  }
+
+  std::vector<std::string> lastWarnings(RunStatus status) const override {
+    if (status == RunStatus::Converged && case_.output.meansFrom && means_.span == 0)
+      return {"the run converged before output.means_from, so the means are zero"};
+    if (status != RunStatus::Completed || !case_.flow.isSteady() || steady_.laggard().empty())
+      return {};
+    return {"not converged within solver.iterations: " + steady_.laggard() +
+            "; if it swings, lower solver.relaxation.U"};
+  }
+
+ private:
+  const Case& case_;
+  const Grid& grid_;
+  const FlowState& flow_;
+  TimeMeans& means_;
+  std::optional<VolumeStatistics>& statistics_;
+  FlowSolver solver_;
+  Monitors monitors_;
+  std::vector<MonitorSettings> wallSettings_;
+  Monitors walls_;
+  Vec3 wallForce_ = {};
+  SteadyWatch steady_;
+};
+
+}  // namespace
+
+void runFiniteVolumes(Case loaded, const RunOptions& options, ResultsWriter& results) {
+  const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian,
+                  loaded.flow.needsCentres());
+  results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
+  // A mapping that fails must not have cost the earlier results. A restart seldom needs it.
+  std::vector<double> mapped;
+  if (options.mode != OpenMode::Restart) mapped = mapStart(loaded);
+  std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);
+  for (const std::string& name : loaded.mapped.fields) {
+    if (stored && stored->fields.count(name) == 0 && mapped.empty()) mapped = mapStart(loaded);
+  }
+  std::vector<double> distances;
+  if (loaded.needsWallDistance()) distances = wallDistance(loaded.mesh, loaded.geometry);
+  FilterGeometry filter = measureFilter(loaded);
+  // The host mesh makes room for the solver's arrays.
+  loaded.mesh = {};
+  loaded.geometry = {};
+  loaded.joints = {};
+  returnFreedMemory();
+
+  FlowState flow(grid, loaded.flow, loaded.conditions, loaded.time.start,
+                 std::exchange(distances, {}), std::exchange(filter, {}));
+  if (!mapped.empty()) applyMappedStart(grid, loaded.mapped, std::exchange(mapped, {}), flow);
+  applyListedStart(grid, std::exchange(loaded.listedStart, {}), flow);
+  TimeMeans means(grid, flow, loaded.output.meansFrom);
+  std::optional<VolumeStatistics> statistics;
+  if (loaded.box) statistics.emplace(loaded, grid, flow);
+  Schedule::Moment from{0, loaded.time.start, 0};
+  if (stored) {
+    for (const std::string& name : restoreFlow(grid, *stored, options.output, flow, means)) {
+      fmt::print("the stored state has no {0}, so that starts from initial.{0}\n", name);
+    }
+    if (statistics) statistics->resume(stored->tables, stored->time);
+    from = {stored->step, stored->time, stored->timeStep};
+    stored.reset();
+  }
+  VolumeStepper stepper(loaded, grid, flow, means, statistics);
+  const std::int64_t steps = runSteps(loaded, options, grid.communicator, from, stepper, results);
+  if (!options.pressureDump.empty() && steps > 0)
+    dumpSystem(grid, stepper.solver().pressureEquation(), options.pressureDump);
+}
+
+}  // namespace spindrift
