@@ -91,7 +91,11 @@ void printCsv(std::ostream& out, const Table& table, const std::string& field, i
   out << "x,y,z";
   for (int k = 0; k < components; ++k) {
     out << ',' << field;
-    if (components > 1) out << (components == 3 ? "xyz"[k] : static_cast<char>('0' + k));
+    if (components == 6) {
+      out << "xxxyyz"[k] << "xyzyzz"[k];
+    } else if (components > 1) {
+      out << (components == 3 ? "xyz"[k] : static_cast<char>('0' + k));
+    }
   }
   out << '\n';
   auto value = table.values.begin();

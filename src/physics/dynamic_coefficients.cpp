@@ -43,7 +43,8 @@ SPINDRIFT_INLINE Vec<double, 9> deviatorOf(const Strain& strain) {
 }
 
 SPINDRIFT_INLINE double testEnergy(double meanSquare, const Vec3& mean) {
-  return larger(0.5 * (meanSquare - dot(mean, mean)), leastTurbulence);
+  const double K = 0.5 * (meanSquare - dot(mean, mean));
+  return K > leastTurbulence ? K : leastTurbulence;
 }
 
 /// The first of two values over the second, after filtering both.

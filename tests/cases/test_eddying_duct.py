@@ -182,6 +182,9 @@ def test_openfoams_digits(run_case, name):
 def test_openfoams_field_averages(run_case):
     run = run_case(DUCT, BENT, "output.means_from=0")
     assert run.field("UPrime2Mean")[CELL] == pytest.approx(STRESSES, rel=2e-7)
+    sample = [run.program, "sample", run.folder, "--field", "UPrime2Mean", "--patch", "xmax"]
+    header = subprocess.run(sample, check=True, capture_output=True, text=True).stdout.split()[0]
+    assert header.replace("UPrime2Mean", "") == "x,y,z,xx,xy,xz,yy,yz,zz"
     assert run.field("pPrime2Mean")[CELL] == pytest.approx(0.00752103830, rel=2e-7)
 
 
