@@ -62,8 +62,13 @@ template <int Half, int... Lane>
 SPINDRIFT_INLINE Pack<double, sizeof...(Lane)> zip(const Pack<double, sizeof...(Lane)>& a,
                                                    const Pack<double, sizeof...(Lane)>& b,
                                                    std::integer_sequence<int, Lane...>) {
-  constexpr int first = Half * static_cast<int>(sizeof...(Lane)) / 2;
-  return Pack<double, sizeof...(Lane)>{laneOf(Lane % 2 == 0 ? a : b, first + Lane / 2)...};
+  constexpr int count = sizeof...(Lane), first = Half * count / 2;
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, (Lane % 2 * count + first + Lane / 2)...);
+#else
+  return __builtin_shuffle(a, b,
+                           Pack<std::int64_t, count>{Lane % 2 * count + first + Lane / 2 ...});
+#endif
 }
 
 /// log2 N perfect shuffles transpose N registers.

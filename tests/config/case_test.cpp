@@ -137,7 +137,7 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"fluid={nu: }"}, "found nothing"},
       {{"initial.p=x > 0 ? 1 : 0"}, "in quotes"},
       {{"initial.U=[1, 0]"}, "a list of 3"},
-      {{"solver.algorithm=dns"}, "supported: piso"},
+      {{"solver.algorithm=les"}, "pimple, potential, dns"},
       {{"solver.correctors=1.5"}, "whole number from 1 to 100"},
       {{"solver.momentum_predictor=maybe"}, "true or false"},
       {{"solver.time.start=40"}, "later than the start"},

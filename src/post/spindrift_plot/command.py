@@ -1,6 +1,7 @@
 """Turns the options of `spindrift plot` into pictures."""
 
 import argparse
+import json
 import sys
 import warnings
 from collections.abc import Callable
@@ -11,7 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure, FigureBase
 
-from . import history_picture, monitor_picture, results, style
+from . import history_picture, monitor_picture, results, statistics_picture, style
 from .field_picture import draw_fields, lay_out
 from .results import InputError
 from .section import AXES, cut, middle_plane, parse_plane
@@ -32,8 +33,7 @@ def case_name(folder: Path) -> str:
     return name if len(name) <= 32 else name[:31] + "…"
 
 
-def history_pictures(folder: Path) -> list[Picture]:
-    history, name = results.read_history(folder), case_name(folder)
+def history_pictures(history: results.History, name: str) -> list[Picture]:
     residuals = Picture(
         "residuals.png",
         history_picture.SIZE,
@@ -47,17 +47,45 @@ def history_pictures(folder: Path) -> list[Picture]:
     return [monitors, residuals] if monitor_picture.curves(history) else [residuals]
 
 
-def fields_picture(options: argparse.Namespace) -> Picture | None:
+def chosen_state(options: argparse.Namespace) -> results.State | None:
+    folder = options.results
+    if states := results.list_states(folder):
+        return (
+            states[-1] if options.time is None else results.state_at(folder, states, options.time)
+        )
+    if options.field or options.slice or options.time is not None:
+        raise InputError(folder, "there are no stored fields here")
+    print(f"{folder}: warning: no state is stored, so no field is drawn", file=sys.stderr)
+    return None
+
+
+def statistics_pictures(
+    options: argparse.Namespace, history: results.History, state: results.State | None
+) -> list[Picture]:
+    panels = statistics_picture.collect(history, results.read_tables(state) if state else {})
+    reference: results.Table = {}
+    if options.reference:
+        columns = json.loads(options.reference_columns.read_text())
+        reference = statistics_picture.by_our_names({k: np.array(v) for k, v in columns.items()})
+        if not any(panel.matches(reference) for panel in panels):
+            pairs = [f"{panel.abscissa} with {', '.join(panel.curves)}" for panel in panels]
+            raise InputError(
+                options.reference,
+                f"no pair of these columns fits the run's statistics: {', '.join(columns)}",
+                *(pairs or ["the run has no kinetic_energy, profiles or spectrum monitor"]),
+            )
+    name = case_name(options.results)
+    picture = Picture(
+        "statistics.png",
+        statistics_picture.size(panels),
+        lambda figure: statistics_picture.draw_statistics(figure, panels, reference, name),
+    )
+    return [picture] if panels else []
+
+
+def fields_picture(options: argparse.Namespace, state: results.State) -> Picture:
     folder = options.results
     plane = parse_plane(options.slice) if options.slice else None
-    states = results.list_states(folder)
-    if not states:
-        if options.field or plane or options.time is not None:
-            raise InputError(folder, "there are no stored fields here")
-        print(f"{folder}: warning: no state is stored, so no field is drawn", file=sys.stderr)
-        return None
-    state = states[-1] if options.time is None else results.state_at(folder, states, options.time)
-
     mesh = results.read_mesh(folder)
     names = [options.field] if options.field else ["U", "p"]
     fields = {name: results.read_field(state, name, mesh) for name in names}
@@ -91,9 +119,11 @@ def plot(options: argparse.Namespace) -> None:
         raise InputError(
             options.output, "this is no picture's name", f"end it in {', '.join(SUFFIXES)}"
         )
-    pictures = history_pictures(options.results)
-    if fields := fields_picture(options):
-        pictures.append(fields)
+    history, state = results.read_history(options.results), chosen_state(options)
+    pictures = history_pictures(history, case_name(options.results))
+    pictures += statistics_pictures(options, history, state)
+    if state:
+        pictures.append(fields_picture(options, state))
     if options.output:
         save(pictures[::-1], options.output)
     else:
@@ -108,6 +138,8 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--field")
     parser.add_argument("--slice")
     parser.add_argument("--time", type=float)
+    parser.add_argument("--reference", type=Path)
+    parser.add_argument("--reference-columns", type=Path, help="that file's numbers, as JSON")
     options = parser.parse_args(arguments)
 
     matplotlib.rcdefaults()

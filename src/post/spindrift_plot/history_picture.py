@@ -59,7 +59,22 @@ def draw_residuals(axes: Axes, history: History) -> None:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncol=8, borderaxespad=0)
 
 
+def draw_direct_history(figure: FigureBase, history: History, name: str) -> None:
+    """A direct simulation does not iterate, and its only residual is that of continuity."""
+    continuity, courant = figure.subplots(2, sharex=True)
+    positive = np.where(history.continuity > 0, history.continuity, np.nan)
+    draw_curve(continuity, history.step, positive, COLOURS["p"], "")
+    draw_curve(courant, history.step, history.courant, MUTED, "")
+    continuity.set(ylabel="step times mean |div U|", yscale="log", ylim=(1e-20, 1e-6))
+    courant.set(xlabel="step", ylabel="Courant", ylim=(0, None))
+    continuity.set_title(f"{literal(name)}: continuity", fontweight="bold")
+    for axes in continuity, courant:
+        axes.grid(True)
+
+
 def draw_history(figure: FigureBase, history: History, name: str) -> None:
+    if len(history.continuity) and not history.residuals:
+        return draw_direct_history(figure, history, name)
     steady = len(history.step) > 0 and history.courant[0] == 0 and not np.any(history.courant > 0)
     heights = [4, 1.1] if steady else [4, 1.1, 1.1]
     panels = figure.subplots(len(heights), sharex=True, gridspec_kw={"height_ratios": heights})

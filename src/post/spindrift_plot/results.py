@@ -1,7 +1,7 @@
 """Reads a results folder, also while a run is writing it."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import h5py
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Table = dict[str, Reals]
 
 FORMAT_VERSION = 1
 
@@ -32,6 +33,8 @@ class History:
     residuals: dict[str, Reals]
     iterations: dict[str, Reals]
     monitors: dict[str, dict[str, Reals]]
+    time: Reals = field(default_factory=lambda: np.empty(0))
+    continuity: Reals = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass
@@ -95,6 +98,8 @@ def read_history(folder: Path) -> History:
                 name: {quantity: column[:] for quantity, column in group.items()}
                 for name, group in file.get("monitors", {}).items()
             },
+            file["time"][:],
+            file["continuity"][:],
         )
 
 
@@ -139,6 +144,14 @@ def state_at(folder: Path, states: list[State], time: float) -> State:
         f"the nearest is at {nearest.time:.10g}; "
         f"states run from {states[0].time:.10g} to {states[-1].time:.10g}",
     )
+
+
+def read_tables(state: State) -> dict[str, Table]:
+    with open_file(state.path, "state") as file:
+        return {
+            name: {key: column[:] for key, column in group.items()}
+            for name, group in file.get("statistics", {}).items()
+        }
 
 
 def read_field(state: State, name: str, mesh: Mesh) -> Reals:

@@ -1,0 +1,8 @@
+spindrift_test(dns DEVICE SOURCES operators_test.cpp solver_test.cpp LINK spindrift::dns)
+foreach(topic flows inputs statistics)
+  spindrift_python_test(dns-${topic} test_${topic}.py)
+endforeach()
+if(SPINDRIFT_MPI)
+  spindrift_python_test(dns-ranks test_ranks.py)
+  set_tests_properties(dns-ranks PROPERTIES RUN_SERIAL ON)
+endif()
