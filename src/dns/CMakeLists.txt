@@ -1,7 +1,7 @@
 spindrift_layer(dns DEVICE
   SOURCES
-    derived.cpp domain.cpp fft.cpp line_scheme.cpp measures.cpp poisson.cpp profiles.cpp
-    projection.cpp running_means.cpp solver.cpp spectrum.cpp sweeper.cpp terms.cpp transform.cpp
+    derived.cpp domain.cpp fft.cpp line_scheme.cpp mean_flow.cpp measures.cpp poisson.cpp
+    profiles.cpp projection.cpp running_means.cpp solver.cpp spectrum.cpp sweeper.cpp terms.cpp transform.cpp
     transport.cpp transposition.cpp
   PUBLIC spindrift::comm spindrift::compact
   PRIVATE spindrift::linalg)

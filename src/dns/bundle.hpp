@@ -96,11 +96,10 @@ struct Output {
   double keep;
   Upcoming upcoming;
 
-  SPINDRIFT_INLINE Values put(Index row, Values values) const {
+  SPINDRIFT_INLINE void put(Index row, Values values) const {
     upcoming.fetch(row);
     if (!Turned && keep != 0) values += keep * track(row);
     track.put(row, values);
-    return values;
   }
 
   SPINDRIFT_INLINE void finish(Index rows) const {
@@ -119,8 +118,8 @@ struct Output {
 template <bool Turned>
 class Bundle {
  public:
-  /// Of scratch. A kernel may hold this many solves at once, and two inputs and an output.
-  static constexpr int solveTracks = 3, tracks = solveTracks + (Turned ? 3 : 0);
+  /// Of scratch. A kernel may hold this many solves at once, and two inputs and two outputs.
+  static constexpr int solveTracks = 3, tracks = solveTracks + (Turned ? 4 : 0);
 
   SPINDRIFT_INLINE Bundle(const SweepPlan& plan, Index index, double* scratch)
       : plan_(plan),
@@ -154,13 +153,10 @@ class Bundle {
     return {own, before, after, count, stride, lines, upcoming(field)};
   }
 
-  SPINDRIFT_INLINE Output<Turned> write(double* field, double keep) const {
-    return {Turned ? track(tracks - 1) : inPlace(field), field + start_, plan_.laneStride, keep,
-            upcoming(field)};
+  SPINDRIFT_INLINE Output<Turned> write(double* field, double keep, int slot) const {
+    return {Turned ? track(solveTracks + 2 + slot) : Track{field + start_, plan_.stride},
+            field + start_, plan_.laneStride, keep, upcoming(field)};
   }
-
-  /// Not along x.
-  SPINDRIFT_INLINE Track inPlace(double* field) const { return {field + start_, plan_.stride}; }
 
   /// Sweeps forward. `number` is the solve's place in the launch, and `slot` its track.
   template <Taps Kind, class Source>

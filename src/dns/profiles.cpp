@@ -6,7 +6,6 @@ namespace {
 constexpr const char* axisNames[] = {"x", "y", "z"};
 
 // A line stays in the cache from one moment to the next.
-template <class Moment>
 void sumAlong(const Domain& domain, int summed, const Walk& sheet, const Fields& fields,
               const Array<Moment>& moments, double duration, double* sums) {
   const FieldList values(fields);

@@ -10,6 +10,11 @@ namespace spindrift::dns {
 /// By column.
 using Table = std::map<std::string, std::vector<double>>;
 
+/// A field, or the product of two.
+struct Moment {
+  int first, second;  ///< No second is -1.
+};
+
 /// Means over the planes across an axis, and over time: of each field, and of the products of
 /// fluctuations, which are the Reynolds stresses and a scalar's variance and fluxes.
 class Profiles {
@@ -27,10 +32,6 @@ class Profiles {
   bool resume(const Table& table);
 
  private:
-  struct Moment {
-    int first, second;  // No second is -1.
-  };
-
   std::string nameOf(const Moment& moment) const;
   void collect();
 

@@ -11,7 +11,7 @@ Solver::Solver(const Domain& domain, const DirectSettings& settings)
       rule_(compact::ruleOf(settings.stepping)),
       rates_(domain.newFields("dns::rate", settings.fields.size())),
       sweeper_(domain),
-      transport_(sweeper_, settings),
+      transport_(sweeper_, settings, work_),
       projection_(sweeper_, settings.poisson, work_),
       sums_("dns::sums", domain.mesh.ranks),
       shortfalls_("dns::shortfalls", domain.mesh.ranks) {

@@ -30,7 +30,7 @@ Spectrum::Spectrum(const Domain& domain, PoissonMethod method, Work& work)
   for (int axis = 0; axis < 3; ++axis) {
     const compact::GridLine& line = domain.lines[axis];
     if (!line.periodic || line.cells == 1) continue;
-    width_ = std::min(width_, 2 * M_PI / domain.mesh.length(axis));
+    width_ = std::max(width_, 2 * M_PI / domain.mesh.length(axis));
     shortest[axis] = M_PI / line.spacing[0];
   }
   shells_ = static_cast<Index>(norm(shortest) / width_) + 2;

@@ -6,7 +6,8 @@
 namespace spindrift::dns {
 
 /// The kinetic energy in shells of the wavenumber along the periodic axes, as a mean over the
-/// others. A shell is as wide as the longest wave's number, and E times that adds up to the energy.
+/// others. A shell is as wide as the coarsest axis's step in it, and E times that adds up to the
+/// energy.
 class Spectrum {
  public:
   Spectrum(const Domain& domain, PoissonMethod method, Work& work);
@@ -18,7 +19,7 @@ class Spectrum {
   const Domain& domain_;
   Work& work_;
   Transform transform_;
-  double width_ = HUGE_VAL;
+  double width_ = 0;
   Index shells_;
 };
 

@@ -29,7 +29,7 @@ struct TermsKernel {
       Substitution solution = bundle.template solve<Taps::Any>(term.scheme, source, t, 0);
       if (bundle.decouples()) continue;
 
-      const Output<Turned> output = bundle.write(term.to, term.keep);
+      const Output<Turned> output = bundle.write(term.to, term.keep, 0);
       const double factor = term.factor;
       const double shift = term.shift != nullptr ? term.shiftFactor * *term.shift : 0;
       const double* const inverse = term.metric == Metric::OverOutput ? axis.inverse : nullptr;

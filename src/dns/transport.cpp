@@ -27,24 +27,21 @@ SPINDRIFT_INLINE Substitution solveSecond(const Bundle<Turned>& bundle, const Sc
   return bundle.template solve<Taps::Even>(scheme, field, number, 1);
 }
 
-template <bool Updates>
 struct TransportKernel {
   Axis axis;
-  int direction, count;
+  int direction;
   const FieldSchemes* schemes;
-  double keep, gain, earlierGains[2];
-  int earlierCount;
-  double *fields[mostFields], *rates[mostFields], *earlier[2][mostFields];
-  double sources[mostFields];
+  FieldList fields, rates;
+  double keep;
+  double* divergence;
 
   template <bool Turned>
   SPINDRIFT_INLINE void operator()(const Bundle<Turned>& bundle) const {
     const Index rows = schemes[0].first.rows;
-    const Input speed = bundle.read(fields[direction], rows, direction, 0);
-    // The speed comes last, so that all fields are carried by it as it was.
-    for (int n = 1; n <= count; ++n) {
-      const int f = (direction + n) % count;
-      const Input field = f == direction ? speed : bundle.read(fields[f], rows, f, 1);
+    const Input speed = bundle.read(fields.first[direction], rows, direction, 0);
+    for (int f = 0; f < fields.count; ++f) {
+      const bool isSpeed = f == direction;
+      const Input field = isSpeed ? speed : bundle.read(fields.first[f], rows, f, 1);
       const FieldSchemes& of = schemes[f];
       Substitution first = bundle.template solve<Taps::Odd>(of.first, Leading{field}, 3 * f, 0);
       Substitution second = solveSecond(bundle, of.second, field, 3 * f + 1);
@@ -52,21 +49,42 @@ struct TransportKernel {
           bundle.template solve<Taps::Odd>(of.ofFlux, Flux{speed, field}, 3 * f + 2, 2);
       if (bundle.decouples()) continue;
 
-      const Output<Turned> output = bundle.write(rates[f], keep);
-      const double nu = of.diffusivity, source = sources[f], ownGain = gain;
+      const Output<Turned> rate = bundle.write(rates.first[f], keep, 0);
+      const Output<Turned> spread = bundle.write(divergence, direction == 0 ? 0 : 1, 1);
+      const double nu = of.diffusivity;
       for (Index row = rows - 1; row >= 0; --row) {
         const double inverse = axis.inverse[row];
         const Values slope = first(row), convected = ofFlux(row) + speed.within(row) * slope;
-        const Values rate =
-            output.put(row, source + nu * inverse * inverse * second(row) +
-                                nu * axis.bend[row] * slope - 0.5 * inverse * convected);
-        if (!Updates) continue;
-        Values next = field.within(row) + ownGain * rate;
-        for (int e = 0; e < earlierCount; ++e)
-          next += earlierGains[e] * bundle.inPlace(earlier[e][f])(row);
-        bundle.inPlace(fields[f]).put(row, next);
+        rate.put(row, nu * inverse * inverse * second(row) + nu * axis.bend[row] * slope -
+                          0.5 * inverse * convected);
+        if (isSpeed) spread.put(row, inverse * slope);
       }
-      output.finish(rows);
+      rate.finish(rows);
+      if (isSpeed) spread.finish(rows);
+    }
+  }
+};
+
+struct Completion {
+  Walk cells;
+  FieldList fields, rates, earlier[2];
+  const double* divergence;
+  MeanFlow::View means;
+  Update update;
+  double sources[mostFields];
+
+  SPINDRIFT_INLINE void operator()(Lanes<lineLanes> lanes) const {
+    const Walk::Place place = cells(lanes);
+    const Values spread = detail::read<lineLanes>(divergence + place.at);
+    for (int f = 0; f < fields.count; ++f) {
+      const Values rate = rates(f, place.at) + sources[f] +
+                          0.5 * (means(2 * f, place) * spread - means(2 * f + 1, place));
+      putValues(rates.first[f] + place.at, rate);
+      if (update.gain == 0) continue;
+      Values next = fields(f, place.at) + update.gain * rate;
+      for (int e = 0; e < update.earlierCount; ++e)
+        next += update.earlierGains[e] * earlier[e](f, place.at);
+      putValues(fields.first[f] + place.at, next);
     }
   }
 };
@@ -115,13 +133,16 @@ void sumOverLines(const Domain& domain, int axis, const SweepPlan& plan, const d
 
 }  // namespace
 
-Transport::Transport(Sweeper& sweeper, const DirectSettings& settings)
+Transport::Transport(Sweeper& sweeper, const DirectSettings& settings, Work& work)
     : sweeper_(sweeper),
       settings_(settings),
+      work_(work),
+      meanFlow_(sweeper.domain(), static_cast<int>(settings.fields.size())),
       totals_("dns::gradients", sweeper.domain().mesh.ranks) {
   using compact::Operation;
   const compact::Stencil first = compact::stencilOf(Operation::First);
   const compact::Stencil second = compact::stencilOf(Operation::Second, settings.spectralViscosity);
+  work.reserve(sweeper.domain().nodes.size());
   Index lines = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const auto add = [&](const compact::Stencil& stencil, const LineEnds& ends) {
@@ -142,37 +163,29 @@ void Transport::apply(const Fields& fields, double keep, const Fields& rates,
                       const Update& update) {
   const Domain& domain = sweeper_.domain();
   const int count = static_cast<int>(fields.size());
+  const FieldList values(fields), changes(rates);
   for (int axis = 0; axis < 3; ++axis) {
-    const auto launch = [&](auto kernel, int moreTransfers) {
-      Sweep sweep{std::array{"dns::transportX", "dns::transportY", "dns::transportZ"}[axis], axis,
-                  false, count};
-      kernel.axis = domain.axes[axis];
-      kernel.direction = axis;
-      kernel.count = count;
-      kernel.schemes = onDevice_[axis].data();
-      kernel.keep = axis == 0 ? keep : 1;
-      kernel.gain = update.gain;
-      kernel.earlierCount = update.earlierCount;
-      for (int f = 0; f < count; ++f) {
-        sweep.inputs[f] = kernel.fields[f] = fields[f].data();
-        kernel.rates[f] = rates[f].data();
-        kernel.sources[f] = axis == 0 ? settings_.fields[f].gain : 0;
-        for (int e = 0; e < update.earlierCount; ++e) {
-          kernel.earlier[e][f] = update.earlierRates[e][f].data();
-          kernel.earlierGains[e] = update.earlierGains[e];
-        }
-      }
-      sweep.inputRows = domain.cells.count[axis];
-      sweep.solves = 3 * count;
-      sweep.transfers = count * ((kernel.keep != 0 ? 3 : 2) + moreTransfers);
-      sweeper_.run(sweep, kernel);
-    };
-    if (axis == 2 && update.gain != 0) {
-      launch(TransportKernel<true>{}, 1 + update.earlierCount);
-    } else {
-      launch(TransportKernel<false>{}, 0);
-    }
+    const TransportKernel kernel{
+        domain.axes[axis],    axis,    onDevice_[axis].data(), values, changes,
+        axis == 0 ? keep : 1, work_[0]};
+    Sweep sweep{std::array{"dns::transportX", "dns::transportY", "dns::transportZ"}[axis], axis,
+                false, count};
+    std::copy_n(values.first, count, sweep.inputs);
+    sweep.inputRows = domain.cells.count[axis];
+    sweep.solves = 3 * count;
+    sweep.transfers = count * (kernel.keep != 0 ? 3 : 2) + (axis == 0 ? 1 : 2);
+    sweeper_.run(sweep, kernel);
   }
+
+  const auto earlier = [&](int age) {
+    return age < update.earlierCount ? FieldList(update.earlierRates[age]) : changes;
+  };
+  Completion completion{{domain.cells}, values,
+                        changes,        {earlier(0), earlier(1)},
+                        work_[0],       meanFlow_.measure(fields, work_[0]),
+                        update,         {}};
+  for (int f = 0; f < count; ++f) completion.sources[f] = settings_.fields[f].gain;
+  forEachPack<lineLanes>("dns::completeRates", completion.cells.size(), completion);
 }
 
 std::array<double, 2> Transport::measureGradients(const Fields& fields) {

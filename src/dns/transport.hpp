@@ -1,6 +1,7 @@
 #pragma once
 
 #include "comm/reduction.hpp"
+#include "dns/mean_flow.hpp"
 #include "dns/sweeper.hpp"
 
 namespace spindrift::dns {
@@ -19,11 +20,15 @@ struct Update {
 };
 
 /// Convection in skew-symmetric form, which neither makes nor destroys energy, and diffusion:
-///   rate = -(U . grad f + div(U f)) / 2 + diffusivity laplacian f + gain.
+///   rate = -(U . grad f + div(U f) - <f> div U + <f div U>) / 2 + diffusivity laplacian f + gain.
+/// <> is MeanFlow's mean. The projection zeroes the divergence at the nodes, and div U is what is
+/// left at the centres. Without the two terms in it, which together do no work, short waves would
+/// feed on the mean flow, and momentum would not be conserved.
+///
 /// All derivatives along one axis take one pass through memory.
 class Transport {
  public:
-  Transport(Sweeper& sweeper, const DirectSettings& settings);
+  Transport(Sweeper& sweeper, const DirectSettings& settings, Work& work);
 
   /// rates = keep rates + the rates of these fields, whose first three are U.
   void apply(const Fields& fields, double keep, const Fields& rates, const Update& update = {});
@@ -39,6 +44,8 @@ class Transport {
  private:
   Sweeper& sweeper_;
   const DirectSettings& settings_;
+  Work& work_;
+  MeanFlow meanFlow_;
   std::vector<LineScheme> schemes_;
   std::array<std::vector<FieldSchemes>, 3> onHost_;
   std::array<Array<FieldSchemes>, 3> onDevice_;

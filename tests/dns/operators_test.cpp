@@ -70,7 +70,8 @@ double errorOfLaplacian(const Line& line, Index count, double spectralViscosity,
   dns::Fields fields = domain.newFields("test::field", 4);
   const dns::Fields rates = domain.newFields("test::rate", 4);
   fields[3] = line.field(domain, given);
-  dns::Transport(sweeper, settings).apply(fields, 0, rates);
+  dns::Work work;
+  dns::Transport(sweeper, settings, work).apply(fields, 0, rates);
   return largestDifference(inCells(domain, rates[3]), inCells(domain, line.field(domain, exact)));
 }
 

@@ -131,6 +131,33 @@ def test_a_tollmien_schlichting_wave_grows_at_orszags_rate(run_case, channel):
     assert np.log(late / early) / 100 == pytest.approx(0.00373967, rel=0.02)
 
 
+def test_momentum_is_conserved_and_a_uniform_scalar_stays_so(run_case, box):
+    time = ["schemes.time=rk4", "solver.time={end: 2*pi, step: pi/200}"]
+    scalar = ["scalars={T: {diffusivity: 0}}", "initial.T=300"]
+    moving = "initial.U=['1 + sin(x)*cos(y)*cos(z)', '-cos(x)*sin(y)*cos(z)', 0]"
+    run = run_case(box, *time, *scalar, moving)
+    assert run.field("U").mean(0) == pytest.approx([1, 0, 0], abs=1e-13)
+    assert np.abs(run.field("T") - 300).max() < 1e-10
+
+
+def test_the_driving_gradient_balances_the_walls_friction(run_case, channel):
+    run = run_case(
+        channel,
+        "mesh.box.cells=[12, 96, 10]",
+        "fluid.nu=1/3000",
+        "scalars={}",
+        "sources={drive: {type: mean_velocity, U: [1, 0, 0]}}",
+        "boundaries={ymin: {type: wall}, ymax: {type: wall}}",
+        "initial={U: ['(1 - y^8)*(1.125 + 0.2*cos(2*z + x))', '0.2*(1 - y^2)*sin(2*z + x)', 0]}",
+        "monitors={across: {type: profiles, from: 5}}",
+        "solver.time={end: 20, step: 0.02}",
+    )
+    y, u = run.field("statistics/across/y"), run.field("statistics/across/Ux")
+    slopes = [np.polyfit([0, *(1 + y[:4])], [0, *side[:4]], 4)[-2] for side in (u, u[::-1])]
+    gradient = run.history("monitors/drive/pressure_gradient")[run.history("time") > 5].mean()
+    assert gradient == pytest.approx(np.mean(slopes) / 3000, rel=0.005)
+
+
 def test_spectral_viscosity_drains_the_short_waves_and_the_monitor_sees_it(run_case, box):
     coarse = ["fluid.nu=1/1600", "solver.time.end=8", "monitors.waves={type: spectrum}"]
     plain = run_case(box, *coarse, into="plain")

@@ -11,20 +11,22 @@ WALLS = [
     "sources={}",
     "monitors={flow: {type: kinetic_energy}, along: {type: profiles, axis: z, from: 0}}",
 ]
+DUCT = ["mesh.box.periodic=[x]", "boundaries.zmin={type: wall}", "boundaries.zmax={type: slip}"]
 PERIODIC = ["mesh.box.periodic=[x, y, z]", "mesh.map=[x, y, z]", "boundaries={}"]
 
 SPLITS = {
     "channel in pencils": (["mesh.box.cells=[9, 65, 64]"], [2, 4]),
-    "channel by GEMM": (["mesh.box.cells=[6, 10, 128]", "solver.poisson=gemm"], [2, 4]),
+    "channel by GEMM": (["mesh.box.cells=[6, 17, 128]", "solver.poisson=gemm"], [2, 4]),
     "long shares": (
         ["mesh.box.cells=[4, 200, 4]", "fluid.nu=1e-3", "scalars.T.diffusivity=1e-3"],
         [2],
     ),
     "walls all round": (["mesh.box.cells=[8, 64, 66]", *WALLS], [4]),
     "periodic": (
-        ["mesh.box.cells=[4, 97, 8]", *PERIODIC, "schemes={time: ab3, spectral_viscosity: 4}"],
+        ["mesh.box.cells=[4, 8, 97]", *PERIODIC, "schemes={time: ab3, spectral_viscosity: 4}"],
         [3],
     ),
+    "duct": (["mesh.box.cells=[5, 64, 64]", *DUCT], [4]),
     "periodic pencils": (["mesh.box.cells=[8, 64, 64]", *PERIODIC], [2, 4]),
 }
 
