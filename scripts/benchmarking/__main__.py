@@ -17,8 +17,10 @@ from .rows import NEED_OPENFOAM, PROCESS_ROWS, ROOT, Bench
 from .solver_rows import BESIDE_OPENFOAM, SOLVER_ROWS
 from .spindrift import Spindrift
 from .steady_rows import STEADY_ROWS
+from .vortex_rows import VORTEX_ROWS
 
-ROWS = PROCESS_ROWS | SOLVER_ROWS | STEADY_ROWS | {"reading": reading} | RANK_ROWS
+ROWS = PROCESS_ROWS | SOLVER_ROWS | STEADY_ROWS | VORTEX_ROWS | {"reading": reading} | RANK_ROWS
+LEAST_SIZES = {"edge": 2, "large_edge": 2, "vortex_edge": 16, "steps": 3, "pairs": 1, "cores": 1}
 
 
 def parse_options() -> argparse.Namespace:
@@ -26,6 +28,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--edge", type=int, default=100)
     parser.add_argument("--large-edge", type=int, default=215)
+    parser.add_argument("--vortex-edge", type=int, default=128)
     parser.add_argument("--steps", type=int, default=15)
     parser.add_argument("--pairs", type=int, default=3)
     parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)))
@@ -36,7 +39,7 @@ def parse_options() -> argparse.Namespace:
     for row in options.rows:
         if row not in ROWS:
             parser.error(f"there is no row '{row}'; the rows are {', '.join(ROWS)}")
-    for name, least in {"edge": 2, "large_edge": 2, "steps": 3, "pairs": 1, "cores": 1}.items():
+    for name, least in LEAST_SIZES.items():
         if getattr(options, name) < least:
             parser.error(f"--{name.replace('_', '-')} must be at least {least}")
     if not options.program.is_file():
@@ -47,8 +50,8 @@ def parse_options() -> argparse.Namespace:
 def measure(options: argparse.Namespace, scratch: Path) -> bool:
     """Prints and saves each section as it is done, and tells whether every bar was met."""
     spindrift = Spindrift(options.program.resolve(), options.cores, scratch)
-    sizes = {key: vars(options)[key] for key in ("edge", "large_edge", "steps", "pairs", "cores")}
-    bench = Bench(spindrift, scratch, Path(os.environ["SPINDRIFT_CACHE"]), **sizes)
+    sizes = {key: vars(options)[key] for key in LEAST_SIZES}
+    bench = Bench(spindrift, scratch, Path(os.environ["SPINDRIFT_CACHE"]), options.output, **sizes)
     peer = openfoam.version(scratch) if openfoam.is_installed() else None
     record: dict[str, Any] = {"spindrift": spindrift.version(), "openfoam": peer, **sizes}
     print(*(f"{key}: {value}" for key, value in record.items()), "", sep="\n", flush=True)

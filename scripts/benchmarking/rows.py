@@ -22,8 +22,10 @@ class Bench:
     spindrift: Spindrift
     scratch: Path
     cache: Path
+    output: Path
     edge: int
     large_edge: int
+    vortex_edge: int
     steps: int
     pairs: int
     cores: int

@@ -76,7 +76,8 @@ class Spindrift:
 def read_results(results: Path, profile: dict[str, Any]) -> Run:
     summary = json.loads((results / "summary.json").read_text())
     with h5py.File(results / "history.h5") as history:
-        iterations = {field: int(rows[1:].sum()) for field, rows in history["iterations"].items()}
+        solved = history.get("iterations", {})
+        iterations = {field: int(rows[1:].sum()) for field, rows in solved.items()}
         drag = {name: rows["Cd"][:] for name, rows in history["monitors"].items() if "Cd" in rows}
     last_state = max((results / "fields").glob("[0-9]*.h5"), key=lambda path: int(path.stem))
     with h5py.File(last_state) as state:
