@@ -40,7 +40,7 @@ Domain::Domain(const BoxMesh& box)
     cellCounts[axis] = count;
     nodeCounts[axis] = (range.end[axis] == line.cells ? line.nodes : range.end[axis]) - first;
 
-    std::vector<double> spacing, inverse(roundUp(count, lineLanes));
+    std::vector<double> spacing, inverse(roundUp(count, bundleLines));
     std::vector<double> bend = inverse, share = inverse, centre = inverse;
     for (Index i = -compact::reach; i < count + compact::reach; ++i) {
       spacing.push_back(line.spacing[std::clamp(first + i, 0, line.cells - 1)]);

@@ -4,12 +4,16 @@
 
 namespace spindrift::dns {
 
-/// The lines that one call of a kernel sweeps side by side: a register's worth, or one on a GPU.
+/// The points along x that one call of a kernel takes: a register's worth, or one on a GPU.
 #ifdef __AVX512F__
 inline constexpr int lineLanes = runsOnHost ? 8 : 1;
 #else
 inline constexpr int lineLanes = runsOnHost ? vectorBytes / 8 : 1;
 #endif
+
+/// The lines that are swept side by side. A CPU takes a whole cache line of each row, whatever its
+/// registers: several of them also hide the latency of a sweep's recurrence.
+inline constexpr int bundleLines = runsOnHost ? 8 : 1;
 
 using Values = Pack<double, lineLanes>;
 
@@ -35,7 +39,7 @@ struct Pencil {
   /// Rows and planes take an odd number of cache lines, which spreads a line over a cache's sets.
   explicit Pencil(const Counts& points) : count(points) {
     const Index pitch = 8 * ((points[0] + 9) / 8 | 1);
-    stride = {1, pitch, pitch * (roundUp(points[1], lineLanes) | 1)};
+    stride = {1, pitch, pitch * (roundUp(points[1], bundleLines) | 1)};
   }
 
   Index size() const { return stride[2] * count[2]; }

@@ -17,8 +17,8 @@ void packOuterRows(const Sweep& sweep, const SweepPlan& plan, double* outgoing) 
         const Index row =
             ghost % compact::reach + (ghost < perEnd ? 0 : sweep.inputRows - compact::reach);
         const double* const field = sweep.inputs[ghost % perEnd / compact::reach];
-        putValues(outgoing + item * lineLanes,
-                  valuesAt(field + plan.start(item % plan.bundles) + row * plan.stride));
+        putRow(outgoing + item * bundleLines,
+               rowAt(field + plan.start(item % plan.bundles) + row * plan.stride));
       });
 }
 
@@ -36,7 +36,7 @@ SweepPlan Sweeper::layOut(int axis, bool staggered) const {
     return (staggered && other < axis ? domain_.nodes : domain_.cells).count[other];
   };
   const Counts& strides = domain_.nodes.stride;
-  const Index across = (countAlong(lanes) + lineLanes - 1) / lineLanes;
+  const Index across = (countAlong(lanes) + bundleLines - 1) / bundleLines;
   return {across, across * countAlong(stack), strides[lanes], strides[stack], strides[axis], {}, 0,
           0};
 }
@@ -45,8 +45,8 @@ SweepPlan Sweeper::prepare(const Sweep& sweep) {
   SweepPlan plan = layOut(sweep.axis, sweep.staggered);
   const Index workers = workersFor(plan.bundles);
   // An odd number of rows keeps the tracks out of each other's cache sets.
-  const Index rows = roundUp(domain_.nodes.count[sweep.axis], lineLanes) | 1;
-  plan.scratchStride = runsOnHost ? lineLanes : workers;
+  const Index rows = roundUp(domain_.nodes.count[sweep.axis], bundleLines) | 1;
+  plan.scratchStride = runsOnHost ? bundleLines : workers;
   plan.trackSize = rows * plan.scratchStride;
   grow(scratch_,
        plan.trackSize * (runsOnHost ? workers * Bundle<true>::tracks : Bundle<false>::tracks));

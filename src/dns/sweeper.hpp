@@ -50,8 +50,8 @@ class Sweeper {
       plan.decouples = decouples;
       const Index workers = workersFor(plan.bundles);
       const char* const label = decouples ? "dns::decouple" : sweep.label;
-      if (lineLanes > 1 && sweep.axis == 0) {
-        forEach(label, workers, OverBundles<(lineLanes > 1), Kernel>{plan, kernel, workers});
+      if (bundleLines > 1 && sweep.axis == 0) {
+        forEach(label, workers, OverBundles<(bundleLines > 1), Kernel>{plan, kernel, workers});
       } else {
         forEach(label, workers, OverBundles<false, Kernel>{plan, kernel, workers});
       }

@@ -16,17 +16,13 @@ LineEnds endsOfFlux(LineEnds ends) {
 struct Flux {
   Input speed, field;
 
-  SPINDRIFT_INLINE Values operator()(Index row) const { return speed(row) * field(row); }
-  SPINDRIFT_INLINE Values ahead(Index row) const { return speed.ahead(row) * field.ahead(row); }
+  SPINDRIFT_INLINE BundleRow operator()(Index row) const { return scaled(speed(row), field(row)); }
+  SPINDRIFT_INLINE BundleRow within(Index row) const {
+    return scaled(speed.within(row), field.within(row));
+  }
 };
 
-template <bool Turned>
-SPINDRIFT_INLINE Substitution solveSecond(const Bundle<Turned>& bundle, const SchemeView& scheme,
-                                          const Input& field, int number) {
-  if (scheme.wide) return bundle.template solve<Taps::WideEven>(scheme, field, number, 1);
-  return bundle.template solve<Taps::Even>(scheme, field, number, 1);
-}
-
+template <Taps Second>
 struct TransportKernel {
   Axis axis;
   int direction;
@@ -38,29 +34,37 @@ struct TransportKernel {
   template <bool Turned>
   SPINDRIFT_INLINE void operator()(const Bundle<Turned>& bundle) const {
     const Index rows = schemes[0].first.rows;
-    const Input speed = bundle.read(fields.first[direction], rows, direction, 0);
-    for (int f = 0; f < fields.count; ++f) {
-      const bool isSpeed = f == direction;
-      const Input field = isSpeed ? speed : bundle.read(fields.first[f], rows, f, 1);
+    Input speed = {};  // The first field taken is the one that carries the others.
+    for (int turn = 0; turn < fields.count; ++turn) {
+      const int f = (direction + turn) % fields.count;
+      const bool isSpeed = turn == 0;
       const FieldSchemes& of = schemes[f];
-      Substitution first = bundle.template solve<Taps::Odd>(of.first, Leading{field}, 3 * f, 0);
-      Substitution second = solveSecond(bundle, of.second, field, 3 * f + 1);
-      Substitution ofFlux =
-          bundle.template solve<Taps::Odd>(of.ofFlux, Flux{speed, field}, 3 * f + 2, 2);
+      const Upcoming<Turned> upcoming =
+          bundle.upcoming(fields.first[f], rates.first[f], isSpeed ? divergence : nullptr);
+      const Input field = bundle.read(fields.first[f], rows, f, isSpeed ? 0 : 1, upcoming);
+      if (isSpeed) speed = field;
+      auto forFirst = bundle.template start<Taps::Odd>(of.first, field, 0);
+      auto forSecond = bundle.template start<Second>(of.second, field, 1);
+      auto forFlux = bundle.template start<Taps::Odd>(of.ofFlux, Flux{speed, field}, 2);
+      sweepForward(bundle.decouples(), upcoming, forFirst, forSecond, forFlux);
+      Substitution first = bundle.join(forFirst, 3 * f), second = bundle.join(forSecond, 3 * f + 1);
+      Substitution ofFlux = bundle.join(forFlux, 3 * f + 2);
       if (bundle.decouples()) continue;
 
       const Output<Turned> rate = bundle.write(rates.first[f], keep, 0);
       const Output<Turned> spread = bundle.write(divergence, direction == 0 ? 0 : 1, 1);
       const double nu = of.diffusivity;
       for (Index row = rows - 1; row >= 0; --row) {
+        upcoming.fetch(Pass::Backward, row);
         const double inverse = axis.inverse[row];
-        const Values slope = first(row), convected = ofFlux(row) + speed.within(row) * slope;
+        const BundleRow slope = first(row),
+                        convected = ofFlux(row) + scaled(speed.within(row), slope);
         rate.put(row, nu * inverse * inverse * second(row) + nu * axis.bend[row] * slope -
                           0.5 * inverse * convected);
         if (isSpeed) spread.put(row, inverse * slope);
       }
-      rate.finish(rows);
-      if (isSpeed) spread.finish(rows);
+      rate.finish(rows, upcoming);
+      if (isSpeed) spread.finish(rows, upcoming);
     }
   }
 };
@@ -90,40 +94,52 @@ struct Completion {
 };
 
 // -f f'' is what the scheme truly dissipates, but it leaves out the work of a moving wall.
+template <Taps Second>
 struct GradientsKernel {
   Axis axis;
   const FieldSchemes* schemes;
-  const double* fields[3];
+  Vec<const double*, 3> fields;
   bool hasWall;
   double* sums;
   Index lines;
 
   template <bool Turned>
   SPINDRIFT_INLINE void operator()(const Bundle<Turned>& bundle) const {
-    Values squares = {}, lost = {};
+    BundleRow squares = {}, lost = {};
     for (int f = 0; f < 3; ++f) {
       const Index rows = schemes[f].first.rows;
-      const Input field = bundle.read(fields[f], rows, f, 0);
-      Substitution first =
-          bundle.template solve<Taps::Odd>(schemes[f].first, Leading{field}, 2 * f, 0);
-      Substitution second = solveSecond(bundle, schemes[f].second, field, 2 * f + 1);
+      const Upcoming<Turned> upcoming = bundle.upcoming(fields[f], fields[f]);
+      const Input field = bundle.read(fields[f], rows, f, 0, upcoming);
+      auto forFirst = bundle.template start<Taps::Odd>(schemes[f].first, field, 0);
+      auto forSecond = bundle.template start<Second>(schemes[f].second, field, 1);
+      sweepForward(bundle.decouples(), upcoming, forFirst, forSecond);
+      Substitution first = bundle.join(forFirst, 2 * f), second = bundle.join(forSecond, 2 * f + 1);
       for (Index row = rows - 1; row >= 0 && !bundle.decouples(); --row) {
+        upcoming.fetch(Pass::Backward, row);
         const double metric = axis.inverse[row] * axis.inverse[row], share = axis.share[row];
-        const Values slope = first(row);
-        squares += share * metric * slope * slope;
-        lost -= share * field.within(row) * (metric * second(row) + axis.bend[row] * slope);
+        const BundleRow slope = first(row);
+        squares += share * metric * scaled(slope, slope);
+        lost -= share * scaled(field.within(row), metric * second(row) + axis.bend[row] * slope);
       }
     }
-    putValues(sums + bundle.firstLine(), squares);
-    putValues(sums + lines + bundle.firstLine(), hasWall ? squares : lost);
+    putRow(sums + bundle.firstLine(), squares);
+    putRow(sums + lines + bundle.firstLine(), hasWall ? squares : lost);
   }
 };
+
+// Spectral viscosity widens the second derivative.
+template <template <Taps> class Kernel, class... Members>
+void runWithTaps(Sweeper& sweeper, const Sweep& sweep, const SchemeView& second,
+                 const Members&... members) {
+  if (second.wide) return sweeper.run(sweep, Kernel<Taps::WideEven>{members...});
+  sweeper.run(sweep, Kernel<Taps::Even>{members...});
+}
 
 void sumOverLines(const Domain& domain, int axis, const SweepPlan& plan, const double* sums,
                   const Totals<6>& totals) {
   const double *ofLane = domain.axes[axis == 0 ? 1 : 0].share,
                *ofStack = domain.axes[axis == 2 ? 1 : 2].share;
-  const Index width = plan.across * lineLanes, lines = plan.lines();
+  const Index width = plan.across * bundleLines, lines = plan.lines();
   totals.reduceOnRank<2, 0, 1>(
       "dns::sumOverLines", 2 * axis, lines, SPINDRIFT_KERNEL(Lanes<1> line, Vec<double, 2> & out) {
         const double share = ofLane[line.first % width] * ofStack[line.first / width];
@@ -165,16 +181,15 @@ void Transport::apply(const Fields& fields, double keep, const Fields& rates,
   const int count = static_cast<int>(fields.size());
   const FieldList values(fields), changes(rates);
   for (int axis = 0; axis < 3; ++axis) {
-    const TransportKernel kernel{
-        domain.axes[axis],    axis,    onDevice_[axis].data(), values, changes,
-        axis == 0 ? keep : 1, work_[0]};
+    const double kept = axis == 0 ? keep : 1;
     Sweep sweep{std::array{"dns::transportX", "dns::transportY", "dns::transportZ"}[axis], axis,
                 false, count};
     std::copy_n(values.first, count, sweep.inputs);
     sweep.inputRows = domain.cells.count[axis];
     sweep.solves = 3 * count;
-    sweep.transfers = count * (kernel.keep != 0 ? 3 : 2) + (axis == 0 ? 1 : 2);
-    sweeper_.run(sweep, kernel);
+    sweep.transfers = count * (kept != 0 ? 3 : 2) + (axis == 0 ? 1 : 2);
+    runWithTaps<TransportKernel>(sweeper_, sweep, onHost_[axis][0].second, domain.axes[axis], axis,
+                                 onDevice_[axis].data(), values, changes, kept, work_[0]);
   }
 
   const auto earlier = [&](int age) {
@@ -196,13 +211,10 @@ std::array<double, 2> Transport::measureGradients(const Fields& fields) {
     const SweepPlan plan = sweeper_.layOut(axis, false);
     const LineEnds& ends = settings_.fields[axis].ends[axis];
     const bool hasWall = ends[0].kind == Kind::Fixed || ends[1].kind == Kind::Fixed;
-    sweeper_.run({"dns::gradients", axis, false, 3, {u, v, w}, domain.cells.count[axis], 6, 3},
-                 GradientsKernel{domain.axes[axis],
-                                 onDevice_[axis].data(),
-                                 {u, v, w},
-                                 hasWall,
-                                 lineSums_.data(),
-                                 plan.lines()});
+    const Sweep sweep{"dns::gradients", axis, false, 3, {u, v, w}, domain.cells.count[axis], 6, 3};
+    runWithTaps<GradientsKernel>(sweeper_, sweep, onHost_[axis][0].second, domain.axes[axis],
+                                 onDevice_[axis].data(), Vec<const double*, 3>{u, v, w}, hasWall,
+                                 lineSums_.data(), plan.lines());
     sumOverLines(domain, axis, plan, lineSums_.data(), totals_);
   }
   const auto sums = totals_.combine<6>(0);
