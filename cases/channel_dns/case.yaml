@@ -28,6 +28,7 @@ solver:
 
 schemes:
   time: rk4
+  spectral_viscosity: [4, 0, 0]   # or the shortest waves along x pile up in v beside the walls
 
 monitors:
   flow: {type: kinetic_energy}

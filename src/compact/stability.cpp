@@ -24,10 +24,11 @@ std::optional<std::string> describeExcess(Stepping stepping, double step, double
 
 double diffusionLimit(const BoxMesh& mesh, const DirectSettings& settings) {
   constexpr double besideWall = 7.15;  // The largest eigenvalue of the closures.
-  const double interior = stencilOf(Operation::Second, settings.spectralViscosity).gain(M_PI);
   double decay = 0, diffusivity = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const GridLine line(mesh, axis);
+    const double interior =
+        stencilOf(Operation::Second, settings.spectralViscosity[axis]).gain(M_PI);
     const double h = *std::min_element(line.spacing.begin(), line.spacing.end());
     if (line.cells > 1) decay += std::max(interior, line.periodic ? 0 : besideWall) / (h * h);
   }

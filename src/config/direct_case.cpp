@@ -44,6 +44,19 @@ void readFields(const Entry& root, Case& loaded, DirectSettings& settings) {
   }
 }
 
+// One number for all axes, or one for each.
+Vec3 readSpectralViscosity(const Entry& entry, double nu) {
+  const std::vector<Entry> given = entry.is(Node::Kind::List) ? entry.items(3) : std::vector{entry};
+  Vec3 multiples{};
+  for (int axis = 0; axis < static_cast<int>(given.size()); ++axis) {
+    multiples[axis] = given[axis].number(Range::NotNegative).value_or(0);
+    if (multiples[axis] <= (nu > 0 ? 1000 : 0)) continue;
+    given[axis].error("is a multiple, up to 1000, of a viscosity above zero");
+    return {};
+  }
+  return given.size() == 1 ? multiples[0] * Vec3{1, 1, 1} : multiples;
+}
+
 void readStart(const Entry& root, Case& loaded, DirectSettings& settings) {
   Names keys = settings.withScalars({"U"});
   const Entry initial = root.section("initial", settings.withScalars({"U", "from", "from_time"}));
@@ -113,13 +126,9 @@ void readDirectCase(const Entry& root, const Communicator& ranks, Case& loaded) 
   root["solver"].read("poisson", settings.poisson, poissonMethods);
   const Entry schemes = root.section("schemes", {"time", "spectral_viscosity"});
   schemes.read("time", settings.stepping, steppings);
-  schemes.read("spectral_viscosity", settings.spectralViscosity, Range::NotNegative);
   readFields(root, loaded, settings);
-  if (settings.spectralViscosity > 1000 ||
-      (settings.spectralViscosity > 0 && loaded.flow.nu == 0)) {
-    schemes["spectral_viscosity"].error("is a multiple, up to 1000, of a viscosity above zero");
-    settings.spectralViscosity = 0;
-  }
+  settings.spectralViscosity =
+      readSpectralViscosity(schemes.orDefault("spectral_viscosity", "0"), loaded.flow.nu);
   readStart(root, loaded, settings);
   readOutput(root, loaded);
   for (const DerivedField field : loaded.output.fields) {

@@ -73,7 +73,8 @@ std::optional<double> startingCourantRate(const Entry& initial, const Case& load
 
 void checkDirectMesh(const Entry& section, BoxMesh& box, const DirectSettings& settings) {
   for (int axis = 0; axis < 3; ++axis) checkAxis(section, box, axis);
-  const Index thinnest = compact::thinnestShare(settings.spectralViscosity);
+  const Index thinnest = std::max(compact::thinnestShare(settings.spectralViscosity[1]),
+                                  compact::thinnestShare(settings.spectralViscosity[2]));
   const Entry cells = section["box"]["cells"];
   if (!cutIntoPencils(box, {thinnest, thinnest, thinnest})) {
     const auto most = [&](int axis) { return std::max(box.cells(axis) / thinnest, 1); };

@@ -157,10 +157,11 @@ Transport::Transport(Sweeper& sweeper, const DirectSettings& settings, Work& wor
       totals_("dns::gradients", sweeper.domain().mesh.ranks) {
   using compact::Operation;
   const compact::Stencil first = compact::stencilOf(Operation::First);
-  const compact::Stencil second = compact::stencilOf(Operation::Second, settings.spectralViscosity);
   work.reserve(sweeper.domain().nodes.size());
   Index lines = 0;
   for (int axis = 0; axis < 3; ++axis) {
+    const compact::Stencil second =
+        compact::stencilOf(Operation::Second, settings.spectralViscosity[axis]);
     const auto add = [&](const compact::Stencil& stencil, const LineEnds& ends) {
       return schemes_.emplace_back(sweeper.domain(), axis, stencil, ends).view();
     };

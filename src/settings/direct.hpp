@@ -59,7 +59,7 @@ struct DirectSettings {
 
   Stepping stepping = Stepping::RungeKutta3;
   PoissonMethod poisson = PoissonMethod::Auto;
-  double spectralViscosity = 0;      ///< At the grid's shortest wave, in multiples of the fluid's.
+  Vec3 spectralViscosity = {};       ///< At each axis's shortest wave, in multiples of the fluid's.
   std::vector<CarriedField> fields;  ///< Ux, Uy and Uz, and then the scalars.
   std::optional<HeldFlow> heldFlow;
 

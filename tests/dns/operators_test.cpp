@@ -65,7 +65,8 @@ double errorOfLaplacian(const Line& line, Index count, double spectralViscosity,
                         const std::string& given, const std::string& exact) {
   const dns::Domain domain = line.domain(count);
   dns::Sweeper sweeper(domain);
-  DirectSettings settings{{}, {}, spectralViscosity, std::vector(4, CarriedField{"", 1}), {}};
+  DirectSettings settings{{}, {}, {}, std::vector(4, CarriedField{"", 1}), {}};
+  settings.spectralViscosity[line.axis] = spectralViscosity;
   for (CarriedField& field : settings.fields) field.ends[line.axis] = line.ends;
   dns::Fields fields = domain.newFields("test::field", 4);
   const dns::Fields rates = domain.newFields("test::rate", 4);

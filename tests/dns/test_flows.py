@@ -169,6 +169,19 @@ def test_spectral_viscosity_drains_the_short_waves_and_the_monitor_sees_it(run_c
     assert energy[0] - energy[-1] == pytest.approx(lost, rel=1e-3)
 
 
+def test_each_axis_adds_its_spectral_viscosity_at_its_shortest_wave(run_case, box):
+    waves = {"A": "sin(8*x)", "B": "sin(8*y)"}
+    run = run_case(
+        box,
+        "fluid.nu=1e-3",
+        "schemes.spectral_viscosity=[3, 7, 0]",
+        "scalars={A: {diffusivity: 1e-3}, B: {diffusivity: 1e-3}}",
+        f"initial={waves}",
+    )
+    for name, multiple in ("A", 3), ("B", 7):
+        assert run.field(name).max() == pytest.approx(np.exp(-(1 + multiple) * 0.064), rel=1e-5)
+
+
 def test_fft_and_gemm_agree(run_case, channel, difference):
     runs = [run_case(channel, f"solver.poisson={way}", into=way) for way in ("auto", "gemm")]
     if "FFT" not in runs[0].stdout:
