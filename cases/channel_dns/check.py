@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 Columns = dict[str, NDArray[np.float64]]
 
+REFERENCE = Path(__file__).with_name("moser_kim_mansour.csv")
 RE_TAU = 178.12
 BARS = {"Re_tau": 0.03, "mean profile": 0.03, "peak u'": 0.1}
 STRESSES = {"uu_plus": "Ux'Ux'", "vv_plus": "Uy'Uy'", "ww_plus": "Uz'Uz'", "uv_plus": "Ux'Uy'"}
@@ -46,7 +47,7 @@ def read_run(results: Path) -> Channel:
     return Channel(re_tau, profiles)
 
 
-def read_reference(path: Path = Path(__file__).with_name("moser_kim_mansour.csv")) -> Columns:
+def read_reference(path: Path = REFERENCE) -> Columns:
     head, *rows = (line for line in path.read_text().splitlines() if not line.startswith("#"))
     return dict(zip(head.split(","), np.loadtxt(rows, delimiter=",").T, strict=True))
 
@@ -85,10 +86,10 @@ def draw(runs: dict[str, Channel], reference: Columns) -> Figure:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="+")
-    parser.add_argument("--reference", type=Path, help="more points, with the same columns")
+    parser.add_argument("--reference", type=Path, default=REFERENCE, help="in the same columns")
     options = parser.parse_args()
 
-    reference = read_reference(options.reference) if options.reference else read_reference()
+    reference = read_reference(options.reference)
     runs = {str(results): read_run(results) for results in options.results}
     for name, run in runs.items():
         found = deviations(run, reference)

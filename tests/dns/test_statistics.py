@@ -110,6 +110,15 @@ def test_plot_draws_statistics_over_reference_data_as_spreadsheets_save_it(run_c
     assert pictures[0] != pictures[1] == pictures[2]
 
 
+def test_reference_headers_may_be_words_and_those_left_over_are_named(run_case, box):
+    run = run_case(box, "--steps 2")
+    pictures = []
+    for header in "t,energy,drag", "Time,Kinetic Energy,drag":
+        assert "no curve fits drag\n" in plot(run, f"{header}\n0,0.1,1\n").stderr
+        pictures.append((run.folder / "statistics.png").read_bytes())
+    assert pictures[0] == pictures[1]
+
+
 @pytest.mark.parametrize(
     ("reference", "cause"),
     [("a,b\n1,2\n", "no pair of these columns"), ("t,energy\n1,2\n2,x\n", "data.csv:3")],

@@ -66,14 +66,18 @@ def statistics_pictures(
     reference: results.Table = {}
     if options.reference:
         columns = json.loads(options.reference_columns.read_text())
-        reference = statistics_picture.by_our_names({k: np.array(v) for k, v in columns.items()})
-        if not any(panel.matches(reference) for panel in panels):
+        names = statistics_picture.our_names(list(columns), panels)
+        reference = {names[header]: np.array(values) for header, values in columns.items()}
+        drawn = {name for p in panels for c in p.matches(reference) for name in (p.abscissa, c)}
+        if not drawn:
             pairs = [f"{panel.abscissa} with {', '.join(panel.curves)}" for panel in panels]
             raise InputError(
                 options.reference,
                 f"no pair of these columns fits the run's statistics: {', '.join(columns)}",
                 *(pairs or ["the run has no kinetic_energy, profiles or spectrum monitor"]),
             )
+        if unused := ", ".join(header for header in columns if names[header] not in drawn):
+            print(f"{options.reference}: warning: no curve fits {unused}", file=sys.stderr)
     name = case_name(options.results)
     picture = Picture(
         "statistics.png",

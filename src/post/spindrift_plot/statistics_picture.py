@@ -52,7 +52,7 @@ def in_wall_units(table: Table, axis: str) -> tuple[float, Table] | None:
     Walls at rest that face each other across a symmetric mesh are averaged."""
     if "walls" not in table or len(table[axis]) < 4 or not table["nu"][0] > 0:
         return None
-    along = max((c for c in "xyz" if c != axis), key=lambda c: np.abs(table[f"U{c}"]).mean())
+    along = max((c for c in "xyz" if c != axis), key=lambda c: float(np.abs(table[f"U{c}"]).mean()))
     across = next(c for c in "xyz" if c not in (axis, along))
     pairs = {"uu": (along, along), "vv": (axis, axis), "ww": (across, across), "uv": (along, axis)}
     columns = {"U": table[f"U{along}"]}
@@ -103,8 +103,11 @@ def collect(history: History, tables: dict[str, Table]) -> list[Panel]:
     return panels
 
 
-def by_our_names(reference: Table) -> Table:
-    return {SYNONYMS.get(name, name): values for name, values in reference.items()}
+def our_names(headers: list[str], panels: list[Panel]) -> dict[str, str]:
+    """By header. Capitals only count where they tell two names apart, as a scalar T from t."""
+    exact = SYNONYMS | {name: name for panel in panels for name in (panel.abscissa, *panel.curves)}
+    loose = {spelling.lower(): name for spelling, name in exact.items()}
+    return {header: exact.get(header, loose.get(header.lower(), header)) for header in headers}
 
 
 def grid(panels: list[Panel]) -> tuple[int, int]:
