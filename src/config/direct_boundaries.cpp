@@ -53,7 +53,8 @@ void readWall(const Boundary* boundary, const std::vector<int>& sides, DirectSet
       const bool isNormal = f == side / 2;
       const LineEnd end = values ? LineEnd{Kind::Fixed, (*values)[f < 3 ? f : 0]}
                                  : LineEnd{isNormal ? Kind::Odd : Kind::Even};
-      if (isNormal && end.value != 0) boundary->entry["U"].error("would go through the wall");
+      if (isWall && isNormal && end.value != 0)
+        boundary->entry["U"].error("would go through the wall");
       field.ends[side / 2][side % 2] = end;
     }
   }

@@ -76,6 +76,7 @@ void checkDirectMesh(const Entry& section, BoxMesh& box, const DirectSettings& s
   const Index thinnest = std::max(compact::thinnestShare(settings.spectralViscosity[1]),
                                   compact::thinnestShare(settings.spectralViscosity[2]));
   const Entry cells = section["box"]["cells"];
+  const auto share = [&](int axis) { return 1.0 * box.cells(axis) / box.parts[axis]; };
   if (!cutIntoPencils(box, {thinnest, thinnest, thinnest})) {
     const auto most = [&](int axis) { return std::max(box.cells(axis) / thinnest, 1); };
     cells.error(fmt::format("{} ranks would split the box too thinly: the distributed tridiagonal "
@@ -84,9 +85,7 @@ void checkDirectMesh(const Entry& section, BoxMesh& box, const DirectSettings& s
                 {fmt::format("use a number of ranks that is at most {} along y times at most {} "
                              "along z, or threads",
                              most(1), most(2))});
-  } else if ((box.cells(0) + 16.0) * (box.cells(1) / box.parts[1] + 9.0) *
-                 (box.cells(2) / box.parts[2] + 2.0) >
-             mostOnRank) {
+  } else if ((box.cells(0) + 16.0) * (share(1) + 9) * (share(2) + 2) > mostOnRank) {
     cells.error("dns holds at most about 380 million cells on a rank", {"use more ranks"});
   }
 }

@@ -37,7 +37,7 @@ struct BoxMesh {
   /// Where this rank stands among the parts of an axis.
   int place(int axis) const;
   /// The rank at another place on that axis, counted round and round.
-  int rankAt(int axis, int place) const;
+  int rankAt(int axis, int other) const;
   Index firstCell(int axis, int place) const;
   CellRange share() const;
   int rankOf(const Ijk& cell) const;

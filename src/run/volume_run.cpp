@@ -46,7 +46,7 @@ class VolumeStepper : public Stepper {
 
   std::string method() const override {
     const TurbulenceSettings& turbulence = case_.flow.turbulence;
-    const std::string algorithm(nameOf(algorithms, case_.flow.algorithm));
+    std::string algorithm(nameOf(algorithms, case_.flow.algorithm));
     if (turbulence.isLaminar()) return algorithm;
     return fmt::format("{} and {}", algorithm, nameOf(turbulenceModels, turbulence.model));
   }
