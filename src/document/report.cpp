@@ -32,8 +32,10 @@ void Report::error(Problem problem) {
 }
 
 void Report::warn(Problem problem) {
-  if (warnings_.size() < maxErrors && !isAmong(problem, warnings_))
-    warnings_.push_back(std::move(problem));
+  if (warnings_.size() > maxErrors || isAmong(problem, warnings_)) return;
+  if (warnings_.size() == maxErrors)
+    problem = {Location{}, fmt::format("there are more warnings than these {}", maxErrors)};
+  warnings_.push_back(std::move(problem));
 }
 
 void Report::throwErrors() const {

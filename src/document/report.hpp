@@ -14,6 +14,7 @@ class Report {
 
   /// Past maxErrors it gives up, and throws what it has.
   void error(Problem problem);
+  /// Past maxErrors, one last warning says that there are more.
   void warn(Problem problem);
 
   /// Runs `work`, and collects its problems if it throws InputError. True if it did not.

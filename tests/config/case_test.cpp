@@ -3,6 +3,7 @@
 #include <random>
 
 #include "case_folder.hpp"
+#include "document/report.hpp"
 
 namespace spindrift::test {
 namespace {
@@ -262,6 +263,17 @@ TEST_CASE_METHOD(CaseFolder, "a damaged case is refused as bad input, or else ro
   }
   CHECK(accepted > 5);
   CHECK(accepted < 200);
+}
+
+TEST_CASE("a report says when it has left warnings out") {
+  config::Report report;
+  for (int line = 1; line <= 100; ++line) report.warn({{"case.yaml", line}, "unused"});
+  report.warn({{"case.yaml", 7}, "unused"});
+  CHECK(report.warnings().size() == 100);
+  for (int line = 101; line <= 150; ++line) report.warn({{"case.yaml", line}, "unused"});
+  REQUIRE(report.warnings().size() == 101);
+  CHECK(report.warnings()[99].where.line == 100);
+  CHECK(report.warnings()[100].message == "there are more warnings than these 100");
 }
 
 }  // namespace
