@@ -72,6 +72,29 @@ def test_high_pressure_is_drawn_red_and_in_its_place(linear_flow):
     assert right > 300
 
 
+@pytest.mark.parametrize(("name", "like"), [("yPlus", "p"), ("wallShearStress", "U")])
+def test_a_wall_field_colours_the_walls(linear_flow, name, like):
+    folder = linear_flow("prisms")
+    mesh = results.read_mesh(folder)
+    centres = np.add.reduceat(mesh.points[mesh.face_points], mesh.face_offsets[:-1])
+    x = (centres[:, 0] / np.diff(mesh.face_offsets))[len(mesh.neighbour) :]
+    with h5py.File(folder / "fields/00000004.h5", "r+") as state:
+        state[name] = np.zeros_like(state[like])
+        on_faces = np.zeros_like(state["boundary"][like])
+        on_faces[x < 1e-9], on_faces[x > 1 - 1e-9] = 15, 30
+        state["boundary"][name] = on_faces
+    assert main([f"--results={folder}", f"--field={name}"]) == 0
+    pixels = imread(folder / "fields.png")[..., :3]
+
+    def upright_lines(level):
+        matching = np.abs(pixels - colormaps["viridis"](level)[:3]).max(axis=2) < 0.02
+        return np.flatnonzero(matching.sum(axis=0) > 300)
+
+    left, right = upright_lines(0.5), upright_lines(1.0)
+    assert right.min() - left.max() > 300
+    assert len(upright_lines(0.0)) == 0
+
+
 def test_a_long_history_keeps_its_spikes():
     values = np.ones(1_000_000)
     values[[123_456, 999_999]] = 50, 0.01

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.figure import FigureBase
 
@@ -13,6 +14,7 @@ from .section import AXES, Section
 from .style import DPI, GRID, INK, literal
 
 TITLES = {"U": "speed |U| (m/s)", "p": "kinematic pressure p (m²/s²)"}
+WALL_FIELDS = ("yPlus", "wallShearStress")
 MOST_EDGES_DRAWN = 6000
 MOST_SLENDER = 12  # A longer section is stretched across, to stay visible.
 LARGEST = 1e100
@@ -31,6 +33,13 @@ class Layout:
     @property
     def size(self) -> tuple[float, float]:
         return max(self.columns * (self.width + 1.8), 7), self.rows * (self.height + 0.9) + 0.4
+
+
+@dataclass
+class Drawn:
+    colours: ScalarMappable
+    overflow: str  # The ends of the scale that values pass.
+    gaps: bool
 
 
 def lay_out(section: Section, panels: int) -> Layout:
@@ -58,15 +67,15 @@ def colour_range(image: Reals, trim: float) -> tuple[float, float, str]:
     return low, high, ends
 
 
-def draw_segments(
-    axes: Axes, section: Section, chosen: Integers, width: float, alpha: float
-) -> None:
+def as_scalar(values: Reals) -> Reals:
+    return np.asarray(np.linalg.norm(values, axis=1) if values.shape[1] > 1 else values[:, 0])
+
+
+def draw_segments(axes: Axes, section: Section, chosen: Integers, **look: object) -> LineCollection:
     segments = np.stack([section.start[chosen], section.end[chosen]], axis=1)
-    axes.add_collection(
-        LineCollection(
-            segments, colors=INK, linewidths=width, alpha=alpha, capstyle="round", clip_on=False
-        )
-    )
+    lines = LineCollection(segments, capstyle="round", clip_on=False, **look)
+    axes.add_collection(lines)
+    return lines
 
 
 def draw_streamlines(axes: Axes, section: Section, layout: Layout, velocity: Reals) -> None:
@@ -88,12 +97,11 @@ def draw_streamlines(axes: Axes, section: Section, layout: Layout, velocity: Rea
     )
 
 
-def draw_field(
-    axes: Axes, section: Section, raster: Raster, layout: Layout, name: str, values: Reals
-) -> None:
-    values = np.where(np.isfinite(values), np.clip(values, -LARGEST, LARGEST), np.nan)
+def draw_cells(
+    axes: Axes, section: Section, raster: Raster, layout: Layout, values: Reals
+) -> Drawn:
     is_vector = values.shape[1] > 1
-    image = raster.paint(np.linalg.norm(values, axis=1) if is_vector else values[:, 0])
+    image = raster.paint(as_scalar(values))
     # Pressure is singular in corners, and would spend the whole scale on a few cells.
     lowest, highest, overflow = colour_range(image[::3, ::3], 0 if is_vector else 0.25)
     if is_vector:
@@ -105,22 +113,43 @@ def draw_field(
     shown = axes.imshow(
         image, cmap=colours, vmin=lowest, vmax=highest, interpolation_stage="rgba", **place
     )
-    if len(section.interior) <= MOST_EDGES_DRAWN:
-        draw_segments(axes, section, section.interior, 0.3, 0.25)
     if values.shape[1] == 3:
         draw_streamlines(axes, section, layout, values)
-    draw_segments(axes, section, section.boundary, 0.9, 1)
+    return Drawn(shown, overflow, bool(np.isnan(image[raster.cells >= 0]).any()))
 
-    title = literal(TITLES.get(name, name))
-    if np.isnan(image[raster.cells >= 0]).any():
-        title += ", blank where not finite"
+
+def draw_walls(axes: Axes, section: Section, values: Reals) -> Drawn:
+    """Colours the boundary where the field is not zero, as it is on all that is no wall."""
+    by_segment = as_scalar(values[section.right])
+    walls = np.flatnonzero(by_segment != 0)
+    on_walls = by_segment[walls]
+    lines = draw_segments(axes, section, walls, linewidths=5, zorder=3, cmap="viridis")
+    lines.set(array=on_walls, clim=(0, np.nanmax(on_walls, initial=0) or 1))
+    return Drawn(lines, "neither", bool(np.isnan(on_walls).any()))
+
+
+def draw_field(
+    axes: Axes, section: Section, raster: Raster, layout: Layout, name: str, values: Reals
+) -> None:
+    values = np.where(np.isfinite(values), np.clip(values, -LARGEST, LARGEST), np.nan)
+    if name in WALL_FIELDS:
+        drawn = draw_walls(axes, section, values)
+    else:
+        drawn = draw_cells(axes, section, raster, layout, values)
+    if len(section.interior) <= MOST_EDGES_DRAWN:
+        draw_segments(axes, section, section.interior, colors=INK, linewidths=0.3, alpha=0.25)
+    draw_segments(axes, section, section.boundary, colors=INK, linewidths=0.9)
+
+    low, high = section.bounds
+    title = literal(TITLES.get(name, name)) + (", blank where not finite" if drawn.gaps else "")
     axes.set(title=title, xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     axes.set_box_aspect(layout.height / layout.width)
     axes.set_xlabel(f"{AXES[section.plane.spanned[0]]} (m)")
     axes.set_ylabel(f"{AXES[section.plane.spanned[1]]} (m)")
     axes.spines[:].set_visible(False)
     beside = axes.inset_axes([1 + 0.15 / layout.width, 0, 0.15 / layout.width, 1])
-    axes.figure.colorbar(shown, cax=beside, extend=overflow).outline.set_edgecolor(GRID)
+    bar = axes.figure.colorbar(drawn.colours, cax=beside, extend=drawn.overflow)
+    bar.outline.set_edgecolor(GRID)
 
 
 def draw_fields(
