@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
@@ -17,6 +18,8 @@ namespace {
 constexpr double secondsForAll = 2;
 constexpr double secondsForLower = 1;
 constexpr std::chrono::seconds untilEndedByLower(30);
+
+std::atomic<bool> endAskedByParent{false};
 
 void print(const std::string& error) {
   std::fflush(stdout);
@@ -52,8 +55,14 @@ int Launch::leave(int status, const std::string& error) {
     mpi::abort(status);
   }
   if (status != 0 && ranks_.isFirst()) print(error);
-  if (started_) mpi::finish();
+  // Open MPI's mpirun can deadlock if ranks that it is ending enter MPI_Finalize.
+  const bool beingEnded = endAskedByParent && std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr;
+  if (started_ && !ranks_.any(beingEnded)) mpi::finish();
   return status;
+}
+
+void Launch::noteEndAskedBy(int process) {
+  if (process == getppid()) endAskedByParent = true;
 }
 
 }  // namespace spindrift

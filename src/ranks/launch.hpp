@@ -18,6 +18,9 @@ class Launch {
   /// still at work they are ended, with this status. Returns the status to exit with.
   int leave(int status, const std::string& error);
 
+  /// For the handler of SIGINT and SIGTERM, with the process that sent the signal.
+  static void noteEndAskedBy(int process);
+
  private:
   Communicator ranks_;
   bool started_ = false;

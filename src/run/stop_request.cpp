@@ -3,31 +3,38 @@
 #include <atomic>
 #include <csignal>
 
+#include "ranks/launch.hpp"
+
 namespace spindrift {
 namespace {
 
 std::atomic<bool> stopRequested{false};
 
-void handleStopSignals(void (*handler)(int)) {
-  std::signal(SIGINT, handler);
-  std::signal(SIGTERM, handler);
+void releaseStopSignals() {
+  std::signal(SIGINT, SIG_DFL);
+  std::signal(SIGTERM, SIG_DFL);
 }
 
-void requestStop(int /*signal*/) {
+void requestStop(int /*signal*/, siginfo_t* origin, void* /*context*/) {
   stopRequested = true;
-  handleStopSignals(SIG_DFL);
+  Launch::noteEndAskedBy(origin->si_pid);
+  releaseStopSignals();
 }
 
 }  // namespace
 
 StopRequest::StopRequest() {
   stopRequested = false;
-  handleStopSignals(requestStop);
+  struct sigaction action = {};
+  action.sa_sigaction = requestStop;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
   std::signal(SIGUSR1, [](int /*signal*/) { stopRequested = true; });
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-StopRequest::~StopRequest() { handleStopSignals(SIG_DFL); }
+StopRequest::~StopRequest() { releaseStopSignals(); }
 
 bool StopRequest::made() const { return stopRequested; }
 
