@@ -82,7 +82,7 @@ def run_case(solver, mpirun, tmp_path):
         if ranks > 1:
             command = [*mpirun(ranks), *command]
         done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=600)
-        assert done.returncode == status, done.stderr
+        assert done.returncode == status or status is None, done.stderr
         return Run(solver, tmp_path / into, done.stdout, done.stderr)
 
     return run

@@ -21,7 +21,7 @@ from .process import BenchmarkError, call
 from .rows import ROOT, percent_difference
 from .tutorials import Tutorial, find_tutorials, prepare
 
-BAR = 1.0  # % of U, in the L2 norm
+BAR = 1.0  # % of U, or on a frozen flow of T, in the L2 norm
 BLOCKS_BAR = 1e-6  # of the domain's size
 
 
@@ -71,8 +71,13 @@ def copy_for_a_run(meshed: Path, into: Path) -> Path:
     return into
 
 
-def newest_velocity(case: Path) -> Path:
-    fields = (path for path in case.glob("[0-9]*/U") if not path.parent.name.startswith("0.or"))
+def compared_field(case: Path) -> str:
+    return "T" if "scalarTransportFoam" in (case / "system/controlDict").read_text() else "U"
+
+
+def newest_field(case: Path) -> Path:
+    found = case.glob(f"[0-9]*/{compared_field(case)}")
+    fields = (path for path in found if not path.parent.name.startswith("0.or"))
     return max(fields, key=lambda path: float(path.parent.name))
 
 
@@ -80,7 +85,8 @@ def difference(case: Path) -> float:
     with h5py.File(
         max((case / "results/fields").glob("*.h5"), key=lambda path: int(path.stem))
     ) as state:
-        return percent_difference(state["U"][:], read_vectors(newest_velocity(case)))
+        theirs = read_vectors(newest_field(case))
+        return percent_difference(state[compared_field(case)][:].reshape(theirs.shape), theirs)
 
 
 def compare_first_steps(options: argparse.Namespace, solver: str, case: Path) -> float:
@@ -96,7 +102,7 @@ def compare_first_steps(options: argparse.Namespace, solver: str, case: Path) ->
 
 def sensitivity(solver: str, first: Path, meshed: Path) -> float:
     """How much OpenFOAM's first steps change on a moved mesh, through rounding alone."""
-    unmoved = read_vectors(newest_velocity(first))
+    unmoved = read_vectors(newest_field(first))
     differences: list[float] = []
     for shift in ("(0.1 0 0)", "(0 0.1 0)", "(0 0 0.1)"):
         case = copy_for_a_run(meshed, first.with_name(f"moved{len(differences)}"))
@@ -105,7 +111,7 @@ def sensitivity(solver: str, first: Path, meshed: Path) -> float:
         shutil.copytree(meshed / "constant/polyMesh", case / "constant/polyMesh")
         call(["transformPoints", "-translate", shift], case)
         call([solver], case)
-        differences.append(percent_difference(read_vectors(newest_velocity(case)), unmoved))
+        differences.append(percent_difference(read_vectors(newest_field(case)), unmoved))
     return max(differences)
 
 
@@ -137,7 +143,9 @@ def run_within(solver: str, case: Path, seconds: float) -> str | None:
 
 def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row: Row) -> None:
     ours = shutil.copytree(case, case.with_name("ours"), symlinks=True)
-    last = "type writeObjects; libs (utilityFunctionObjects); objects (U); writeControl onEnd;"
+    last = (
+        'type writeObjects; libs (utilityFunctionObjects); objects ("(U|T)"); writeControl onEnd;'
+    )
     override(case / "system/controlDict", f"functions {{ last {{ {last} }} }}")
     log = run_within(solver, case, options.seconds)
     if log is None:

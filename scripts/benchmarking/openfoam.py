@@ -150,9 +150,10 @@ def run_icofoam(case: Path, steps: int, time_step: float, ranks: int) -> PeerRun
 
 
 def read_vectors(field: Path) -> NDArray[np.float64]:
-    """The cell values of a binary volVectorField."""
+    """The cell values of a binary volVectorField, or as one column those of a volScalarField."""
     data = field.read_bytes()
-    start = re.search(rb"internalField\s+nonuniform\s+List<vector>\s*(\d+)\s*\(", data)
+    start = re.search(rb"internalField\s+nonuniform\s+List<(vector|scalar)>\s*(\d+)\s*\(", data)
     if start is None or b"scalar=32" in data[: start.start()]:
-        raise BenchmarkError(f"{field} holds no list of double-precision vectors")
-    return np.frombuffer(data, np.float64, 3 * int(start[1]), start.end()).reshape(-1, 3)
+        raise BenchmarkError(f"{field} holds no list of double-precision values")
+    width = 3 if start[1] == b"vector" else 1
+    return np.frombuffer(data, np.float64, width * int(start[2]), start.end()).reshape(-1, width)

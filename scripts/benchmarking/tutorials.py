@@ -17,6 +17,7 @@ from .process import BenchmarkError
 SOLVERS = ("ico", "piso", "pimple", "simple", "porousSimple", "SRFSimple", "nonNewtonianIco")
 FOLDERS = [f"incompressible/{name}Foam" for name in SOLVERS]
 FOLDERS += ["basic/potentialFoam", "basic/scalarTransportFoam"]
+FOLDERS += [f"heatTransfer/buoyantBoussinesq{name}Foam" for name in ("Simple", "Pimple")]
 # These only check a case, or serve a run on several ranks.
 SKIPPED_TOOLS = ("checkMesh", "patchSummary", "decomposePar", "redistributePar", "reconstructPar")
 STOP = """#!/bin/sh
@@ -94,10 +95,8 @@ def run_until_solver(tutorial: Tutorial, case: Path, scratch: Path) -> None:
     solver = tutorial.application
     write_script(tools / solver, STOP.format(case=case, solver=shutil.which(solver)))
     for script in scratch.rglob("Allrun*"):
-        write_script(
-            script,
-            script.read_text().replace("runParallel", "runApplication").replace(" -processor", ""),
-        )
+        text = script.read_text().replace("runParallel", "runApplication")
+        write_script(script, text.replace(" -processor", "").replace("parallel=true", "parallel="))
     script = next(
         (path / "Allrun" for path in (case, case.parent) if (path / "Allrun").exists()),
         case / "Allrun",

@@ -202,6 +202,7 @@ void defineSample(CLI::App& command, const Communicator& ranks) {
 
 void definePlot(CLI::App& command, const Communicator& ranks) {
   const auto options = addResults<PlotOptions>(command);
+  command.get_option("RESULTS")->description("A results folder, or a case for its properties");
   addValue(command, "--output", "FILE.png", options->output, "Where the picture goes");
   addValue(command, "--field", "NAME", options->field, "The field to draw");
   addValue(command, "--slice", "PLANE", options->slice,
@@ -297,7 +298,7 @@ int spindriftMain(int argc, const char* const* argv) {
     defineImport(add("import", "Write an OpenFOAM case as YAML"), ranks);
     defineExport(add("export", "Write results as a case that OpenFOAM continues from"), ranks);
     defineSample(add("sample", "Tabulate a field at points, on a line or on a patch"), ranks);
-    definePlot(add("plot", "Draw the residuals and a field"), ranks);
+    definePlot(add("plot", "Draw the residuals and a field, or a case's properties"), ranks);
   };
   return execute(app, define, argc, argv);
 }

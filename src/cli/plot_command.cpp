@@ -3,17 +3,18 @@
 #include <fmt/ranges.h>
 
 #include <cstdio>
-#include <system_error>
 #include <vector>
 
+#include "cli/case_files.hpp"
+#include "config/property_curves.hpp"
 #include "io/table_file.hpp"
 #include "post/python.hpp"
 
 namespace spindrift {
 namespace {
 
-// The table as JSON, in a nameless file that stays open for Python. Its names need no escapes.
-std::string handOver(const std::filesystem::path& table) {
+// Its names need no escapes.
+std::string tableAsJson(const std::filesystem::path& table) {
   std::vector<Problem> warnings;
   const NumberRows rows = readTableFile(table, 1000000, warnings);
   for (const Problem& warning : warnings) fmt::print(stderr, "{}\n", describe(warning, "warning"));
@@ -24,15 +25,35 @@ std::string handOver(const std::filesystem::path& table) {
       values.push_back(rows.values[i]);
     columns.push_back(fmt::format("\"{}\": {}", rows.names[column], values));
   }
-  std::FILE* const file = std::tmpfile();
-  if (file == nullptr) throw std::system_error(errno, std::generic_category(), "no temporary file");
-  fmt::print(file, "{{{}}}", fmt::join(columns, ", "));
-  return fmt::format("/dev/fd/{}", fileno(file));
+  return fmt::format("{{{}}}", fmt::join(columns, ", "));
+}
+
+// Results hold a case.yaml too.
+bool isCase(const std::filesystem::path& path) {
+  if (is_regular_file(path)) return path.extension() == ".yaml" || path.extension() == ".yml";
+  return !exists(path / "history.h5") && !exists(path / "fields") &&
+         (exists(path / "case.yaml") || is_directory(path / "system"));
+}
+
+void plotProperties(const PlotOptions& options) {
+  if (!options.field.empty() || !options.slice.empty() || options.time ||
+      !options.reference.empty()) {
+    throw InputError({options.results.string()},
+                     "this is a case, and these options are for results",
+                     {"name the folder of its results"});
+  }
+  const Case loaded = loadCase(options.results);
+  printWarnings(loaded);
+  const std::filesystem::path output =
+      options.output.empty() ? loaded.folder / "properties.png" : options.output;
+  becomePython("plot.py", {"--results=" + loaded.folder.string(), "--output=" + output.string(),
+                           "--properties=" + handOver(describePropertyCurves(loaded))});
 }
 
 }  // namespace
 
 void plotCommand(const PlotOptions& options) {
+  if (isCase(options.results)) return plotProperties(options);
   // Each value is joined to its flag, so that none is taken for a flag itself.
   std::vector<std::string> arguments = {"--results=" + options.results.string()};
   if (!options.output.empty()) arguments.push_back("--output=" + options.output.string());
@@ -40,7 +61,7 @@ void plotCommand(const PlotOptions& options) {
   if (!options.slice.empty()) arguments.push_back("--slice=" + options.slice);
   if (!options.reference.empty()) {
     arguments.push_back("--reference=" + options.reference.string());
-    arguments.push_back("--reference-columns=" + handOver(options.reference));
+    arguments.push_back("--reference-columns=" + handOver(tableAsJson(options.reference)));
   }
   if (options.time) arguments.push_back(fmt::format("--time={}", *options.time));
   becomePython("plot.py", arguments);

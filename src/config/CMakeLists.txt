@@ -6,6 +6,7 @@ spindrift_layer(config
     listed_values.cpp mesh_section.cpp mesh_specs.cpp monitors_section.cpp overrides.cpp
     schemes_section.cpp selections.cpp solver_sections.cpp sources_section.cpp tables_section.cpp
     inflow_faces.cpp inflow_syntax.cpp turbulence_section.cpp turbulent_conditions.cpp
+    fluid_sections.cpp porous_zone.cpp property_curves.cpp property_syntax.cpp scalar_conditions.cpp
   PUBLIC spindrift::document spindrift::mesh spindrift::settings
   PRIVATE spindrift::compact spindrift::dictionary spindrift::importer spindrift::io spindrift::post spindrift::results
           nlohmann_json::nlohmann_json)

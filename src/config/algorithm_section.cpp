@@ -13,7 +13,8 @@ constexpr int maxOuterCorrectors = 10000;
 constexpr int maxIterations = 1000000000;
 constexpr std::int64_t maxExactInteger = std::int64_t{1} << 53;
 
-const Names transientKeys = {"time", "correctors", "outer_correctors", "outer_residuals"};
+const Names transientKeys = {"time", "correctors", "outer_correctors", "outer_residuals",
+                             "lag_viscosity"};
 const Names steadyKeys = {"iterations", "first_iteration", "converged",
                           "porosity",   "porosity_sweeps", "turbulence_step"};
 
@@ -58,9 +59,14 @@ void readPressureReference(const Entry& entry, PressureReference& reference) {
   section.read("value", reference.value, Range::Any);
 }
 
+Names withCarried(Names names, const FlowSettings& flow) {
+  for (const ScalarSettings& field : flow.scalars) names.push_back(field.name);
+  return names;
+}
+
 // SIMPLEC needs no relaxation of p, but without that of U its row sums would vanish.
 void readSteadyRelaxation(const Entry& solver, FlowSettings& flow) {
-  const Entry section = solver.section("relaxation", withModelFields({"U", "p"}, flow));
+  const Entry section = solver.section("relaxation", withScalars({"U", "p"}, flow));
   flow.relaxationU.factor = flow.simplec ? 0.9 : 0.7;
   flow.relaxationP.factor = flow.simplec ? 1 : 0.3;
   const auto read = [&](const std::string& name, double& factor) {
@@ -79,24 +85,26 @@ void readSteadyRelaxation(const Entry& solver, FlowSettings& flow) {
     field.relaxation.factor = 0.7;
     read(field.name, field.relaxation.factor);
   }
+  for (ScalarSettings& field : flow.scalars) read(field.name, field.relaxation.factor);
 }
 
 void readTransientRelaxation(const Entry& solver, FlowSettings& flow) {
-  const Entry section = solver["relaxation"].withKeys(withModelFields({"U", "p", "final"}, flow));
+  const Entry section = solver["relaxation"].withKeys(withScalars({"U", "p", "final"}, flow));
   const Names underFinal = {"move it under solver.relaxation.final"};
   section.refuse(withModelFields({}, flow), "this is solved only in the last outer corrector",
                  underFinal);
   if (flow.outerCorrectors == 1) {
-    section.refuse({"U", "p"}, "the only outer corrector is the last", underFinal);
+    section.refuse(withCarried({"U", "p"}, flow), "the only outer corrector is the last",
+                   underFinal);
   }
-  const Entry final = section["final"].withKeys(withModelFields({"U", "p"}, flow));
+  const Entry final = section["final"].withKeys(withScalars({"U", "p"}, flow));
   const auto read = [&](const std::string& name) {
     return Relaxation{section[name].number(Range::Factor).value_or(0),
                       final[name].number(Range::Factor).value_or(0)};
   };
   flow.relaxationU = read("U");
   flow.relaxationP = read("p");
-  for (ScalarSettings& field : flow.turbulence.fields) field.relaxation = read(field.name);
+  for (ScalarSettings* field : flow.allScalars()) field->relaxation = read(field->name);
 }
 
 // Its monitor is looked for with the monitors.
@@ -116,7 +124,7 @@ SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
   const Entry section = solver.orDefault("converged", "{residuals: 1e-5, plateau: 0.005}")
                             .withKeys({"residuals", "force", "plateau"});
   SteadyCriteria criteria;
-  const Names fields = withModelFields({"U", "p"}, flow);
+  const Names fields = withScalars({"U", "p"}, flow);
   if (const Entry residuals = section["residuals"]; residuals.is(Node::Kind::Map)) {
     residuals.withKeys(fields);
     for (const std::string& name : fields) {
@@ -129,8 +137,12 @@ SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
     for (const std::string& name : fields) criteria.residuals[name] = *limit;
     if (!flow.momentumPredictor) criteria.residuals.erase("U");
   }
+  for (const std::string& name : withModelFields({"U", "p"}, flow)) {
+    if (flow.frozen) criteria.residuals.erase(name);
+  }
   if (section["force"]) criteria.force = readSettledForce(section["force"]);
   criteria.plateau = section["plateau"].number(Range::Factor);
+  if (flow.frozen) criteria.plateau.reset();
   return criteria;
 }
 
@@ -166,7 +178,8 @@ void readSteady(const Entry& solver, Case& loaded) {
 
 void readPotential(const Entry& solver, Case& loaded) {
   for (const Names& keys :
-       {transientKeys, steadyKeys, Names{"momentum_predictor", "consistent", "relaxation"}}) {
+       {transientKeys, steadyKeys,
+        Names{"momentum_predictor", "consistent", "relaxation", "frozen_flow"}}) {
     solver.refuse(keys, "potential flow does not have this");
   }
   if (!loaded.flow.turbulence.isLaminar())
@@ -187,16 +200,19 @@ std::optional<Tolerance> readOuterLimit(const Entry& entry) {
 void readTransient(const Entry& solver, Case& loaded) {
   FlowSettings& flow = loaded.flow;
   solver.refuse(steadyKeys, "applies only to simple");
+  for (ScalarSettings& field : flow.scalars) field.relaxation = {};
   loaded.time = readTime(solver.required("time", "{end: 10, step: 0.01}"));
   solver.read("momentum_predictor", flow.momentumPredictor);
   solver.read("correctors", flow.correctors, 1, maxCorrectors);
   if (flow.algorithm == Algorithm::Piso) {
-    return solver.refuse({"outer_correctors", "outer_residuals", "consistent", "relaxation"},
-                         "piso does not have this", {"remove it, or use algorithm: pimple"});
+    return solver.refuse(
+        {"outer_correctors", "outer_residuals", "lag_viscosity", "consistent", "relaxation"},
+        "piso does not have this", {"remove it, or use algorithm: pimple"});
   }
   solver.read("outer_correctors", flow.outerCorrectors, 1, maxOuterCorrectors);
   if (flow.outerCorrectors == 1)
-    solver.refuse({"outer_residuals"}, "has no effect with one outer corrector");
+    solver.refuse({"outer_residuals", "lag_viscosity"}, "has no effect with one outer corrector");
+  flow.lagsViscosity = solver["lag_viscosity"].flag().value_or(false);
   const Entry limits = solver["outer_residuals"].withKeys({"U", "p"});
   flow.outerLimitU = readOuterLimit(limits["U"]);
   flow.outerLimitP = readOuterLimit(limits["p"]);
@@ -208,7 +224,7 @@ void readTransient(const Entry& solver, Case& loaded) {
 
 void readAlgorithm(const Entry& section, Case& loaded) {
   Names keys = {"algorithm",  "non_orthogonal_correctors", "momentum_predictor", "consistent",
-                "relaxation", "pressure_reference"};
+                "relaxation", "pressure_reference",        "frozen_flow"};
   for (const Names& more : {transientKeys, steadyKeys})
     keys.insert(keys.end(), more.begin(), more.end());
   const Names ofVolumes(keys.begin() + 1, keys.end());
@@ -232,6 +248,10 @@ void readAlgorithm(const Entry& section, Case& loaded) {
   const bool isPotential = flow.algorithm == Algorithm::Potential;
   if (isPotential) flow.nonOrthogonalCorrectors = 10;
   solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
+  flow.frozen = solver["frozen_flow"].flag().value_or(false);
+  if (flow.frozen && flow.scalars.empty() && !isPotential)
+    solver["frozen_flow"].error("leaves nothing to solve for",
+                                {"add scalars: {T: {diffusivity: 1e-3}}"});
   (isPotential ? readPotential : flow.isSteady() ? readSteady : readTransient)(solver, loaded);
   readPressureReference(solver["pressure_reference"], flow.pressureReference);
 }

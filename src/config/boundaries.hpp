@@ -20,6 +20,7 @@ struct Boundary {
   bool givesFlowRate = false;  ///< U's formula is yet to be divided by each patch's area.
   std::vector<Condition> turbulence = {};
   WallFunction wall = {};
+  std::vector<Condition> scalars = {};
 };
 
 /// The keys of a boundary that belong to one turbulence model or another.

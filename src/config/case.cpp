@@ -9,6 +9,7 @@
 #include "config/conditions.hpp"
 #include "config/direct_case.hpp"
 #include "config/flow_checks.hpp"
+#include "config/fluid_sections.hpp"
 #include "config/inflow_faces.hpp"
 #include "config/initial_defaults.hpp"
 #include "config/listed_values.hpp"
@@ -42,8 +43,9 @@ Entry readTopLevel(Node& document, Report& report, Case& loaded, Tables& tables)
                                     version, formatVersion),
                         {"use a newer Spindrift"})});
   }
-  root.withKeys({"format", "mesh", "fluid", "turbulence", "scalars", "tables", "boundaries",
-                 "initial", "sources", "solver", "schemes", "linear", "monitors", "output"});
+  root.withKeys({"format", "mesh", "fluid", "turbulence", "scalars", "buoyancy", "tables",
+                 "boundaries", "initial", "sources", "solver", "schemes", "linear", "monitors",
+                 "output"});
   tables = config::readTables(root["tables"], loaded);
   return root.withTables(tables);
 }
@@ -88,13 +90,19 @@ void partitionMesh(const Entry& root, Case& loaded) {
   loaded.joints = joinFaces(loaded.mesh, loaded.geometry);
 }
 
+config::Names scalarNames(const Entry& root) {
+  config::Names names;
+  for (const Entry& scalar : root["scalars"].members()) names.push_back(scalar.key());
+  return names;
+}
+
 // Each check runs unless something that it rests on is already known to be wrong.
 void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& loaded) {
   const Report& report = root.report();
   const std::size_t errorsBefore = report.errorCount();
   const Entry section = root.required("boundaries", "{walls: {type: wall}}");
   config::resolveListedFiles(section, loaded);
-  std::vector<Boundary> boundaries = config::readBoundaries(section);
+  std::vector<Boundary> boundaries = config::readBoundaries(section, scalarNames(root));
   for (Boundary& boundary : boundaries) config::readConditions(boundary, loaded.flow);
   if (!readMesh(root, ranks, loaded)) return;
 
@@ -116,13 +124,13 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   config::placeInflows(loaded, root.report());
   config::checkSolvable(root, loaded);
   config::readSources(root["sources"], loaded);
+  config::completeFluid(root, loaded);
   config::readMonitors(root, loaded);
 }
 
 void readMeshAlone(const Entry& root, const Communicator& ranks, Case& loaded) {
-  config::Names scalars;
-  for (const Entry& scalar : root["scalars"].members()) scalars.push_back(scalar.key());
-  const std::vector<Boundary> boundaries = config::readBoundaries(root["boundaries"], scalars);
+  const std::vector<Boundary> boundaries =
+      config::readBoundaries(root["boundaries"], scalarNames(root));
   if (!readMesh(root, ranks, loaded)) return;
   config::applyBoundaries(boundaries, loaded.mesh.patches);
   if (measureMesh(root, loaded) && root.report().errorCount() == 0) pairFaces(root, loaded);
@@ -142,7 +150,6 @@ void readCase(Node& document, Report& report, const Communicator& ranks,
   if (loaded.flow.algorithm == Algorithm::Dns) {
     config::readDirectCase(root, ranks, loaded);
   } else {
-    root.refuse({"scalars"}, "only dns carries scalars");
     readMeshAndBoundaries(root, ranks, loaded);
     if (report.errorCount() == 0) config::fillInitialDefaults(root["initial"], loaded);
   }

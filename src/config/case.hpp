@@ -28,6 +28,7 @@ struct MappedStart {
   double time = 0;
   std::vector<std::string> fields;
   Location where;
+  bool hasPrgh = false;  ///< Those results hold it, and it stands for their p.
 
   bool has(const std::string& field) const {
     return std::count(fields.begin(), fields.end(), field) > 0;

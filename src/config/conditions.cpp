@@ -118,6 +118,7 @@ void readConditions(Boundary& boundary, const FlowSettings& flow) {
   } else {
     Names keys = turbulenceKeys();
     keys.insert(keys.end(), {"U", "p", "fluctuations"});
+    for (const CarriedSettings& scalar : flow.scalars) keys.push_back(scalar.name);
     boundary.entry.refuse(
         keys, fmt::format("the type {} takes no conditions", nameOf(boundaryKinds, kind)),
         {"remove it, or make the patch a wall, an inlet or an outlet"});
@@ -129,6 +130,7 @@ void readConditions(Boundary& boundary, const FlowSettings& flow) {
   }
   readFluctuations(boundary, flow);
   readTurbulentConditions(boundary, flow);
+  readScalarConditions(boundary, flow);
 }
 
 FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geometry,
@@ -137,7 +139,8 @@ FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geome
   const std::size_t count = mesh.patches.size();
   const std::vector<Condition> none(count);
   FlowConditions conditions{none, none, std::vector(flow.turbulence.fields.size(), none),
-                            std::vector(count, withoutWall(flow))};
+                            std::vector(count, withoutWall(flow)),
+                            std::vector(flow.scalars.size(), none)};
   for (std::size_t i = 0; i < count; ++i) {
     const Patch& patch = mesh.patches[i];
     if (patch.isSymmetry()) conditions.U[i].type = ConditionType::Slip;
@@ -151,6 +154,8 @@ FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geome
     for (std::size_t field = 0; field < boundary.turbulence.size(); ++field) {
       conditions.turbulence[field][i] = boundary.turbulence[field];
     }
+    for (std::size_t field = 0; field < boundary.scalars.size(); ++field)
+      conditions.scalars[field][i] = boundary.scalars[field];
     conditions.walls[i] = boundary.wall;
   }
   return conditions;

@@ -12,6 +12,9 @@ void readConditions(Boundary& boundary, const FlowSettings& flow);
 /// The part of that for a turbulence model. U's condition must be known.
 void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow);
 
+/// And that for the carried scalars.
+void readScalarConditions(Boundary& boundary, const FlowSettings& flow);
+
 /// A patch without faces gets no condition, so that it cannot seem to fix the pressure.
 FlowConditions conditionsByPatch(const HostMesh& mesh, const MeshGeometry& geometry,
                                  const std::vector<const Boundary*>& byPatch,

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "config/boundaries.hpp"
+#include "config/fluid_sections.hpp"
 #include "config/mesh_section.hpp"
 #include "config/mesh_users.hpp"
 #include "config/selections.hpp"
@@ -16,24 +16,12 @@ namespace {
 
 constexpr std::size_t mostScalars = DirectSettings::mostScalars;
 
-// A scalar's name is a key beside others, and that of a dataset and of a column.
-bool isFreeName(const std::string& name) {
-  Names taken = turbulenceKeys();
-  taken.insert(taken.end(),
-               {"U",    "Ux",    "Uy",       "Uz",        "p",       "x",         "y",
-                "z",    "Q",     "nu",       "vorticity", "type",    "partner",   "from",
-                "span", "walls", "boundary", "restart",   "history", "statistics"});
-  const auto isPlain = [](unsigned char c) { return std::isalnum(c) != 0; };
-  return std::all_of(name.begin(), name.end(), isPlain) && name.find("Mean") == std::string::npos &&
-         std::count(taken.begin(), taken.end(), name) == 0;
-}
-
 void readFields(const Entry& root, Case& loaded, DirectSettings& settings) {
   const Entry fluid = root.required("fluid", "{nu: 1e-3}").withKeys({"nu"});
   loaded.flow.nu = fluid.required("nu", "1e-3").number(Range::NotNegative).value_or(0);
   for (const char* name : {"Ux", "Uy", "Uz"}) settings.fields.push_back({name, loaded.flow.nu});
   for (const Entry& scalar : namedMembers(root["scalars"])) {
-    if (!isFreeName(scalar.key())) {
+    if (!isFreeScalarName(scalar.key())) {
       scalar.error("this name is taken, or has more than letters and digits", {"for example T"});
     } else if (settings.fields.size() == 3 + mostScalars) {
       scalar.error(fmt::format("a case has at most {} scalars", mostScalars));
@@ -122,6 +110,7 @@ void readDirectCase(const Entry& root, const Communicator& ranks, Case& loaded) 
         "dns has no turbulence model",
         {"use piso or pimple, or schemes.spectral_viscosity for an implicit LES"});
   }
+  root.refuse({"buoyancy"}, "dns does not have this");
   root.refuse({"linear"}, "dns solves directly, without iterating");
   root["solver"].read("poisson", settings.poisson, poissonMethods);
   const Entry schemes = root.section("schemes", {"time", "spectral_viscosity"});

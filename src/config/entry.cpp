@@ -203,25 +203,34 @@ std::optional<bool> Entry::flag() const {
   return value;
 }
 
-std::optional<Expression> Entry::expression() const {
-  if (!expect(Kind::Scalar, is(Kind::Map) ? "a number, or a formula (in quotes if it holds a ':')"
-                                          : "a number")) {
-    return std::nullopt;
-  }
+const Tables& Entry::tables() const {
+  static const Tables none;
+  return tables_ != nullptr ? *tables_ : none;
+}
+
+std::optional<Expression> Entry::formula(const std::string& text,
+                                         const Variables& variables) const {
   Location start = where();
+  if (!is(Kind::Scalar)) start.column = 0;
   if (node_->quoted && start.column > 0) ++start.column;
-  Expression parsed;
   try {
-    parsed = tables_ != nullptr ? Expression::parse(node_->text, start, *tables_)
-                                : Expression::parse(node_->text, start);
+    return Expression::parse(text, start, tables(), variables);
   } catch (const InputError& failure) {
     const Problem& cause = failure.problems().front();
     report_->error({cause.where, problem(cause.message).message, cause.hints});
     return std::nullopt;
   }
-  if (!parsed.isConstant()) return parsed;
+}
 
-  const double value = parsed(Vec3{}, 0);
+std::optional<Expression> Entry::expression(const Variables& variables) const {
+  if (!expect(Kind::Scalar, is(Kind::Map) ? "a number, or a formula (in quotes if it holds a ':')"
+                                          : "a number")) {
+    return std::nullopt;
+  }
+  std::optional<Expression> parsed = formula(node_->text, variables);
+  if (!parsed || !parsed->isConstant()) return parsed;
+
+  const double value = (*parsed)(Vec3{}, 0);
   if (!std::isfinite(value)) {
     error(quote(node_->text) + " is not a finite number");
     return std::nullopt;

@@ -46,6 +46,9 @@ class Entry {
   const std::string& key() const { return node_->key; }
   const Location& keyWhere() const { return node_->keyWhere; }
   Location where() const;
+  const Tables& tables() const;
+  /// The keys that lead here, joined by dots.
+  const std::string& name() const { return path_; }
   Report& report() const { return *report_; }
 
   /// A problem at this value, whose message starts with its path.
@@ -75,7 +78,9 @@ class Entry {
   std::optional<std::filesystem::path> path(const std::filesystem::path& folder,
                                             const Names& hints = {}) const;
   std::optional<bool> flag() const;
-  std::optional<Expression> expression() const;
+  std::optional<Expression> expression(const Variables& variables = {}) const;
+  /// A formula that stands for this entry. It may call the entry's tables.
+  std::optional<Expression> formula(const std::string& text, const Variables& variables) const;
   std::optional<double> number(Range range = Range::Any) const;
   std::optional<std::int64_t> integer(std::int64_t min, std::int64_t max) const;
   std::optional<Index> index(Index min = 0, Index max = std::numeric_limits<Index>::max()) const;

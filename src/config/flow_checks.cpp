@@ -104,7 +104,8 @@ bool checkField(const Given& given, double time, bool atStart, const std::array<
   return true;
 }
 
-void checkSign(const Given& given, double time, bool mayBeZero, Report& report) {
+void checkSign(const Given& given, double time, bool mayBeZero, const Names& hints,
+               Report& report) {
   const Expression& formula = given.formulas.front();
   Extreme least{HUGE_VAL};
   for (std::size_t i = 0; i < given.places.count; ++i) {
@@ -119,7 +120,7 @@ void checkSign(const Given& given, double time, bool mayBeZero, Report& report) 
       {given.where,
        fmt::format("{}: must be {} 0, but is {:.6g} at {}", given.name,
                    mayBeZero ? "at least" : "greater than", least.value, describe(least.position)),
-       {"the model divides by its fields, and cannot raise them from nothing"}});
+       hints});
 }
 
 struct Flux {
@@ -249,7 +250,9 @@ void checkTurbulence(const Entry& initial, const Places& cells, const Case& load
   Report& report = initial.report();
   const double start = loaded.time.start;
   const auto check = [&](const Given& given, bool mayBeZero) {
-    if (checkField(given, start, true, {}, report)) checkSign(given, start, mayBeZero, report);
+    if (checkField(given, start, true, {}, report))
+      checkSign(given, start, mayBeZero,
+                {"the model divides by its fields, and cannot raise them from nothing"}, report);
   };
   std::vector<bool> broken(loaded.mesh.patches.size());  // A later field may follow from the first.
   for (std::size_t f = 0; f < loaded.flow.turbulence.fields.size(); ++f) {
@@ -271,6 +274,29 @@ void checkTurbulence(const Entry& initial, const Places& cells, const Case& load
   }
 }
 
+void checkScalars(const Entry& initial, const Places& cells, const Case& loaded) {
+  Report& report = initial.report();
+  const double start = loaded.time.start;
+  for (std::size_t f = 0; f < loaded.flow.scalars.size(); ++f) {
+    const ScalarSettings& field = loaded.flow.scalars[f];
+    checkField({"initial." + field.name, initial[field.name].where(), {field.initial}, cells},
+               start, true, {}, report);
+    for (const std::size_t i : physicalPatches(loaded.mesh)) {
+      const Patch& patch = loaded.mesh.patches[i];
+      const Condition& condition = loaded.conditions.scalars[f][i];
+      Given given{fmt::format("boundaries.{}.{}", patch.name, field.name), condition.where,
+                  condition.value, facesOf(patch, loaded)};
+      checkField(given, start, true, {}, report);
+      if (condition.coefficient.empty()) continue;
+      given.name += ".coefficient";
+      given.formulas = condition.coefficient;
+      if (!checkField(given, start, true, {}, report)) continue;
+      for (const double time : timesToCheck(loaded.time, dependOnTime(given.formulas)))
+        checkSign(given, time, true, {}, report);
+    }
+  }
+}
+
 }  // namespace
 
 void checkValues(const Entry& root, const Case& loaded) {
@@ -286,6 +312,7 @@ void checkValues(const Entry& root, const Case& loaded) {
     checkField(given, loaded.time.start, true, solved, report);
   }
   checkTurbulence(initial, cells, loaded);
+  checkScalars(initial, cells, loaded);
 
   for (const std::size_t i : physicalPatches(loaded.mesh)) {
     const Patch& patch = loaded.mesh.patches[i];

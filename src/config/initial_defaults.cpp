@@ -67,6 +67,17 @@ double meanInflow(const Case& loaded, const std::vector<Condition>& byPatch, dou
   });
 }
 
+double meanGivenValue(const Case& loaded, const std::vector<Condition>& byPatch) {
+  return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
+    const Condition& condition = byPatch[patch];
+    if (condition.type == ConditionType::FixedGradient || condition.type == ConditionType::Flux ||
+        condition.value.empty()) {
+      return std::nullopt;
+    }
+    return condition.at(0, face, loaded.geometry.faceCentres[face], loaded.time.start);
+  });
+}
+
 }  // namespace
 
 void fillInitialDefaults(const Entry& initial, Case& loaded) {
@@ -94,6 +105,13 @@ void fillInitialDefaults(const Entry& initial, Case& loaded) {
           {fmt::format("add initial: {{{}: ...}}", field.name)});
     }
     field.initial = Expression(mean);
+    initial.orDefault(field.name, field.initial.text());
+  }
+  for (std::size_t i = 0; i < flow.scalars.size(); ++i) {
+    ScalarSettings& field = flow.scalars[i];
+    if (initial[field.name] || loaded.mapped.has(field.name)) continue;
+    if (!flow.isSteady()) initial.required(field.name, "0");
+    field.initial = Expression(meanGivenValue(loaded, loaded.conditions.scalars[i]));
     initial.orDefault(field.name, field.initial.text());
   }
 }

@@ -17,6 +17,7 @@ void readMappedStart(const Entry& initial, const Names& fields, Case& loaded) {
   if (!results || !initial.report().attempt([&] { state = listState(*results, time); })) return;
 
   loaded.mapped = {*results, state.time, {}, from.where()};
+  loaded.mapped.hasPrgh = std::count(state.fields.begin(), state.fields.end(), "p_rgh") > 0;
   loaded.otherInputs.push_back(ResultsFolder(*results).mesh());
   initial.orDefault("from_time", fmt::to_string(state.time));
   for (const std::string& name : fields) {
@@ -36,12 +37,19 @@ void readMappedStart(const Entry& initial, const Names& fields, Case& loaded) {
 // What is left out is filled in once the boundaries are known.
 void readInitial(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  const Entry initial = root.section(
-      "initial",
-      withModelFields({"U", "p", "phi", "relative_flux", "potential_flow", "from", "from_time"},
-                      flow));
-  readMappedStart(initial, withModelFields({"U", "p"}, flow), loaded);
+  const Entry initial =
+      root.section("initial", withScalars({"U", "p", "phi", "relative_flux", "potential_flow",
+                                           "hydrostatic", "from", "from_time"},
+                                          flow));
+  readMappedStart(initial, withScalars({"U", "p"}, flow), loaded);
   flow.potentialStart = flow.algorithm == Algorithm::Simple && !initial["U"] && !initial["from"];
+  if (flow.frozen) flow.potentialStart = !initial["phi"];
+  if (flow.buoyancy && !flow.solvesForPrgh()) {
+    flow.buoyancy->hydrostaticStart = !initial["p"] && !loaded.mapped.has("p");
+    initial.read("hydrostatic", flow.buoyancy->hydrostaticStart);
+  } else {
+    initial.refuse({"hydrostatic"}, "needs buoyancy, with its balanced pressure");
+  }
   initial.read("potential_flow", flow.potentialStart);
   if (flow.potentialStart)
     initial.refuse({"phi"}, "has no effect, as potential_flow sets the fluxes");
@@ -55,8 +63,8 @@ void readInitial(const Entry& root, Case& loaded) {
     flow.initialU[i] = U[i].expression().value_or(Expression());
   }
   flow.initialP = formulas("p").expression().value_or(Expression());
-  for (ScalarSettings& field : flow.turbulence.fields) {
-    field.initial = formulas(field.name).expression().value_or(Expression(1));
+  for (ScalarSettings* field : flow.allScalars()) {
+    field->initial = formulas(field->name).expression().value_or(Expression(1));
   }
 }
 

@@ -145,9 +145,14 @@ void readSolver(const Entry& linear, const std::string& field, bool steady,
 }  // namespace
 
 void readLinear(const Entry& root, FlowSettings& flow) {
-  const Entry linear = root.section("linear", withModelFields({"p", "U"}, flow));
+  const Entry linear = root.section("linear", withScalars({"p", "U"}, flow));
   readSolver(linear, "p", flow.isSteady(), flow.linearP);
   readSolver(linear, "U", flow.isSteady(), flow.linearU);
+  for (ScalarSettings& field : flow.scalars) {
+    // Unless it is relaxed, sweeps would be slow.
+    if (flow.isSteady()) linear.orDefault(field.name, "{}").orDefault("method", "bicgstab");
+    readSolver(linear, field.name, flow.isSteady(), field.linear);
+  }
   for (ScalarSettings& field : flow.turbulence.fields) {
     readSolver(linear, field.name, flow.isSteady(), field.linear);
   }

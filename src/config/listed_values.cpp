@@ -11,6 +11,7 @@
 #include "dictionary/field_values.hpp"
 #include "dictionary/reader.hpp"
 #include "io/foam_file.hpp"
+#include "io/table_file.hpp"
 #include "ranks/blocks.hpp"
 
 namespace spindrift::config {
@@ -27,6 +28,21 @@ class FieldFiles {
     return deal(mesh_.globalCellIds, width, [&] {
       return foam::fieldValues(open(file).at("internalField"), width, mesh_.wholeSizes().cells,
                                "cells");
+    });
+  }
+
+  std::vector<double> ofColumn(const fs::path& file) {
+    const auto cells = static_cast<std::size_t>(mesh_.wholeSizes().cells);
+    return deal(mesh_.globalCellIds, 1, [&] {
+      std::vector<Problem> units;
+      NumberRows rows = readTableFile(file, cells, units);
+      if (!units.empty()) throw InputError(units);
+      if (rows.size() == cells && rows.names.size() == 1) return std::move(rows.values);
+      throw InputError(
+          rows.where,
+          fmt::format(
+              "expected one column with a row for each of the {} cells, found {} with {} rows",
+              cells, rows.names.size(), rows.size()));
     });
   }
 
@@ -95,8 +111,10 @@ class FieldFiles {
 };
 
 void requireNoNegatives(const std::vector<double>& values, const std::string& field,
-                        const Location& where, const Communicator& ranks) {
-  if (field == "U" || field == "p") return;
+                        const Location& where, const Case& loaded) {
+  const Names ofModel = withModelFields({}, loaded.flow);
+  if (std::count(ofModel.begin(), ofModel.end(), field) == 0) return;
+  const Communicator& ranks = loaded.mesh.ranks;
   const double least =
       ranks.smallest(values.empty() ? 0 : *std::min_element(values.begin(), values.end()));
   if (least < 0)
@@ -127,7 +145,7 @@ void readConditionValues(FieldFiles& files, const std::string& field,
         files.ofPatch(*condition.listed, patch, static_cast<int>(condition.value.size()));
     condition.firstFace = patch.start;
     if (condition.type != ConditionType::FixedGradient)
-      requireNoNegatives(condition.factors, field, condition.where, loaded.mesh.ranks);
+      requireNoNegatives(condition.factors, field, condition.where, loaded);
     if (condition.value.size() == 3)
       keepSolvedDirections(condition.factors, condition.where, loaded);
     for (double& factor : condition.factors) factor = std::pow(factor, condition.listed->power);
@@ -147,7 +165,8 @@ bool readListedValues(const Entry& initial, Case& loaded) {
   Report& report = initial.report();
   const std::size_t errorsBefore = report.errorCount();
   FieldFiles files(loaded.mesh);
-  const Names fields = withModelFields({"U", "p"}, loaded.flow);
+  const Names fields = withScalars({"U", "p"}, loaded.flow);
+  const std::size_t firstCarried = fields.size() - loaded.flow.scalars.size();
   for (std::size_t f = 0; f <= fields.size(); ++f) {
     const std::string name = f < fields.size() ? fields[f] : "phi";
     const Entry given = initial[name];
@@ -161,17 +180,23 @@ bool readListedValues(const Entry& initial, Case& loaded) {
       if (name == "phi") return;
       FlowConditions& conditions = loaded.conditions;
       readConditionValues(files, name,
-                          f == 0   ? conditions.U
-                          : f == 1 ? conditions.p
-                                   : conditions.turbulence[f - 2],
+                          f == 0             ? conditions.U
+                          : f == 1           ? conditions.p
+                          : f < firstCarried ? conditions.turbulence[f - 2]
+                                             : conditions.scalars[f - firstCarried],
                           loaded);
       if (!file) return;
       std::vector<double>& values = loaded.listedStart[name] = files.ofCells(*file, f == 0 ? 3 : 1);
-      requireNoNegatives(values, name, given.where(), loaded.mesh.ranks);
+      requireNoNegatives(values, name, given.where(), loaded);
       if (f == 0) keepSolvedDirections(values, given.where(), loaded);
     });
   }
   return report.errorCount() == errorsBefore;
+}
+
+std::vector<double> readCellValues(const fs::path& file, const HostMesh& mesh) {
+  FieldFiles files(mesh);
+  return file.extension() == ".csv" ? files.ofColumn(file) : files.ofCells(file, 1);
 }
 
 std::vector<Index> readCellSet(const fs::path& file, const HostMesh& mesh) {

@@ -14,6 +14,10 @@ void resolveListedFiles(const Entry& boundaries, Case& loaded);
 /// error.
 bool readListedValues(const Entry& initial, Case& loaded);
 
+/// A number for each of this rank's cells, from an OpenFOAM field or from one column in a .csv
+/// file. Throws InputError.
+std::vector<double> readCellValues(const std::filesystem::path& file, const HostMesh& mesh);
+
 /// The cells that a cellSet file lists. Throws InputError.
 std::vector<Index> readCellSet(const std::filesystem::path& file, const HostMesh& mesh);
 

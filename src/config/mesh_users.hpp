@@ -9,6 +9,9 @@ namespace spindrift::config {
 
 void readSources(const Entry& section, Case& loaded);
 
+/// The part of that for a source of the type porosity, whose cells are known.
+void readPorousZone(const Entry& entry, Case& loaded, SourceSettings& zone);
+
 /// Also finds the monitor that solver.converged.force names. It comes after the sources.
 void readMonitors(const Entry& root, Case& loaded);
 

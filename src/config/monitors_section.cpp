@@ -70,6 +70,17 @@ void readProbes(const Entry& entry, Case& loaded) {
   }
 }
 
+void readBulk(const Entry& entry, const Case& loaded, MonitorSettings& monitor) {
+  Names keys = {"type", "patches"};
+  keys.insert(keys.end(), cellSelectionKeys.begin(), cellSelectionKeys.end());
+  if (entry.withKeys(keys)["patches"]) {
+    entry.refuse(cellSelectionKeys, "give patches or cells, not both");
+    monitor.patches = readPatches(entry, loaded.mesh);
+  } else {
+    monitor.cells = selectCells(entry, loaded);
+  }
+}
+
 MonitorSettings readMonitor(const Entry& entry, MonitorType type, const Case& loaded) {
   MonitorSettings monitor{entry.key(), type};
   switch (type) {
@@ -81,7 +92,11 @@ MonitorSettings readMonitor(const Entry& entry, MonitorType type, const Case& lo
       break;
     case MonitorType::FlowRate:
     case MonitorType::PatchAverage:
+    case MonitorType::WallFlux:
       monitor.patches = readPatches(entry.withKeys({"type", "patches"}), loaded.mesh);
+      break;
+    case MonitorType::Bulk:
+      readBulk(entry, loaded, monitor);
       break;
     case MonitorType::Probe:
       monitor.cell =
@@ -147,10 +162,14 @@ void readMonitors(const Entry& root, Case& loaded) {
     if (root["sources"][entry.key()])
       entry.error("a source has this name too", {"rename one of them"});
     const auto type = entry.required("type", "forces").choice(monitorTypes);
-    if (loaded.direct && (type == MonitorType::Forces || type == MonitorType::FlowRate ||
-                          type == MonitorType::PatchAverage)) {
+    const bool ofScalars = type == MonitorType::WallFlux || type == MonitorType::Bulk;
+    if (entry.key() == outsideTables) entry.error("this name is taken");
+    if (loaded.direct && (ofScalars || type == MonitorType::Forces ||
+                          type == MonitorType::FlowRate || type == MonitorType::PatchAverage)) {
       entry["type"].error("dns does not have this",
                           {"it has kinetic_energy, profiles, spectrum, probe and extremes"});
+    } else if (ofScalars && loaded.flow.scalars.empty()) {
+      entry["type"].error("there is no scalar to watch", {"add scalars: {T: {prandtl: 0.7}}"});
     } else if (type == MonitorType::Probe && entry["points"]) {
       readProbes(entry, loaded);
     } else if (type) {

@@ -200,14 +200,14 @@ void readVelocityConvection(const Entry& entry, FlowSettings& flow) {
 void readGradients(const Entry& entry, FlowSettings& flow) {
   Schemes& schemes = flow.schemes;
   const bool byField = entry.is(Node::Kind::Map);
-  if (byField) entry.withKeys(withModelFields({"default", "U", "p"}, flow));
+  if (byField) entry.withKeys(withScalars({"default", "U", "p"}, flow));
   schemes.gradient = readGradient(byField ? entry.orDefault("default", "gauss") : entry);
   const auto gradientOf = [&](const std::string& field) {
     return byField && entry[field] ? readGradient(entry[field]) : schemes.gradient;
   };
   schemes.gradientU = gradientOf("U");
   schemes.gradientP = gradientOf("p");
-  for (ScalarSettings& field : flow.turbulence.fields) field.gradient = gradientOf(field.name);
+  for (ScalarSettings* field : flow.allScalars()) field->gradient = gradientOf(field->name);
 }
 
 }  // namespace
@@ -230,19 +230,33 @@ void readSchemes(const Entry& root, FlowSettings& flow) {
   const bool coarse = flow.isSteady() || (!flow.turbulence.isLaminar() && !resolved);
   const std::string fine = resolved && !isSubgrid(flow.turbulence.model) ? "LUST" : "linear";
   const std::string bounded = flow.isSteady() ? "bounded " : "";
-  const Entry convection = section.section("convection", withModelFields({"U"}, flow));
+  const Entry convection = section.section("convection", withScalars({"U"}, flow));
   readVelocityConvection(convection.orDefault("U", coarse ? bounded + "linearUpwind" : fine), flow);
   for (ScalarSettings& field : flow.turbulence.fields) {
     field.convection = readConvection(
         convection.orDefault(field.name, resolved ? "limitedLinear 1" : bounded + "upwind"),
         field.name);
   }
+  // A limiter on the faces keeps steady iterations from settling.
+  const char* const carried =
+      flow.isSteady() ? "bounded linearUpwind cellLimited gauss 1" : "limitedLinear 1";
+  for (ScalarSettings& field : flow.scalars)
+    field.convection = readConvection(convection.orDefault(field.name, carried), field.name);
   readLaplacian(section.orDefault("laplacian", "corrected"), schemes);
+  // A limiter would set the shear rate to zero at every peak of a component.
+  const bool limits = coarse && !(flow.viscosity && flow.viscosity->dependsOn(local::ShearRate));
   readGradients(
-      section.orDefault("gradient", coarse ? "{default: gauss, U: cellLimited gauss 1}" : "gauss"),
+      section.orDefault("gradient", limits ? "{default: gauss, U: cellLimited gauss 1}" : "gauss"),
       flow);
-  schemes.transposedStress = flow.algorithm != Algorithm::Piso || !flow.turbulence.isLaminar();
-  section.read("transposed_stress", schemes.transposedStress);
+  schemes.transposedStress =
+      flow.algorithm != Algorithm::Piso || !flow.turbulence.isLaminar() || flow.viscosity;
+  const Entry stress = section["transposed_stress"];
+  schemes.viscosityGradient =
+      stress.is(Node::Kind::Scalar) && stress.text() == "viscosity_gradient";
+  if (!schemes.viscosityGradient)
+    return section.read("transposed_stress", schemes.transposedStress);
+  schemes.transposedStress = false;
+  if (!flow.turbulence.isLaminar()) stress.error("this form is for laminar flow", {"use true"});
 }
 
 }  // namespace spindrift::config

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "config/fluid_sections.hpp"
+
 namespace spindrift::config {
 
 void readOutput(const Entry& root, Case& loaded) {
@@ -13,6 +15,9 @@ void readOutput(const Entry& root, Case& loaded) {
   output.everySteps = section["every_steps"].index(1);
   for (const Entry& item : section["fields"].items()) {
     if (const auto field = item.choice(derivedFields)) output.fields.push_back(*field);
+    if (!output.fields.empty() && output.fields.back() == DerivedField::WallFlux &&
+        !root["scalars"])
+      item.error("there is no scalar to have a flux");
   }
   output.meansFrom = section["means_from"].number();
   if (output.meansFrom && *output.meansFrom >= loaded.time.end) {
@@ -26,9 +31,16 @@ Names withModelFields(Names names, const FlowSettings& flow) {
   return names;
 }
 
+Names withScalars(Names names, const FlowSettings& flow) {
+  for (const ScalarSettings* field : flow.allScalars()) names.push_back(field->name);
+  return names;
+}
+
 void readSolverSections(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
   readTurbulence(root, flow.turbulence);
+  const Entry algorithm = root["solver"]["algorithm"];
+  if (!algorithm.is(Node::Kind::Scalar) || algorithm.text() != "dns") readScalarNames(root, flow);
   readAlgorithm(
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),
@@ -40,10 +52,9 @@ void readSolverSections(const Entry& root, Case& loaded) {
         {"use piso or pimple, or a Reynolds-averaged model such as kOmegaSST"});
   }
   if (flow.algorithm == Algorithm::Potential) {
-    root.refuse({"fluid", "sources"}, "potential flow does not have this");
+    root.refuse({"fluid", "scalars", "buoyancy", "sources"}, "potential flow does not have this");
   } else {
-    const Entry fluid = root.required("fluid", "{nu: 1e-3}").withKeys({"nu"});
-    flow.nu = fluid.required("nu", "1e-3").number(Range::Positive).value_or(1);
+    readFluid(root, loaded);
   }
   readInitial(root, loaded);
   readSchemes(root, flow);

@@ -5,8 +5,8 @@
 
 namespace spindrift::config {
 
-/// Reads the sections fluid, turbulence, initial, solver, schemes, linear and output. The defaults
-/// follow the algorithm. With dns it stops after the solver.
+/// Reads the sections fluid, scalars, buoyancy, turbulence, initial, solver, schemes, linear and
+/// output. The defaults follow the algorithm. With dns it stops after the solver.
 void readSolverSections(const Entry& root, Case& loaded);
 
 void readTurbulence(const Entry& root, TurbulenceSettings& turbulence);
@@ -24,5 +24,7 @@ void readMappedStart(const Entry& initial, const Names& fields, Case& loaded);
 
 /// These names, and then those of the model's fields.
 Names withModelFields(Names names, const FlowSettings& flow);
+/// And last those of the carried scalars.
+Names withScalars(Names names, const FlowSettings& flow);
 
 }  // namespace spindrift::config

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "config/condition_syntax.hpp"
+#include "config/fluid_sections.hpp"
 #include "config/mesh_users.hpp"
 #include "config/selections.hpp"
 #include "config/solver_sections.hpp"
@@ -82,32 +82,6 @@ void readRotatingFrame(const Entry& entry, const Case& loaded, SourceSettings& f
   }
 }
 
-// The sum over the principal axes of loss e e.
-std::array<Vec3, 3> readLoss(const Entry& entry, const std::array<Vec3, 3>& axes) {
-  std::array<Vec3, 3> tensor{};
-  const std::vector<Entry> items =
-      entry.is(Node::Kind::List) ? entry.items(3) : std::vector(3, entry);
-  double loss = 0;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i == 0 || entry.is(Node::Kind::List))
-      loss = items[i].number(Range::NotNegative).value_or(0);
-    for (int row = 0; row < 3; ++row) tensor[row] += (loss * axes[i][row]) * axes[i];
-  }
-  return tensor;
-}
-
-void readPorosity(const Entry& entry, SourceSettings& porosity) {
-  withOwnKeys(entry, {"darcy", "forchheimer", "e1", "e2"});
-  if (entry.countOf({"darcy", "forchheimer"}) == 0) entry.required("darcy", "[1e6, 1e8, 1e8]");
-  const Vec3 first = entry.orDefault("e1", "[1, 0, 0]").direction().value_or(Vec3{1, 0, 0});
-  const Vec3 second = entry.orDefault("e2", "[0, 1, 0]").direction().value_or(Vec3{0, 1, 0});
-  const Vec3 third = cross(first, second);
-  if (norm(third) < 1e-6) return entry["e2"].error("must not lie along e1");
-  const std::array<Vec3, 3> axes = {first, cross(third, first) / norm(third), third / norm(third)};
-  porosity.viscousLoss = readLoss(entry.orDefault("darcy", "0"), axes);
-  porosity.inertialLoss = readLoss(entry.orDefault("forchheimer", "0"), axes);
-}
-
 void readMeanVelocity(const Entry& entry, const Case& loaded, SourceSettings& source) {
   const Entry U = withOwnKeys(entry, {"U", "correct_predictor"}).required("U", "[1, 0, 0]");
   source.correctsPredictor = entry["correct_predictor"].flag().value_or(false);
@@ -121,7 +95,6 @@ void checkGain(const Entry& entry, const Case& loaded, const SourceSettings& sou
   const std::vector<Expression>& formulas = source.explicitPart;
   Vec3 largest{};
   for (std::size_t c = 0; c < formulas.size(); ++c) {
-    if (formulas[c].dependsOnTime()) return entry.error("a source cannot depend on t");
     double size = 0;
     for (const Index cell : source.cells) {
       const double value = formulas[c](loaded.geometry.cellCentres[cell], 0);
@@ -136,24 +109,47 @@ void checkGain(const Entry& entry, const Case& loaded, const SourceSettings& sou
   }
 }
 
-void readVolumetric(const Entry& entry, const Case& loaded, SourceSettings& source) {
-  withOwnKeys(entry, {"field", "explicit", "implicit", "total"});
-  const Names fields = withModelFields({"U"}, loaded.flow);
+// What depends on the place alone is evaluated once.
+void readGain(const Entry& entry, Case& loaded, SourceSettings& source) {
+  if (!entry) return;
+  std::vector<PropertySettings> gains;
+  bool isLocal = false;
+  for (const Entry& item : source.field == "U" ? entry.items(3) : std::vector{entry}) {
+    const PropertySettings& gain =
+        gains.emplace_back(readProperty(item, rulesFor(loaded.flow, {}), loaded));
+    const Expression& formula = gain.materials.front().formula;
+    isLocal = isLocal || gain.materials.size() > 1 || formula.dependsOnTime() ||
+              formula.dependsOnVariables() || !formula.tableCalls().empty();
+  }
+  Vec3 acts{};
+  for (std::size_t c = 0; c < gains.size(); ++c) {
+    if (!isLocal) source.explicitPart.push_back(gains[c].materials.front().formula);
+    placeProperty(gains[c], loaded, entry.report());
+    acts[static_cast<int>(c)] = gains[c].constant() == 0.0 ? 0 : 1;
+  }
+  if (!isLocal) return checkGain(entry, loaded, source);
+  if (gains.size() == 3 && partAlong(acts, loaded, false) > 0)
+    entry.error("has a part along an empty direction");
+  source.localGain = std::move(gains);
+}
+
+void readVolumetric(const Entry& entry, Case& loaded, SourceSettings& source) {
+  withOwnKeys(entry, {"field", "explicit", "implicit", "total", "linearise"});
+  const Names fields = withScalars({"U"}, loaded.flow);
   const std::optional<std::size_t> field = entry.orDefault("field", "U").oneOf(fields);
   if (!field) return;
   source.field = fields[*field];
   if (entry.countOf({"explicit", "implicit"}) == 0)
     entry.required("explicit", *field == 0 ? "[1, 0, 0]" : "1");
-  if (const auto gain = readFormulas({}, entry["explicit"], *field == 0))
-    source.explicitPart = gain->value;
+  readGain(entry["explicit"], loaded, source);
   source.implicitPart = entry["implicit"].number().value_or(0);
-  checkGain(entry["explicit"], loaded, source);
   if (!entry["total"].flag().value_or(false)) return;
   double volume = 0;
   for (const Index cell : source.cells) volume += loaded.geometry.cellVolumes[cell];
   volume = loaded.mesh.ranks.sum(volume);
   for (Expression& formula : source.explicitPart) formula = formula.times(Expression(1 / volume));
   source.implicitPart /= volume;
+  source.gainScale = 1 / volume;
 }
 
 }  // namespace
@@ -173,7 +169,9 @@ void readSources(const Entry& section, Case& loaded) {
       }
       for (const Index cell : source.cells) turning[cell] = true;
     } else if (type == SourceType::Porosity) {
-      readPorosity(entry, source);
+      withOwnKeys(entry,
+                  {"darcy", "permeability", "forchheimer", "porosity", "e1", "e2", "linearise"});
+      readPorousZone(entry, loaded, source);
     } else if (type == SourceType::MeanVelocity) {
       readMeanVelocity(entry, loaded, source);
     } else if (type == SourceType::Volumetric) {
@@ -182,6 +180,9 @@ void readSources(const Entry& section, Case& loaded) {
       source.maxSpeed =
           withOwnKeys(entry, {"max"}).required("max", "100").number(Range::Positive).value_or(0);
     }
+    source.linearised = entry["linearise"].flag().value_or(true);
+    if (source.localGain.empty() && source.resistances.empty())
+      entry.refuse({"linearise"}, "has no effect, as nothing here depends on a field");
     loaded.flow.sources.push_back(std::move(source));
   }
 }

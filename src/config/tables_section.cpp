@@ -11,6 +11,12 @@
 namespace spindrift::config {
 namespace {
 
+constexpr Choice<Interpolation> interpolations[] = {{"linear", Interpolation::Linear},
+                                                    {"cubic", Interpolation::Cubic},
+                                                    {"triangles", Interpolation::Triangles}};
+constexpr Choice<Outside> outsideRules[] = {
+    {"clamp", Outside::Clamp}, {"extrapolate", Outside::Extrapolate}, {"stop", Outside::Stop}};
+
 NumberRows readListedRows(const Entry& list) {
   NumberRows rows{list.where()};
   for (const Entry& row : list.items()) {
@@ -23,11 +29,12 @@ NumberRows readListedRows(const Entry& list) {
   return rows;
 }
 
-NumberRows readRows(const Entry& entry, Case& loaded) {
+NumberRows readRows(const Entry& entry, bool isMatrix, Case& loaded) {
   if (entry["rows"]) return readListedRows(entry["rows"]);
   const std::optional<std::filesystem::path> file = entry["file"].path(loaded.folder);
   if (!file) return {};
   loaded.otherInputs.push_back(*file);
+  if (isMatrix) return readMatrixFile(*file, Table::mostRows);
   std::vector<Problem> warnings;
   NumberRows rows = readTableFile(*file, Table::mostRows, warnings);
   for (const Problem& warning : warnings) entry.report().warn(warning);
@@ -50,13 +57,7 @@ void nameColumns(const Entry& entry, Names& names) {
 std::vector<std::size_t> readArguments(const Entry& entry, const Names& names) {
   const Entry by = entry["by"];
   const bool named = !names.back().empty();
-  if (!by) {
-    // That would be the row numbers that pandas and R write.
-    if (named && names.front().empty()) {
-      entry.error("the first column has no name", {"say with by: which column is the argument"});
-    }
-    return {0};
-  }
+  if (!by) return {};
   if (!named) {
     by.error("the columns have no names", {"add columns: [...]"});
     return {0};
@@ -74,30 +75,58 @@ std::vector<std::size_t> readArguments(const Entry& entry, const Names& names) {
 }
 
 void readTable(const Entry& member, Case& loaded, Tables& tables) {
-  const Report& report = member.report();
-  const std::size_t errorsBefore = report.errorCount();
-  const Entry entry = member.withKeys({"file", "rows", "columns", "by"});
+  const Entry entry = member.withKeys(tableKeys);
   if (!isFormulaName(member.key()) || isBuiltInName(member.key())) {
-    member.error("formulas could not call a table of this name",
-                 {"use letters, digits and _, and no name that formulas have already"});
+    return member.error("formulas could not call a table of this name",
+                        {"use letters, digits and _, and no name that formulas have already"});
   }
-  if (entry && entry.countOf({"file", "rows"}) != 1) {
-    entry.error("give exactly one of file and rows", {"for example rows: [[0, 0], [1, 10]]"});
-  }
-  if (report.errorCount() > errorsBefore) return;
-
-  NumberRows rows = readRows(entry, loaded);
-  if (report.errorCount() > errorsBefore) return;
-  if (rows.size() == 0) throw InputError(rows.where, "this table holds no rows of numbers");
-  nameColumns(entry, rows.names);
-  const std::vector<std::size_t> arguments = readArguments(entry, rows.names);
-  if (arguments.size() >= rows.names.size()) entry.error("no column is left for the values");
-  if (report.errorCount() == errorsBefore) {
-    tables.emplace(member.key(), Table(std::move(rows), arguments));
-  }
+  std::optional<TableSource> source = readTableSource(entry, loaded);
+  if (source) tables.emplace(member.key(), std::move(*source).make(entry));
 }
 
 }  // namespace
+
+Table TableSource::make(const Entry& entry) && {
+  const auto refuse = [&](const std::string& message, const std::string& hint) {
+    throw InputError({entry.problem(message, {hint})});
+  };
+  // That would be the row numbers that pandas and R write.
+  if (arguments.empty() && !rows.names.back().empty() && rows.names.front().empty())
+    refuse("the first column has no name", "say with by: which column is the argument");
+  if (arguments.empty()) arguments = {0};
+  if (arguments.size() >= rows.names.size())
+    refuse("no column is left for the values", "`by` names only the arguments");
+  if (interpolation == Interpolation::Triangles && arguments.size() == 1)
+    refuse("triangles need two arguments", "use linear or cubic");
+  Table table(std::move(rows), arguments, interpolation, outside);
+  if (table.interpolation() == Interpolation::Triangles && outside == Outside::Extrapolate)
+    refuse("scattered points cannot be extrapolated", "use outside: clamp or stop");
+  return table;
+}
+
+std::optional<TableSource> readTableSource(const Entry& entry, Case& loaded) {
+  const Report& report = entry.report();
+  const std::size_t errorsBefore = report.errorCount();
+  if (entry && entry.countOf({"file", "rows"}) != 1) {
+    entry.error("give exactly one of file and rows", {"for example rows: [[0, 0], [1, 10]]"});
+  }
+  const bool isMatrix = entry["layout"].oneOf({"columns", "matrix"}) == 1;
+  if (isMatrix) entry.refuse({"rows", "columns", "by"}, "a matrix is a file without names");
+  if (!entry || report.errorCount() > errorsBefore) return std::nullopt;
+
+  TableSource source{readRows(entry, isMatrix, loaded),
+                     {},
+                     entry["interpolation"].choice(interpolations),
+                     entry["outside"].choice(outsideRules).value_or(Outside::Clamp)};
+  if (report.errorCount() > errorsBefore) return std::nullopt;
+  if (source.rows.size() == 0)
+    throw InputError(source.rows.where, "this table holds no rows of numbers");
+  nameColumns(entry, source.rows.names);
+  source.arguments =
+      isMatrix ? std::vector<std::size_t>{0, 1} : readArguments(entry, source.rows.names);
+  if (report.errorCount() > errorsBefore) return std::nullopt;
+  return source;
+}
 
 Tables readTables(const Entry& section, Case& loaded) {
   Report& report = section.report();

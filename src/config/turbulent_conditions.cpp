@@ -116,6 +116,11 @@ Condition powerOfK(Condition k, double factor, int halves) {
 // With nut = Cmu^(1/4) sqrt(k) L, or a ratio times nu: omega = k / nut and epsilon = Cmu k omega.
 Condition fromEddySize(const Entry& entry, const std::string& field, double nu,
                        const Condition& k) {
+  if (!entry["length_scale"] && nu == 0) {
+    entry.error("the viscosity varies, so no ratio to it can set the turbulence",
+                {fmt::format("give length_scale or {}", field)});
+    return {};
+  }
   if (!entry["length_scale"]) {
     const double nut =
         nu * entry.orDefault("viscosity_ratio", "10").number(Range::Positive).value_or(1);

@@ -35,6 +35,8 @@ const std::map<std::string, Unit> namedUnits = {
     {"min", {ofTime, 60}},
     {"hr", {ofTime, 3600}},
     {"day", {ofTime, 86400}},
+    {"K", {ofTemperature}},
+    {"temperature", {ofTemperature}},
     {"Hz", {ofRate}},
     {"rpm", {ofRate, M_PI / 30}},
     {"l", {{0, 3, 0}, 1e-3}},
@@ -87,7 +89,7 @@ Unit readNames(const std::string& text, const Place& place) {
       power *= std::strtod(&text[at + 1], &last);
       at = last - text.data();
     }
-    for (int i = 0; i < 3; ++i) product.powers[i] += power * unit->second.powers[i];
+    for (int i = 0; i < 4; ++i) product.powers[i] += power * unit->second.powers[i];
     product.factor *= std::pow(unit->second.factor, power);
     sign = 1;
   }
@@ -108,8 +110,8 @@ double factorToSi(const Item& units, const Dimensions& expected, const std::stri
                   [](const Item& part) { return part.is(Item::Kind::Number); })) {
     mechanical = parts.size() == 5 || parts.size() == 7;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (i < 3) unit.powers[i] = parts[i].number;
-      mechanical = mechanical && (i < 3 || parts[i].number == 0);
+      if (i < 4) unit.powers[i] = parts[i].number;
+      mechanical = mechanical && (i < 4 || parts[i].number == 0);
     }
   } else {
     unit = readNames(text, units.place);
@@ -120,7 +122,7 @@ double factorToSi(const Item& units, const Dimensions& expected, const std::stri
     hints.emplace_back("incompressible cases are kinematic: divide the value by the density");
   }
   throw InputError(units.place,
-                   fmt::format("{} has the dimensions [{}], but needs [{} 0 0 0 0]", ofWhat,
+                   fmt::format("{} has the dimensions [{}], but needs [{} 0 0 0]", ofWhat,
                                text.substr(0, 80), fmt::join(expected, " ")),
                    hints);
 }

@@ -43,6 +43,10 @@ exporter::Job readJob(const fs::path& results, std::optional<double> time) {
     if (std::count(contents.fields.begin(), contents.fields.end(), field) > 0)
       overrides.push_back("initial." + field + "=1");
   }
+  if (const config::Node* scalars = document.find("scalars")) {
+    for (const config::Node& scalar : scalars->children)
+      overrides.push_back("initial." + scalar.key + "=0");
+  }
   exporter::Job job{loadCase(file, overrides), {}, {}};
   job.state = readStoredState(results, job.loaded.mesh, time);
   const TimeSettings& span = job.loaded.time;
@@ -60,7 +64,9 @@ Exported exportCase(const fs::path& results, std::optional<double> time, const f
                      {"choose another place with --openfoam"});
   }
   exporter::Job job = readJob(results, time);
-  std::map<std::string, std::string> files = exporter::describeSources(job);
+  std::map<std::string, std::string> files = {
+      {"constant/transportProperties", exporter::describeFluid(job)}};
+  files.merge(exporter::describeSources(job));
   files.merge(exporter::describeSettings(job));
 
   fs::path target = fs::weakly_canonical(fs::absolute(folder));

@@ -187,6 +187,8 @@ class PatchWriter {
         return scaledBySpeed(condition, field);
       case ConditionType::Slip:
       case ConditionType::Wedge:
+      case ConditionType::Flux:  // Carried scalars are not exported.
+      case ConditionType::Convective:
         break;
     }
     return "slip";

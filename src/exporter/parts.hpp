@@ -15,6 +15,10 @@ struct Job {
   Exported result = {};
 };
 
+/// The text of transportProperties. Throws InputError for a fluid that it cannot describe, and
+/// takes the carried scalars out of the job.
+std::string describeFluid(Job& job);
+
 /// Returns the text of each file that the sources need, by its path. The mesh gains a zone for
 /// each.
 std::map<std::string, std::string> describeSources(Job& job);

@@ -14,9 +14,9 @@ std::string chooseApplication(const Case& loaded) {
   if (flow.isSteady())
     return flow.porosity == PorosityTreatment::Relaxed ? "simpleFoam" : "porousSimpleFoam";
   if (flow.algorithm == Algorithm::Pimple || loaded.time.maxCourant) return "pimpleFoam";
-  return flow.turbulence.isLaminar() && flow.sources.empty() && !flow.schemes.transposedStress
-             ? "icoFoam"
-             : "pisoFoam";
+  if (!flow.turbulence.isLaminar() || !flow.sources.empty() || flow.schemes.transposedStress)
+    return "pisoFoam";
+  return flow.viscosity ? "nonNewtonianIcoFoam" : "icoFoam";
 }
 
 std::string forcesFunction(const MonitorSettings& monitor, const HostMesh& mesh) {
@@ -235,7 +235,8 @@ void warnOfLosses(Job& job) {
   };
   lose(!flow.isSteady() && flow.schemes.fluxCorrection == FluxCorrection::Consistent,
        "flux_correction: consistent");
-  lose(!flow.schemes.transposedStress && job.result.application != "icoFoam",
+  lose(!flow.schemes.transposedStress && !flow.schemes.viscosityGradient &&
+           job.result.application != "icoFoam",
        "transposed_stress: false");
   lose(flow.turbulence.maxViscosityRatio.has_value(), "max_viscosity_ratio");
   lose(flow.turbulenceStep.has_value(), "turbulence_step");
@@ -254,12 +255,10 @@ std::map<std::string, std::string> describeSettings(Job& job) {
   const FlowSettings& flow = job.loaded.flow;
   job.result.application = chooseApplication(job.loaded);
   warnOfLosses(job);
-  return {
-      {"system/controlDict", controlDict(job)},
-      {"system/fvSchemes", fvSchemes(flow)},
-      {"system/fvSolution", fvSolution(job)},
-      {"constant/transportProperties", fmt::format("transportModel Newtonian;\nnu {};\n", flow.nu)},
-      {"constant/turbulenceProperties", turbulenceProperties(flow.turbulence)}};
+  return {{"system/controlDict", controlDict(job)},
+          {"system/fvSchemes", fvSchemes(flow)},
+          {"system/fvSolution", fvSolution(job)},
+          {"constant/turbulenceProperties", turbulenceProperties(flow.turbulence)}};
 }
 
 }  // namespace spindrift::exporter

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "expression/parser.hpp"
+#include <utility>
 
 namespace spindrift {
 
 Expression::Expression(double constant)
     : text_(fmt::format("{}", constant)), program_{{Operation::Constant, constant}} {}
 
-Expression Expression::parse(const std::string& text, const Location& where, const Tables& tables) {
+Expression Expression::parse(const std::string& text, const Location& where, const Tables& tables,
+                             const Variables& variables) {
+  CompiledFormula compiled = compileFormula(text, where, tables, variables);
   Expression expression;
-  expression.program_ = compileExpression(text, where, tables);
+  expression.program_ = std::move(compiled.program);
+  expression.calls_ = std::move(compiled.calls);
   expression.text_ = text;
   return expression;
 }
@@ -43,6 +45,12 @@ bool Expression::dependsOnPosition() const {
 }
 
 bool Expression::dependsOnTime() const { return uses(Operation::Time); }
+
+bool Expression::dependsOn(int variable) const {
+  return std::any_of(program_.begin(), program_.end(), [variable](const Instruction& instruction) {
+    return instruction.operation == Operation::Variable && instruction.constant == variable;
+  });
+}
 
 bool Expression::uses(Operation operation) const {
   return std::any_of(program_.begin(), program_.end(), [operation](const Instruction& instruction) {

@@ -1,100 +1,198 @@
 #pragma once
 
-// Linear interpolation in the tables that programs carry. Outside a table, the nearest value holds.
+// Interpolation in the tables that programs carry.
 
-#include "core/vec.hpp"
-#include "expression/instruction.hpp"
+#include "expression/dual.hpp"
+#include "expression/surface.hpp"
 
 namespace spindrift {
 
-using Vec2 = Vec<double, 2>;
+enum class Interpolation { Linear, Cubic, Triangles };
 
-/// A curve's data are pairs of argument and value, by rising argument.
-SPINDRIFT_INLINE double valueOnCurve(const Instruction* lookup, double at) {
-  const auto argument = [lookup](int row) { return lookup[1 + 2 * row].constant; };
-  const auto value = [lookup](int row) { return lookup[2 + 2 * row].constant; };
-  int low = 0, high = lookup->dataCount() / 2 - 1;
-  if (at <= argument(low)) return value(low);
-  if (at >= argument(high)) return value(high);
-  while (high - low > 1) {
-    const int middle = (low + high) / 2;
-    (argument(middle) <= at ? low : high) = middle;
-  }
-  return value(low) +
-         (value(high) - value(low)) * (at - argument(low)) / (argument(high) - argument(low));
+/// What a table gives beyond its range: its nearest value, or that continued in a straight line.
+/// Stop gives the nearest value too, for its caller to refuse.
+enum class Outside { Clamp, Extrapolate, Stop };
+
+/// A result, and whether it rests on a table that was asked beyond its range.
+template <class Number>
+struct Evaluated {
+  static constexpr int wasOutside = 1, mustStop = 2;
+
+  Number value;
+  int flags;
+};
+
+/// The slopes that keep a cubic monotone, from the chords on either side and their lengths
+/// (Fritsch and Butland 1984).
+template <class Number>
+SPINDRIFT_INLINE Number innerSlope(const Number& before, const Number& after, double lengthBefore,
+                                   double lengthAfter) {
+  if (!(valueOf(before) * valueOf(after) > 0)) return Number{};
+  const double weight = (2 * lengthAfter + lengthBefore) / (3 * (lengthBefore + lengthAfter));
+  return before * after / (weight * after + (1 - weight) * before);
 }
 
-/// A surface's data are a tree. A node is the two corners of its box, and then either one triangle,
-/// as two arguments and a value for each corner, or a node for each half of its triangles.
-struct SurfaceNode {
-  static constexpr int boxData = 4, triangleData = 9;
+/// At an end it is that of the parabola through three points, unless the cubic would turn.
+template <class Number>
+SPINDRIFT_INLINE Number endSlope(const Number& near, const Number& far, double nearLength,
+                                 double farLength) {
+  const Number slope = near + (nearLength / (nearLength + farLength)) * (near - far);
+  if (!(valueOf(slope) * valueOf(near) > 0)) return Number{};
+  return valueOf(slope) / valueOf(near) > 3 ? 3.0 * near : slope;
+}
+
+/// A cubic between two points, given its slopes there, and straight lines beyond them.
+template <class Number>
+struct Segment {
+  double from, to;
+  Number first, chord, firstSlope, lastSlope;
+
+  SPINDRIFT_INLINE Number operator()(const Number& at, bool extrapolates) const {
+    const double length = to - from;
+    if (valueOf(at) < from) return extrapolates ? first + (at - from) * firstSlope : first;
+    if (valueOf(at) > to) {
+      return extrapolates ? first + length * chord + (at - to) * lastSlope : first + length * chord;
+    }
+    const Number share = (1 / length) * (at - from), early = firstSlope - chord;
+    const Number bend = (share - 1.0) * (share * (early + lastSlope - chord) - early);
+    return first + (at - from) * (chord + bend);
+  }
+};
+
+/// Its data are the count of rows, the rows in a unit of the argument if they are evenly spaced or
+/// else 0, and then the rows by rising argument.
+struct Curve {
+  /// A row's chord leads to the next row. Its slope is that of the monotone cubic.
+  enum Column { Argument, Value, Chord, Slope, Width };
+  static constexpr int headerData = 2;
 
   const Instruction* data;
-  int triangles;
 
-  SPINDRIFT_INLINE Vec2 pointAt(int i) const { return {data[i].constant, data[i + 1].constant}; }
-  SPINDRIFT_INLINE Vec2 corner(int i) const { return pointAt(boxData + 3 * (i % 3)); }
-  SPINDRIFT_INLINE double value(int i) const { return data[boxData + 3 * (i % 3) + 2].constant; }
-
-  SPINDRIFT_INLINE SurfaceNode left() const { return {data + boxData, triangles / 2}; }
-  SPINDRIFT_INLINE SurfaceNode right() const {
-    const int leftData = (2 * boxData + triangleData) * (triangles / 2) - boxData;
-    return {data + boxData + leftData, triangles - triangles / 2};
+  SPINDRIFT_INLINE int rows() const { return static_cast<int>(data[0].constant); }
+  SPINDRIFT_INLINE double at(int row, Column column) const {
+    return data[headerData + Width * row + column].constant;
   }
 
-  SPINDRIFT_INLINE double squaredDistanceToBox(const Vec2& at) const {
-    Vec2 gap{};
-    for (int c = 0; c < 2; ++c) {
-      gap[c] = ::fmax(::fmax(pointAt(0)[c] - at[c], at[c] - pointAt(2)[c]), 0.0);
+  /// The row that begins the segment nearest to an argument.
+  SPINDRIFT_INLINE int rowBefore(double argument) const {
+    const int last = rows() - 2;
+    if (data[1].constant > 0) {
+      const double place = (argument - at(0, Argument)) * data[1].constant;
+      return place >= last ? last : place > 0 ? static_cast<int>(place) : 0;
     }
-    return dot(gap, gap);
+    int row = 0;
+    for (int left = last + 1; left > 1; left -= left / 2) {
+      row += at(row + left / 2, Argument) <= argument ? left / 2 : 0;
+    }
+    return row;
+  }
+
+  /// A field that only touches an end of the table passes it by its solver's error.
+  SPINDRIFT_INLINE bool excludes(double argument, int row) const {
+    const double from = at(row, Argument), to = at(row + 1, Argument);
+    if (argument >= from && argument <= to) return false;
+    const double end = argument < from ? from : to;
+    return ::fabs(argument - end) > 1e-6 * (::fabs(end) + to - from);
   }
 };
 
-namespace detail {
+/// A lookup instruction with its data: the interpolation, the rule for outside, and the table.
+class Lookup {
+ public:
+  static constexpr int headerData = 2;
 
-struct NearestValue {
-  double squaredDistance;
-  double value;
+  SPINDRIFT_INLINE explicit Lookup(const Instruction* instruction) : instruction_(instruction) {}
 
-  SPINDRIFT_INLINE void consider(const SurfaceNode& triangle, const Vec2& at) {
-    Vec3 shares{};
-    for (int i = 0; i < 3; ++i) {
-      const Vec2 edge = triangle.corner(i + 1) - triangle.corner(i), way = at - triangle.corner(i);
-      shares[i] = edge[0] * way[1] - edge[1] * way[0];  // That of the opposite corner.
-      const double along = ::fmin(::fmax(dot(way, edge) / dot(edge, edge), 0.0), 1.0);
-      const Vec2 gap = way - along * edge;
-      if (!(dot(gap, gap) < squaredDistance)) continue;
-      *this = {dot(gap, gap),
-               triangle.value(i) + along * (triangle.value(i + 1) - triangle.value(i))};
-    }
-    if (!(shares[0] > 0 && shares[1] > 0 && shares[2] > 0)) return;
-    *this = {0, dot(shares, {triangle.value(2), triangle.value(0), triangle.value(1)}) /
-                    (shares[0] + shares[1] + shares[2])};
+  template <class Number>
+  SPINDRIFT_INLINE Evaluated<Number> onCurve(const Number& at) const {
+    return along({table()}, at);
   }
+
+  /// A table of tables: a Curve over the second argument, whose values say where each row's own
+  /// Curve over the first begins.
+  template <class Number>
+  SPINDRIFT_INLINE Evaluated<Number> onCurves(const Number& first, const Number& second) const {
+    const Curve levels{table()};
+    const int row = levels.rowBefore(valueOf(second));
+    const bool hasBefore = isCubic() && row > 0, hasAfter = isCubic() && row + 2 < levels.rows();
+    int flags = flagsOf(levels.excludes(valueOf(second), row));
+
+    // Entry i is of the row `row - 1 + i`, or of the way from there to the next.
+    Number values[4] = {}, chords[3] = {};
+    double lengths[3] = {};
+    for (int i = hasBefore ? 0 : 1; i < (hasAfter ? 4 : 3); ++i) {
+      const int level = row - 1 + i;
+      const Evaluated<Number> own =
+          along({table() + static_cast<int>(levels.at(level, Curve::Value))}, first);
+      values[i] = own.value;
+      if (i == 1 || i == 2) flags |= own.flags;
+      if (i == (hasBefore ? 0 : 1)) continue;
+      lengths[i - 1] = levels.at(level, Curve::Argument) - levels.at(level - 1, Curve::Argument);
+      chords[i - 1] = (1 / lengths[i - 1]) * (values[i] - values[i - 1]);
+    }
+    Segment<Number> segment{levels.at(row, Curve::Argument),
+                            levels.at(row + 1, Curve::Argument),
+                            values[1],
+                            chords[1],
+                            chords[1],
+                            chords[1]};
+    if (hasBefore) {
+      segment.firstSlope = innerSlope(chords[0], chords[1], lengths[0], lengths[1]);
+      if (!hasAfter) segment.lastSlope = endSlope(chords[1], chords[0], lengths[1], lengths[0]);
+    }
+    if (hasAfter) {
+      segment.lastSlope = innerSlope(chords[1], chords[2], lengths[1], lengths[2]);
+      if (!hasBefore) segment.firstSlope = endSlope(chords[1], chords[2], lengths[1], lengths[2]);
+    }
+    return {segment(second, outside() == Outside::Extrapolate), flags};
+  }
+
+  template <class Number>
+  SPINDRIFT_INLINE Evaluated<Number> onSurface(const Number& first, const Number& second) const {
+    constexpr int box = SurfaceNode::boxData;
+    const SurfaceNode root{table(), (instruction_->dataCount() - headerData + box) /
+                                        (2 * box + SurfaceNode::triangleData)};
+    const NearestValue nearest = nearestOnSurface(root, {valueOf(first), valueOf(second)});
+    const Vec2 diagonal = root.pointAt(2) - root.pointAt(0);
+    return {nearest.slope[0] * (first - valueOf(first)) +
+                nearest.slope[1] * (second - valueOf(second)) + nearest.value,
+            flagsOf(nearest.squaredDistance > 1e-12 * dot(diagonal, diagonal))};
+  }
+
+ private:
+  SPINDRIFT_INLINE bool isCubic() const {
+    return instruction_[1].constant == static_cast<int>(Interpolation::Cubic);
+  }
+  SPINDRIFT_INLINE Outside outside() const {
+    return static_cast<Outside>(static_cast<int>(instruction_[2].constant));
+  }
+  SPINDRIFT_INLINE const Instruction* table() const { return instruction_ + 1 + headerData; }
+
+  SPINDRIFT_INLINE int flagsOf(bool isOutside) const {
+    using Flags = Evaluated<double>;
+    if (!isOutside) return 0;
+    return outside() == Outside::Stop ? Flags::wasOutside | Flags::mustStop : Flags::wasOutside;
+  }
+
+  template <class Number>
+  SPINDRIFT_INLINE Evaluated<Number> along(const Curve& curve, const Number& at) const {
+    const int row = curve.rowBefore(valueOf(at));
+    const double from = curve.at(row, Curve::Argument), to = curve.at(row + 1, Curve::Argument);
+    const double first = curve.at(row, Curve::Value), chord = curve.at(row, Curve::Chord);
+    const bool cubic = isCubic();
+    if (!cubic && valueOf(at) >= from && valueOf(at) <= to) return {chord * (at - from) + first, 0};
+    const Segment<Number> segment{
+        from,
+        to,
+        constant<Number>(first),
+        constant<Number>(chord),
+        constant<Number>(cubic ? curve.at(row, Curve::Slope) : chord),
+        constant<Number>(cubic ? curve.at(row + 1, Curve::Slope) : chord)};
+    return {segment(at, outside() == Outside::Extrapolate),
+            flagsOf(curve.excludes(valueOf(at), row))};
+  }
+
+  const Instruction* instruction_;
 };
-
-}  // namespace detail
-
-SPINDRIFT_INLINE double valueOnSurface(const Instruction* lookup, const Vec2& at) {
-  constexpr int box = SurfaceNode::boxData;
-  SurfaceNode pending[32];
-  pending[0] = {lookup + 1, (lookup->dataCount() + box) / (2 * box + SurfaceNode::triangleData)};
-  // NOLINTNEXTLINE(clang-analyzer-core.*): a compiled program has its operands.
-  detail::NearestValue nearest{1e300, at[0] + at[1]};  // What is not finite stays so.
-  for (int count = 1; count > 0;) {
-    const SurfaceNode node = pending[--count];
-    if (node.squaredDistanceToBox(at) >= nearest.squaredDistance) continue;
-    if (node.triangles == 1) {
-      nearest.consider(node, at);
-      continue;
-    }
-    const bool leftFirst =
-        node.left().squaredDistanceToBox(at) <= node.right().squaredDistanceToBox(at);
-    pending[count++] = leftFirst ? node.right() : node.left();
-    pending[count++] = leftFirst ? node.left() : node.right();
-  }
-  return nearest.value;
-}
 
 }  // namespace spindrift

@@ -61,13 +61,13 @@ bool isPrintable(char c) { return c >= ' ' && c <= '~'; }
 // Recursive descent: one function per level of precedence, loosest first.
 class Parser {
  public:
-  Parser(std::string_view text, Location where, const Tables& tables)
-      : text_(text), where_(std::move(where)), tables_(tables) {}
+  Parser(std::string_view text, Location where, const Tables& tables, const Variables& variables)
+      : text_(text), where_(std::move(where)), tables_(tables), variables_(variables) {}
 
-  std::vector<Instruction> run() {
+  CompiledFormula run() {
     conditional();
     if (!atEnd()) unexpected("an operator");
-    return std::move(program_);
+    return {std::move(program_), std::move(calls_)};
   }
 
  private:
@@ -157,11 +157,16 @@ class Parser {
       if (name == found) return lookUp(table, found, start);
       known.push_back(name);
     }
+    for (std::size_t i = 0; i < variables_.size(); ++i) {
+      if (variables_[i] == found) return emit({Op::Variable, static_cast<double>(i)});
+      if (!variables_[i].empty()) known.push_back(variables_[i]);
+    }
     for (const Symbol& symbol : namedSymbols) {
       known.emplace_back(symbol.name);
       if (symbol.name != found) continue;
       if (operandCount(symbol.operation) == 0) return emit({symbol.operation, symbol.constant});
-      return call(found, start, {{symbol.operation}});
+      call(found, start, {{symbol.operation}});
+      return;
     }
     throw InputError(
         {problem(start, fmt::format("unknown name '{}'", found)).choices(found, "names", known)});
@@ -173,7 +178,12 @@ class Parser {
     const bool named = accept(".");
     const std::string column(named ? word() : "");
     const auto found = !named && functions.size() == 1 ? functions.begin() : functions.find(column);
-    if (found != functions.end()) return call(name, start, table.lookup(found->second));
+    if (found != functions.end()) {
+      std::vector<Instruction> arguments = call(name, start, table.lookup(found->second));
+      if (variables_.empty()) return;
+      return calls_.push_back(
+          {std::make_shared<TablePoints>(table.points(found->second)), std::move(arguments)});
+    }
     std::vector<std::string> known;
     known.reserve(functions.size());
     for (const auto& function : functions) known.push_back(function.first);
@@ -183,15 +193,19 @@ class Parser {
     throw InputError({problem(start, message).choices(column, "columns", known)});
   }
 
-  // `function` is an instruction and its data.
-  void call(std::string_view name, std::size_t start, const std::vector<Instruction>& function) {
+  // `function` is an instruction and its data. Returns the arguments, as a TableCall has them.
+  std::vector<Instruction> call(std::string_view name, std::size_t start,
+                                const std::vector<Instruction>& function) {
     const Op operation = function.front().operation;
     const bool takesMany = operation == Op::Min || operation == Op::Max;
     const int wanted = operandCount(operation);
     int given = 0;
+    std::vector<Instruction> arguments;
     expect("(");
     do {
+      const std::size_t before = program_.size();
       conditional();
+      arguments.push_back(program_.size() == before + 1 ? program_.back() : Instruction{Op::Datum});
       if (++given >= wanted && (takesMany || given == wanted))
         emit(function.front(), function.data() + 1);
     } while (accept(","));
@@ -200,6 +214,7 @@ class Parser {
       fail(start, fmt::format("{} takes {}{} argument{}, not {}", name,
                               takesMany ? "at least " : "", wanted, wanted > 1 ? "s" : "", given));
     }
+    return arguments;
   }
 
   void leftToRight(void (Parser::*tighter)(), std::initializer_list<Symbol> operators) {
@@ -298,21 +313,28 @@ class Parser {
   std::string_view text_;
   Location where_;
   const Tables& tables_;
+  const Variables& variables_;
   std::size_t at_ = 0;
   int nesting_ = 0;
   int stackSize_ = 0;
   std::vector<Instruction> program_;
+  std::vector<TableCall> calls_;
 };
 
 }  // namespace
 
 std::vector<Instruction> compileExpression(std::string_view text, const Location& where,
                                            const Tables& tables) {
+  return compileFormula(text, where, tables, {}).program;
+}
+
+CompiledFormula compileFormula(std::string_view text, const Location& where, const Tables& tables,
+                               const Variables& variables) {
   if (text.size() > maxExpressionLength) {
     throw InputError(where, fmt::format("the formula has {} characters; the limit is {}",
                                         text.size(), maxExpressionLength));
   }
-  return Parser(text, where, tables).run();
+  return Parser(text, where, tables, variables).run();
 }
 
 bool isFormulaName(std::string_view name) {

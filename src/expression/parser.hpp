@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +15,24 @@ namespace spindrift {
 inline constexpr std::size_t maxExpressionLength = 10000;
 inline constexpr int maxExpressionNesting = 100;
 inline constexpr std::size_t maxProgramLength = 20000000;  ///< With its tables' data.
+
+/// The names that a formula may use beside the built-in ones. An empty one keeps its number free.
+using Variables = std::vector<std::string>;
+
+/// Where a formula calls a table.
+struct TableCall {
+  std::shared_ptr<const TablePoints> table;
+  std::vector<Instruction> arguments;  ///< A Datum stands for one that takes several instructions.
+};
+
+struct CompiledFormula {
+  std::vector<Instruction> program;
+  std::vector<TableCall> calls = {};
+};
+
+/// As compileExpression, for a formula with variables.
+CompiledFormula compileFormula(std::string_view text, const Location& where, const Tables& tables,
+                               const Variables& variables);
 
 /// Compiles a formula, folding its constant parts. `where` is the place of its first character.
 /// Throws InputError.

@@ -2,14 +2,28 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/errors.hpp"
 #include "core/number_rows.hpp"
-#include "expression/instruction.hpp"
+#include "expression/lookup.hpp"
 
 namespace spindrift {
+
+/// One column of a table, as its user gave it.
+struct TablePoints {
+  struct Point {
+    Vec2 arguments;
+    double value;
+    int line;
+  };
+
+  std::string file;
+  std::vector<Point> points;
+  std::optional<Problem> repeat;  ///< The first row that only repeats another.
+};
 
 /// Columns of numbers as functions of one or two others, for formulas to call.
 class Table {
@@ -17,8 +31,12 @@ class Table {
   static constexpr std::size_t mostRows = 100000;
 
   /// `arguments` are columns. The rows may come in any order. Throws InputError if two of them
-  /// contradict each other, or if they span no line or area.
-  Table(NumberRows rows, std::vector<std::size_t> arguments);
+  /// contradict each other, or if they span no line or area. Unless told otherwise, it is linear,
+  /// over triangles if it has two arguments whose points form no grid.
+  Table(NumberRows rows, std::vector<std::size_t> arguments,
+        std::optional<Interpolation> interpolation = {}, Outside outside = Outside::Clamp);
+
+  Interpolation interpolation() const { return interpolation_; }
 
   int argumentCount() const { return static_cast<int>(arguments_.size()); }
 
@@ -27,6 +45,7 @@ class Table {
 
   /// The instruction that interpolates in a column, and then its data.
   std::vector<Instruction> lookup(std::size_t column) const;
+  TablePoints points(std::size_t column) const;
   bool wasLookedUp() const { return lookedUp_; }
 
  private:
@@ -35,13 +54,22 @@ class Table {
   double argument(Index row, int which) const { return rows_.at(row, arguments_[which]); }
   template <class KeyOf>
   void sortRows(const KeyOf& keyOf);
+  std::size_t distinctValues(int which) const;
+  void spanCurves();
   void spanSurface();
+  void appendCurve(std::size_t first, std::size_t last, std::size_t column,
+                   std::vector<Instruction>& data) const;
+  void appendCurves(std::size_t column, std::vector<Instruction>& data) const;
   void appendNode(std::vector<Corners>::iterator first, std::vector<Corners>::iterator last,
                   std::size_t column, std::vector<Instruction>& data) const;
 
   NumberRows rows_;
   std::vector<std::size_t> arguments_;
-  std::vector<Index> order_;  // The distinct rows, by rising argument.
+  Interpolation interpolation_ = Interpolation::Linear;
+  Outside outside_;
+  std::vector<Index> order_;  // The distinct rows, by rising argument, the second before the first.
+  std::vector<std::size_t> curveStarts_;  // In order_, for each value of the second argument.
+  std::optional<Problem> repeat_;
   std::vector<Corners> triangles_;
   mutable bool lookedUp_ = false;
 };

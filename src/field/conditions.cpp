@@ -28,6 +28,8 @@ SPINDRIFT_INLINE ConditionRule ruleOf(ConditionType type) {
     case ConditionType::InletOutlet:
     case ConditionType::PressureInletOutlet:
     case ConditionType::SpeedScaled:
+    case ConditionType::Flux:
+    case ConditionType::Convective:
       return {0, 0, false, false};
     case ConditionType::FixedGradient:
       break;

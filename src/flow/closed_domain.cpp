@@ -61,7 +61,8 @@ void ClosedDomain::requireWayOut(const Conditions<3>& velocity, double time) con
                    {"add an outlet, or make the given velocities balance at all times"});
 }
 
-void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf) const {
+void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf,
+                               bool isBuoyant) const {
   if (state.U.conditions.fixEverywhere()) return;
   const Array<ConditionType> type = state.U.conditions.view().type;
   const Array<double> phi = state.phi;
@@ -75,7 +76,7 @@ void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf
         const double size = norm(load(area, Lanes<1>{face}));
         const double free = fixesFlux(type(b.first)) ? 0 : 1;
         // The net flux includes what the pressure's correction is going to add.
-        out = {phi(face) - rAUf(face) * size * pressureGradient(b.first, 0),
+        out = {phi(face) - (isBuoyant ? 0 : rAUf(face) * size * pressureGradient(b.first, 0)),
                free * larger(phi(face), 0.0), free * size};
       });
 
@@ -91,13 +92,16 @@ void ClosedDomain::balanceFlux(const FlowState& state, const Array<double>& rAUf
       });
 }
 
-void ClosedDomain::setPressureLevel(const Field<1>& p) const {
+void ClosedDomain::setPressureLevel(const Field<1>& p, const Block<1>& whole) const {
+  const Array<double> measured = component(whole.size() > 0 ? whole : p.values);
   const Array<double> values = component(p.values), excess = totals_.onDevice();
   const Index cell = referenceCell_, cellCount = grid_.sizes.cells;
   const double wanted = referenceValue_;
   totals_.reduce<1, 0, 1>(
       "flow::referencePressure", 0, cell < cellCount ? 1 : 0,
-      SPINDRIFT_KERNEL(Lanes<1> /*only*/, Vec<double, 1> & out) { out = {values(cell) - wanted}; });
+      SPINDRIFT_KERNEL(Lanes<1> /*only*/, Vec<double, 1> & out) {
+        out = {measured(cell) - wanted};
+      });
   forEachPack(
       "flow::shiftPressure", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
         store(values, cells, load(values, cells) - excess(0) * below(cells, cellCount));

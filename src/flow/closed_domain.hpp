@@ -14,11 +14,12 @@ class ClosedDomain {
   /// Throws InputError if every face fixes its flux and these do not balance.
   void requireWayOut(const Conditions<3>& velocity, double time) const;
 
-  /// Scales the outflow through the faces that do not fix it, to match the inflow.
-  void balanceFlux(const FlowState& state, const Array<double>& rAUf) const;
+  /// Scales the outflow through the faces that do not fix it, to match the inflow. In a
+  /// buoyant flow, the gradient that p has there drives nothing.
+  void balanceFlux(const FlowState& state, const Array<double>& rAUf, bool isBuoyant = false) const;
 
-  /// Shifts the pressure to the reference.
-  void setPressureLevel(const Field<1>& p) const;
+  /// Shifts p until it, or else the `whole` pressure, would be the reference.
+  void setPressureLevel(const Field<1>& p, const Block<1>& whole = {}) const;
 
  private:
   const Grid& grid_;

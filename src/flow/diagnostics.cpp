@@ -86,10 +86,17 @@ std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field
 FlowWatch::FlowWatch(const Grid& grid, const FlowState& state, const FlowSettings& settings)
     : grid_(grid),
       state_(state),
-      advice_(settings.isSteady() ? "lower solver.relaxation factors, a limited schemes.laplacian"
-                                  : "a smaller solver.time.step, solver.time.max_courant"),
+      advice_(settings.isSteady()  ? "lower solver.relaxation factors, a limited schemes.laplacian"
+              : settings.viscosity ? "3 solver.correctors or more, a smaller solver.time.step"
+                                   : "a smaller solver.time.step, solver.time.max_courant"),
       totals_("flow::health", grid.communicator),
-      trustedChecks_(settings.sources.empty() ? 1 : 2) {}
+      trustedChecks_(settings.sources.empty() ? 1 : 2) {
+  if (settings.buoyancy)
+    drivingSpeedSquared_ = norm(settings.buoyancy->gravity) * std::cbrt(grid.totalVolume);
+  for (const SourceSettings& source : settings.sources) {
+    if (source.field == "U" && !source.localGain.empty()) trustedChecks_ = -1;
+  }
+}
 
 void FlowWatch::measure() const {
   const CellFaces faces = grid_.cellFaces;
@@ -137,8 +144,8 @@ double FlowWatch::boundaryCourantRate() const {
 FlowHealth FlowWatch::check() {
   measure();
   const auto totals = totals_.read();
-  if (trustedChecks_ > 0) {
-    --trustedChecks_;
+  if (trustedChecks_ != 0) {
+    if (trustedChecks_ > 0) --trustedChecks_;
     drivingSpeedSquared_ = std::max(drivingSpeedSquared_, totals[SpeedSquared]);
   }
   drivingSpeedSquared_ = std::max(drivingSpeedSquared_, totals[DrivingSpeedSquared]);

@@ -15,6 +15,8 @@ struct FlowHealth {
   double speed = 0;           ///< The largest.
 };
 
+inline constexpr const char* solverDiverged = "diverged in its linear solver";
+
 /// Measures a flow, and throws DivergenceError when it has blown up.
 class FlowWatch {
  public:
@@ -22,7 +24,8 @@ class FlowWatch {
 
   /// A flow has blown up when it is a million times faster than anything that drives it: its
   /// starting field, the given velocities, and sqrt(2 |p|) of the given pressures. With sources,
-  /// also the field after the first step.
+  /// also the field after the first step, and with gravity the speed of a fall. A force that varies
+  /// may drive any finite speed.
   FlowHealth check();
 
   /// The Courant number per unit step that the cells on the boundary would have at its velocity. A
@@ -40,7 +43,7 @@ class FlowWatch {
   const FlowState& state_;
   const char* advice_;
   Totals<5> totals_;
-  int trustedChecks_;  // Those left whose own speed counts as driving.
+  int trustedChecks_;  // Those left whose own speed counts as driving, or -1 for all.
   double drivingSpeedSquared_ = 0;
 };
 

@@ -12,8 +12,6 @@
 namespace spindrift {
 namespace {
 
-constexpr const char* solverDiverged = "diverged in its linear solver";
-
 template <int C>
 void startConditions(const Field<C>& field, const FlowState& state) {
   field.follow(state.phi, state.U);
@@ -28,21 +26,38 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
     : grid_(grid),
       settings_(std::move(settings)),
       state_(state),
-      sources_(grid, settings_.sources, settings_.nu, state.forcing),
+      fluid_(grid, settings_, state),
+      buoyancy_(settings_.buoyancy
+                    ? std::optional(Buoyancy(grid, settings_, state, fluid_.properties, scratch_))
+                    : std::nullopt),
+      sources_(grid, settings_.sources, state.nu, state.forcing, &fluid_.properties),
       frames_(grid, settings_.sources),
       momentum_("flow::momentum", grid),
-      pressure_(grid, settings_, state, frames_, sources_, scratch_),
+      pressure_(grid, settings_, state, frames_, sources_, scratch_,
+                buoyancy_ ? &*buoyancy_ : nullptr),
       watch_(grid, state, settings_) {
-  if (settings_.momentumPredictor) {
+  if (settings_.momentumPredictor && !settings_.frozen) {
     momentumSolver_ = makeSolver(settings_.linearU, momentum_.matrix, scratch_);
   }
+  if (!state.scalars.empty())
+    scalars_.emplace(grid, settings_, state, fluid_.properties, sources_, momentum_, scratch_);
   prepareStart();
+  updateFluid();
   if (!settings_.turbulence.isLaminar()) {
     turbulence_.emplace(grid, settings_, state.walls, state.turbulence, state.wallDistance,
-                        sources_, momentum_, scratch_);
+                        sources_, momentum_, scratch_, state.nu);
     turbulence_->updateViscosity(meanFlow());
   }
+  if (scalars_) scalars_->start(state.restored);
+  if (buoyancy_) buoyancy_->update();
+  report_.properties = fluid_.properties.report();
+  for (const std::optional<Problem>& problem :
+       {report_.properties.invalid, report_.properties.stop}) {
+    if (problem) throw InputError({*problem});
+  }
+  preparePressure();
   report_.turbulence.resize(state.turbulence.scalars.size());
+  report_.scalars.resize(state.scalars.size());
   report_.health = watch_.check();
   if (state.untouched) {
     report_.health.courantRate = std::max(report_.health.courantRate, watch_.boundaryCourantRate());
@@ -70,9 +85,27 @@ void FlowSolver::prepareStart() {
     frames_.turnWalls(state_.U.conditions);
     startConditions(state_.U, state_);
   }
+  for (const Scalar* scalar : state_.allScalars()) startConditions(scalar->field, state_);
+}
+
+void FlowSolver::preparePressure() {
+  // OpenFOAM's first predictor does not have the gradient that balances buoyancy on the walls.
+  if (settings_.solvesForPrgh() && state_.untouched && !state_.fluxGiven)
+    setToZero(state_.p.conditions.view().gradient);
   if (!state_.restored || !settings_.isSteady()) startConditions(state_.p, state_);
-  for (const Scalar& scalar : state_.turbulence.scalars) startConditions(scalar.field, state_);
+  if (buoyancy_ && settings_.buoyancy->hydrostaticStart && !state_.restored)
+    pressure_.balanceBuoyancy();
+  if (buoyancy_) buoyancy_->completePressure();
   pressure_.updateGradient();
+}
+
+void FlowSolver::offerShearRate() {
+  if (fluid_.properties.needShearRate()) fluid_.properties.useGradient(velocityGradient());
+}
+
+void FlowSolver::updateFluid() {
+  offerShearRate();
+  fluid_.update();
 }
 
 const Block<9>& FlowSolver::velocityGradient() {
@@ -86,7 +119,7 @@ const Block<9>& FlowSolver::velocityGradient() {
 void FlowSolver::advance(double time, double step) {
   const ProfileRegion region("flow::step");
   const bool remembersJump = consistent() || settings_.schemes.time == TimeScheme::CrankNicolson;
-  if (state_.untouched && remembersJump) projectStart(step);
+  if (state_.untouched && remembersJump && !settings_.frozen) projectStart(step);
   state_.untouched = false;
   if (settings_.algorithm == Algorithm::Potential) {
     report_.p = solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
@@ -95,11 +128,30 @@ void FlowSolver::advance(double time, double step) {
     return;
   }
   setTime(time);
+  // A property without a valid value is the cause of whatever else went wrong.
+  const auto checkProperties = [this] {
+    report_.properties = fluid_.properties.report();
+    if (const std::optional<Problem>& invalid = report_.properties.invalid)
+      throw DivergenceError(invalid->message + "\n  " + invalid->hints.front());
+  };
+  try {
+    solveStep(step);
+  } catch (const DivergenceError&) {
+    checkProperties();
+    throw;
+  }
+  checkProperties();
+}
+
+void FlowSolver::solveStep(double step) {
   const fv::TimeWeights weights = fv::timeWeights(settings_.schemes, step, state_.previousStep);
-  solveFlow(weights);
+  if (scalars_) scalars_->beginStep(weights, consistent());
+  settings_.frozen ? solveOnFrozenFlow(weights) : solveFlow(weights, scalars_.has_value());
+  if (scalars_) scalars_->endStep();
   if (state_.keepsPrevious()) state_.previousStep = step;
-  report_.health = watch_.check();
-  if (!turbulence_) return;
+  if (!settings_.frozen) report_.health = watch_.check();
+  updateFluid();
+  if (!turbulence_ || settings_.frozen) return;
   const std::optional<double> damping = settings_.turbulenceStep;
   solveTurbulence(damping ? fv::TimeWeights{1 / *damping, 1 / *damping} : weights);
 }
@@ -110,8 +162,9 @@ void FlowSolver::projectStart(double step) {
   const auto p = scratch_.block<1>(grid_.sizes.values);
   sources_.suspend(true);
   copyOnDevice(state_.p.values, *p);
-  solveFlow(fv::timeWeights(settings_.schemes, 1e-6 * step, 0));
+  solveFlow(fv::timeWeights(settings_.schemes, 1e-6 * step, 0), false);
   copyOnDevice(*p, state_.p.values);
+  if (buoyancy_) buoyancy_->completePressure();
   sources_.suspend(false);
   pressure_.updateGradient();
   // That step's matrix is unlike the real ones.
@@ -125,18 +178,34 @@ void FlowSolver::setTime(double time) {
   if (state_.U.conditions.dependOnTime()) frames_.turnWalls(state_.U.conditions);
   if (const auto& closed = pressure_.closedDomain())
     closed->requireWayOut(state_.U.conditions, time);
+  if (buoyancy_ && state_.p.conditions.dependOnTime()) buoyancy_->constrainPressure();
   state_.time = time;
+  fluid_.properties.setTime(time);
   report_.U = {};
   report_.p = {};
   for (FieldReport<1>& field : report_.turbulence) field = {};
+  for (FieldReport<1>& field : report_.scalars) field = {};
 }
 
-void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
+void FlowSolver::solveScalars(bool final) {
+  offerShearRate();
+  scalars_->solve(final, watch_, report_.scalars);
+}
+
+void FlowSolver::solveOnFrozenFlow(const fv::TimeWeights& weights) {
+  if (fluid_.dependsOnTime()) updateFluid();
+  const int passes = settings_.outerCorrectors * (settings_.nonOrthogonalCorrectors + 1);
+  for (int left = passes - 1; left >= 0; --left)
+    solveScalars(left <= settings_.nonOrthogonalCorrectors && weights.next > 0);
+}
+
+void FlowSolver::solveFlow(const fv::TimeWeights& weights, bool withScalars) {
   const Field<3>& U = state_.U;
   const auto memory = scratch_.array(settings_.isSteady() ? 0 : grid_.sizes.faces);
   if (!settings_.isSteady()) {
     fluxMemory(grid_, state_, weights, settings_.schemes.fluxCorrection, *memory);
     frames_.clear(*memory);
+    divideByPorosity(grid_, state_.porosity, *memory);
   }
   const fv::TimeLevel<3> level(grid_, weights, U.values, state_.previousU, scratch_,
                                settings_.outerCorrectors == 1, consistent());
@@ -157,15 +226,20 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights) {
   }
 
   for (int left = settings_.outerCorrectors; left > 0; --left) {
-    if (left < settings_.outerCorrectors && outerLoopHasConverged()) left = 1;
+    const bool first = left == settings_.outerCorrectors;
+    if (!first && outerLoopHasConverged()) left = 1;
     const bool final = left == 1 && !settings_.isSteady();
+    if (first ? consistent() || fluid_.dependsOnTime() : !settings_.lagsViscosity) updateFluid();
     assembleMomentum(level.term(), weights.step, final);
-    gradUIsCurrent_ = false;
     if (momentumSolver_) predictVelocity(final);
+    if (withScalars && buoyancy_) solveScalars(final);
+    if (buoyancy_) buoyancy_->update();
+    gradUIsCurrent_ = false;
     pressure_.correct(momentum_, *memory, final, report_.p);
     if (report_.p.diverged) watch_.fail(state_.p, solverDiverged);
+    if (withScalars && !buoyancy_) solveScalars(final);
   }
-  if (const auto& closed = pressure_.closedDomain()) closed->setPressureLevel(state_.p);
+  pressure_.setLevel();
   fv::closeLevel<3>(weights, U.values, state_.previousU);
   fv::closeLevel<1>(weights, flux, previousFlux);
 }
@@ -177,27 +251,32 @@ bool FlowSolver::outerLoopHasConverged() const {
 }
 
 // grad p stays out of the equation, because H must not contain it.
-void FlowSolver::assembleMomentum(const fv::TimeDerivative<3>& dUdt, double step, bool final) {
+void FlowSolver::assembleMomentum(fv::TimeDerivative<3> dUdt, double step, bool final) {
   const Schemes& schemes = settings_.schemes;
   const bool needsGradient = fv::Transport<3>::needsGradient(grid_, schemes, schemes.convection);
-  const fv::Transport<3> transport(grid_, schemes,
-                                   {state_.U.values,
-                                    needsGradient ? velocityGradient() : Block<9>(),
-                                    state_.phi,
-                                    {settings_.nu, 1, state_.turbulence.nut},
-                                    schemes.convection},
-                                   scratch_);
+  const PoreAverages pores(grid_, state_, scratch_);
+  dUdt.volume = pores.volume;
+  ConvectionSettings convection = schemes.convection;
+  convection.bounded = convection.bounded || pores.isPorous;
+  const fv::Transport<3> transport(
+      grid_, schemes,
+      {state_.U.values, needsGradient ? velocityGradient() : Block<9>(), pores.flux,
+       pores.nu.plus(1, state_.turbulence.nut), convection},
+      scratch_);
   if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
     const auto shares = scratch_.block<1>(blend->hybrid ? grid_.sizes.values : 0);
     if (blend->hybrid)
-      findHybridShare(*blend->hybrid, state_.turbulence, velocityGradient(), settings_.nu, *shares);
+      findHybridShare(*blend->hybrid, state_.turbulence, velocityGradient(), state_.nu, *shares);
     transport.blend(schemes, *blend, step, *shares, scratch_);
   }
-  const auto forces = scratch_.block<4>(sources_.actOnMomentum() ? grid_.sizes.paddedCells : 0);
-  if (sources_.actOnMomentum()) {
-    setToZero(*forces);
+  const bool byGradient = schemes.viscosityGradient && state_.nu.varies();
+  const auto forces =
+      scratch_.block<4>(sources_.actOnMomentum() || byGradient ? grid_.sizes.paddedCells : 0);
+  setToZero(*forces);
+  offerShearRate();
+  if (sources_.actOnMomentum())
     sources_.addTo(state_.U, *forces, settings_.porosity == PorosityTreatment::Relaxed);
-  }
+  if (byGradient) fluid_.addViscosityGradient(velocityGradient(), *forces, scratch_);
   fv::assemble(grid_, momentum_, state_.U, dUdt + transport.terms() - fv::source<3>(grid_, *forces),
                settings_.relaxationU.at(final));
   if (settings_.porosity == PorosityTreatment::Unrelaxed)

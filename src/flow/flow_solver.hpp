@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "flow/diagnostics.hpp"
+#include "flow/fluid.hpp"
 #include "flow/pressure_correction.hpp"
+#include "flow/scalar_transport.hpp"
 
 namespace spindrift {
 
@@ -13,14 +15,18 @@ struct StepReport {
   FieldReport<1> p;
   std::vector<FieldReport<1>> turbulence;  ///< For each of the model's fields.
   FlowHealth health;
+  std::vector<FieldReport<1>> scalars = {};  ///< For each carried one.
+  PropertyReport properties = {};
 };
 
 /// PIMPLE: outer correctors, each a momentum equation and its pressure correctors, and then the
 /// turbulence. PISO (Issa 1986) has one outer corrector. SIMPLE (Patankar and Spalding 1972) has
-/// one of each, relaxed, and no time derivative.
+/// one of each, relaxed, and no time derivative. Each outer corrector ends with the carried
+/// scalars, or if they drive the flow, has them before the pressure.
 class FlowSolver {
  public:
   /// Completes a state that comes from formulas. The grid and the state must outlive the solver.
+  /// Throws InputError if a property has no valid value in it.
   FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state);
 
   /// Takes the state through one step, to `time`. Throws DivergenceError if it blows up; report()
@@ -47,10 +53,16 @@ class FlowSolver {
   bool consistent() const { return settings_.schemes.fluxCorrection == FluxCorrection::Consistent; }
   MeanFlow meanFlow() { return {state_.U, state_.phi, velocityGradient()}; }
   void prepareStart();
+  void preparePressure();
   void projectStart(double step);
   void setTime(double time);
-  void solveFlow(const fv::TimeWeights& weights);
-  void assembleMomentum(const fv::TimeDerivative<3>& dUdt, double step, bool final);
+  void solveStep(double step);
+  void solveFlow(const fv::TimeWeights& weights, bool withScalars);
+  void solveOnFrozenFlow(const fv::TimeWeights& weights);
+  void solveScalars(bool final);
+  void offerShearRate();
+  void updateFluid();
+  void assembleMomentum(fv::TimeDerivative<3> dUdt, double step, bool final);
   bool outerLoopHasConverged() const;
   void predictVelocity(bool final);
   void solveTurbulence(const fv::TimeWeights& weights);
@@ -59,12 +71,15 @@ class FlowSolver {
   const FlowSettings settings_;
   FlowState& state_;
   ScratchPool scratch_;
+  Fluid fluid_;
+  std::optional<Buoyancy> buoyancy_;
   Sources sources_;
   RotatingFrames frames_;
   fv::Equation<3> momentum_;
   std::unique_ptr<LinearSolver<3>> momentumSolver_;
   PressureCorrection pressure_;
   std::optional<Turbulence> turbulence_;
+  std::optional<ScalarTransport> scalars_;
   Block<9> gradU_;  // Allocated when first needed.
   bool gradUIsCurrent_ = false;
   FlowWatch watch_;

@@ -4,6 +4,23 @@
 #include "fv/explicit.hpp"
 
 namespace spindrift {
+namespace {
+
+MaterialValue roomFor(const Grid& grid, const PropertySettings& property, bool withEddies = false) {
+  if (property.constant() && !withEddies) return *property.constant();
+  return MaterialValue::varying("flow::property", grid, property.materials.size() > 1);
+}
+
+std::vector<Condition> coefficientsOf(const std::vector<Condition>& byPatch) {
+  std::vector<Condition> coefficients(byPatch.size());
+  for (std::size_t i = 0; i < byPatch.size(); ++i) {
+    coefficients[i].type = ConditionType::FixedValue;
+    coefficients[i].value = byPatch[i].coefficient;
+  }
+  return coefficients;
+}
+
+}  // namespace
 
 FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
                      const FlowConditions& conditions, double start,
@@ -12,7 +29,8 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
       U("U", grid, conditions.U, time),
       p("p", grid, conditions.p, time),
       phi(allocate<Array<double>>("flow::phi", grid.sizes.faces)),
-      walls(conditions.walls) {
+      walls(conditions.walls),
+      nu(settings.viscosity ? roomFor(grid, *settings.viscosity) : settings.nu) {
   if (keepsEarlierLevel(settings.schemes.time)) {
     previousU = allocate<Block<3>>("flow::previousU", grid.sizes.values);
     previousPhi = allocate<Array<double>>("flow::previousPhi", grid.sizes.faces);
@@ -32,23 +50,47 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
     fromInputOrder(grid, wallDistances, wallDistance);
     extrapolate(grid, wallDistance);
   }
+  if (settings.openShare) porosity = roomFor(grid, *settings.openShare);
+  if (settings.solvesForPrgh())
+    wholePressure = allocate<Block<1>>("flow::wholePressure", grid.sizes.values);
+  const auto startOf = [&](const ScalarSettings& scalar, const std::vector<Condition>& byPatch) {
+    Scalar made{
+        Field<1>(scalar.name, grid, byPatch, time),
+        allocate<Block<1>>("flow::previousScalar", keepsPrevious() ? grid.sizes.values : 0)};
+    fromFormulas(grid, &scalar.initial, time, made.field.values);
+    return made;
+  };
+  for (std::size_t i = 0; i < settings.scalars.size(); ++i) {
+    const CarriedSettings& scalar = settings.scalars[i];
+    scalars.push_back({startOf(scalar, conditions.scalars.at(i)),
+                       Conditions<1>(grid, coefficientsOf(conditions.scalars[i]), time),
+                       roomFor(grid, scalar.diffusivity, !settings.turbulence.isLaminar()),
+                       scalar.capacity ? roomFor(grid, *scalar.capacity) : porosity, scalar.rhoCp});
+  }
+
   if (settings.turbulence.isLaminar()) return;
   turbulence.nut = allocate<Block<1>>("flow::nut", grid.sizes.values);
   if (resolvesEddies(settings.turbulence.model))
     turbulence.filter = Filter(grid, settings.turbulence.filter, filter, wallDistance);
   for (std::size_t i = 0; i < settings.turbulence.fields.size(); ++i) {
-    const ScalarSettings& scalar = settings.turbulence.fields[i];
     turbulence.scalars.push_back(
-        {Field<1>(scalar.name, grid, conditions.turbulence.at(i), time),
-         allocate<Block<1>>("flow::previousScalar", keepsPrevious() ? grid.sizes.values : 0)});
-    fromFormulas(grid, &scalar.initial, time, turbulence.scalars.back().field.values);
+        startOf(settings.turbulence.fields[i], conditions.turbulence.at(i)));
   }
+}
+
+std::vector<const Scalar*> FlowState::allScalars() const {
+  std::vector<const Scalar*> all;
+  all.reserve(turbulence.scalars.size() + scalars.size());
+  for (const Scalar& scalar : turbulence.scalars) all.push_back(&scalar);
+  for (const Scalar& scalar : scalars) all.push_back(&scalar);
+  return all;
 }
 
 void FlowState::setConditionsTime(double at) const {
   U.conditions.setTime(at);
   p.conditions.setTime(at);
-  for (const Scalar& scalar : turbulence.scalars) scalar.field.conditions.setTime(at);
+  for (const Scalar* scalar : allScalars()) scalar->field.conditions.setTime(at);
+  for (const CarriedState& scalar : scalars) scalar.transfer.setTime(at);
 }
 
 }  // namespace spindrift

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "physics/carried_scalar.hpp"
 #include "physics/turbulence.hpp"
 #include "settings/flow.hpp"
 
@@ -21,6 +22,12 @@ struct FlowState {
 
   bool keepsPrevious() const { return previousPhi.size() > 0; }
 
+  /// The model's fields, and then the carried ones.
+  std::vector<const Scalar*> allScalars() const;
+
+  /// p, with its hydrostatic part if p itself is p_rgh.
+  const Block<1>& pressure() const { return wholePressure.size() > 0 ? wholePressure : p.values; }
+
   double time;
   Field<3> U;
   Field<1> p;         ///< Pressure over density.
@@ -36,6 +43,12 @@ struct FlowState {
   bool untouched = true;    ///< No step has led here.
   bool fluxGiven = false;   ///< phi need not be made from U.
   bool restored = false;    ///< It was read, and so needs no preparing.
+
+  std::vector<CarriedState> scalars;
+  // These follow from the fields, once there is a solver.
+  Viscosity nu;
+  MaterialValue porosity = 1;
+  Block<1> wholePressure;
 };
 
 }  // namespace spindrift

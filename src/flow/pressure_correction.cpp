@@ -17,19 +17,22 @@ void relaxTowards(const Block<1>& anchor, double factor, const Block<1>& p) {
 
 PressureCorrection::PressureCorrection(const Grid& grid, const FlowSettings& settings,
                                        const FlowState& state, const RotatingFrames& frames,
-                                       Sources& sources, ScratchPool& scratch)
+                                       Sources& sources, ScratchPool& scratch,
+                                       const Buoyancy* buoyancy)
     : grid_(grid),
       settings_(settings),
       state_(state),
       frames_(frames),
       sources_(sources),
       scratch_(scratch),
-      equation_("flow::pressure", grid, !state.p.conditions.fixSomewhere()) {
+      equation_("flow::pressure", grid, !state.p.conditions.fixSomewhere()),
+      buoyancy_(buoyancy) {
   resetSolver();
   if (equation_.matrix.singular()) closed_.emplace(grid, settings.pressureReference);
   if (settings.porosity == PorosityTreatment::Implicit) porous_.emplace(grid);
+  if (settings.solvesForPrgh()) force_ = allocate<Block<3>>("flow::netGradient", grid.sizes.values);
   if (grid.needsCorrection() || settings.simplec || porous_ ||
-      !settings.schemes.gradientP.isPlain()) {
+      !settings.schemes.gradientP.isPlain() || (buoyancy != nullptr && force_.size() == 0)) {
     gradient_ = allocate<Block<3>>("flow::gradP", grid.sizes.values);
   }
 }
@@ -38,13 +41,51 @@ void PressureCorrection::resetSolver() {
   solver_ = makeSolver(settings_.linearP, equation_.matrix, scratch_, grid_.origin.cellCentres);
 }
 
-void PressureCorrection::updateGradient() const {
+void PressureCorrection::takeGradient() const {
   if (gradient_.size() == 0) return;
-  fv::gradient<1>(grid_, state_.p.values, gradient_, settings_.schemes.gradientP);
+  const bool lessLift = buoyancy_ != nullptr && force_.size() == 0;
+  fv::gradient<1>(grid_, state_.p.values, gradient_, settings_.schemes.gradientP,
+                  lessLift ? buoyancy_->lift() : Array<double>());
+}
+
+void PressureCorrection::updateGradient() const {
+  takeGradient();
+  if (force_.size() == 0) return;
+  const fv::NormalCorrection normal(grid_, settings_.schemes, state_.p.values, scratch_, gradient_);
+  const auto known = scratch_.block<1>(grid_.sizes.faces);
+  buoyancy_->addTo(*normal, *known);
+  buoyancy_->reconstructGradient(*known, force_);
+}
+
+// At rest the non-orthogonal correction vanishes, as it acts on the gradient less the lift.
+void PressureCorrection::balanceBuoyancy() {
+  const auto open = scratch_.array(grid_.sizes.faces), flux = scratch_.array(grid_.sizes.faces);
+  const auto known = scratch_.block<1>(grid_.sizes.faces);
+  fillFromHost(*open, [](Index /*face*/) { return 1.0; });
+  setToZero(*flux);
+  buoyancy_->addTo({}, *known);
+  fv::assemble(grid_, equation_, state_.p,
+               fv::div(*flux) - fv::laplacian<1>(grid_, {0, *open}, *known));
+  solver_->refresh();
+  solver_->solve(equation_.source, state_.p.values, {1e-13});
+  state_.p.updateBoundary();
+  setLevel();
+  resetSolver();
+}
+
+void PressureCorrection::setLevel() const {
+  if (force_.size() > 0) buoyancy_->completePressure();
+  if (!closed_) return;
+  closed_->setPressureLevel(state_.p, state_.wholePressure);
+  if (force_.size() > 0) buoyancy_->completePressure();
 }
 
 void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<double>& memory,
                                  bool finalOuter, FieldReport<1>& report) {
+  if (buoyancy_ != nullptr && (settings_.simplec || porous_)) {
+    state_.p.conditions.applyOnFaces(state_.p.values);
+    takeGradient();
+  }
   if (settings_.momentumPredictor && sources_.correctPredictor())
     correctPredictedVelocity(momentum);
   if (porous_) sweepThroughPorosity(*porous_, momentum);
@@ -55,6 +96,8 @@ void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<do
   for (int corrector = 0; corrector < settings_.correctors && !report.diverged; ++corrector) {
     correctOnce(momentum, memory, corrector, *anchor, relaxation, report);
   }
+  // The next predictor has the non-orthogonal part of the new p.
+  if (force_.size() > 0 && grid_.needsCorrection() && settings_.momentumPredictor) updateGradient();
   sources_.settleForcing();
 }
 
@@ -97,17 +140,20 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
   for (int pass = 0; pass <= settings_.nonOrthogonalCorrectors; ++pass) {
     const fv::NormalCorrection normal(grid_, schemes, p.values, scratch_, gradient_);
     const auto withCrossFlow = scratch_.block<1>(porous_ ? grid_.sizes.faces : 0);
-    const Block<1> correction = porous_ ? *withCrossFlow : *normal;
+    const auto withLift = scratch_.block<1>(buoyancy_ != nullptr ? grid_.sizes.faces : 0);
+    if (buoyancy_ != nullptr) buoyancy_->addTo(*normal, *withLift);
+    const Block<1> known = buoyancy_ != nullptr ? *withLift : *normal;
+    const Block<1> correction = porous_ ? *withCrossFlow : known;
     if (pass == 0) {
-      predictFlux(grid_, state_, split, memory, *normal,
+      predictFlux(grid_, state_, split, memory, known,
                   schemes.fluxCorrection == FluxCorrection::Consistent, *rAUf);
       if (porous_) porous_->setFaceResponse(*rAUf);
       constrainFlux(grid_, state_, *rAUf);
       frames_.makeRelative(state_.phi);
-      if (closed_) closed_->balanceFlux(state_, *rAUf);
+      if (closed_) closed_->balanceFlux(state_, *rAUf, buoyancy_ != nullptr);
       if (settings_.simplec) addLaggedPressure(grid_, split, gradient_);
     }
-    if (porous_) porous_->addCrossFlow(*normal, *rAUf, gradient_, correction);
+    if (porous_) porous_->addCrossFlow(known, *rAUf, gradient_, correction);
     const bool lastPass = pass == settings_.nonOrthogonalCorrectors;
     solve(*rAUf, correction,
           {pass == 0 && (corrector == 0 || p.conditions.dependOnFlow()),
@@ -116,7 +162,8 @@ void PressureCorrection::correctOnce(const fv::Equation<3>& momentum, const Arra
     if (report.diverged) return;
     if (lastPass) correctFlux(grid_, state_.phi, p.values, *rAUf, correction);
     if (lastPass && anchor.size() > 0) relaxTowards(anchor, relaxation, p.values);
-    updateGradient();
+    takeGradient();
+    if (lastPass && force_.size() > 0) buoyancy_->reconstructGradient(known, force_);
   }
   state_.U.follow(state_.phi, state_.U);
   if (porous_) {

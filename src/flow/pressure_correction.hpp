@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "flow/buoyancy.hpp"
 #include "flow/closed_domain.hpp"
 #include "flow/coupling.hpp"
 #include "flow/porous_response.hpp"
@@ -16,7 +17,8 @@ class PressureCorrection {
  public:
   /// The arguments must outlive it.
   PressureCorrection(const Grid& grid, const FlowSettings& settings, const FlowState& state,
-                     const RotatingFrames& frames, Sources& sources, ScratchPool& scratch);
+                     const RotatingFrames& frames, Sources& sources, ScratchPool& scratch,
+                     const Buoyancy* buoyancy = nullptr);
 
   /// All the correctors of one momentum equation. `memory` is empty in a steady flow. It stops
   /// early if a solve diverges.
@@ -26,11 +28,17 @@ class PressureCorrection {
   /// Call it whenever p has changed elsewhere.
   void updateGradient() const;
 
+  /// Sets p so that it holds a fluid at rest as well as any pressure can.
+  void balanceBuoyancy();
+
+  /// Where no patch does, brings p to the level of the reference.
+  void setLevel() const;
+
   /// Forgets what was built for the present matrix.
   void resetSolver();
 
   const fv::Equation<1>& equation() const { return equation_; }
-  Pressure pressure() const { return {state_.p.values, gradient_}; }
+  Pressure pressure() const { return {state_.p.values, force_.size() > 0 ? force_ : gradient_}; }
   const std::optional<ClosedDomain>& closedDomain() const { return closed_; }
 
  private:
@@ -43,6 +51,7 @@ class PressureCorrection {
   void sweepThroughPorosity(const PorousResponse& porous, const fv::Equation<3>& momentum) const;
   void correctOnce(const fv::Equation<3>& momentum, const Array<double>& memory, int corrector,
                    const Block<1>& anchor, double relaxation, FieldReport<1>& report);
+  void takeGradient() const;
   void solve(const Array<double>& rAUf, const Block<1>& correction, Pass pass,
              FieldReport<1>& report);
 
@@ -56,7 +65,9 @@ class PressureCorrection {
   std::unique_ptr<LinearSolver<1>> solver_;
   std::optional<ClosedDomain> closed_;
   std::optional<PorousResponse> porous_;
+  const Buoyancy* buoyancy_;
   Block<3> gradient_;
+  Block<3> force_;  // With p_rgh, this takes the place of the gradient in the momentum equation.
 };
 
 }  // namespace spindrift

@@ -18,6 +18,7 @@ struct FieldReport {
   std::optional<double> missedResidual;  ///< Where a solve ran out of iterations.
   bool diverged = false;
   GlobalIndex boundedCells = 0;  ///< Those that came out too low, and were raised.
+  double sourceSize = 0;  ///< Of a steady carried scalar: the sum of |b|, to tell rounding by.
 
   bool isWithin(const Tolerance& limit) const {
     const auto largest = [](const Vec<double, C>& each) {

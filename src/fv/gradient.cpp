@@ -42,6 +42,7 @@ struct GradientStencil {
   Array<double> weight, volume;
   Vec3 unsolved;
   Index cellCount;
+  Array<double> offsets;
 
   // Least squares weighs each neighbour by its share in the face's value, times |S| / |d|^2.
   template <GradientMethod Method, int C>
@@ -53,7 +54,8 @@ struct GradientStencil {
       const auto side = faces.side(cells, slot);
       Vec<Real, 3> direction = load(area, side.face);
       const Real sizeSquared = dot(direction, direction);
-      const auto rise = choose(sizeSquared > 0.0, load(x, side.neighbour) - own, Vec<Real, C>{});
+      auto rise = choose(sizeSquared > 0.0, load(x, side.neighbour) - own, Vec<Real, C>{});
+      if (C == 1 && offsets.extent(0) > 0) rise[0] -= side.outward * load(offsets, side.face);
       spread.include(rise);
       Real share = side.neighbourShare(weight);
       if (Method == GradientMethod::LeastSquares) {
@@ -126,10 +128,10 @@ void plainGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& resu
 
 template <GradientMethod Method, int C>
 void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Block<C>& x,
-                     const Block<3 * C>& result) {
-  const GradientStencil stencil{grid.cellFaces,  grid.centres, grid.area,
-                                grid.weight,     grid.volume,  unsolvedDirections(grid),
-                                grid.sizes.cells};
+                     const Array<double>& offsets, const Block<3 * C>& result) {
+  const GradientStencil stencil{grid.cellFaces,   grid.centres, grid.area,
+                                grid.weight,      grid.volume,  unsolvedDirections(grid),
+                                grid.sizes.cells, offsets};
   noteFootprint("fv::limitedGradient", GaussGradient(grid), grid.volume, grid.centres.ofFaces,
                 grid.centres.ofValues, x, result);
   grid.halo.compute(
@@ -173,13 +175,13 @@ void boundaryGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& r
 
 template <int C>
 void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
-              const GradientSettings& scheme) {
-  if (scheme.isPlain()) {
+              const GradientSettings& scheme, const Array<double>& offsets) {
+  if (scheme.isPlain() && offsets.size() == 0) {
     plainGradient<C>(grid, x, result);
   } else if (scheme.method == GradientMethod::Gauss) {
-    limitedGradient<GradientMethod::Gauss, C>(grid, scheme, x, result);
+    limitedGradient<GradientMethod::Gauss, C>(grid, scheme, x, offsets, result);
   } else {
-    limitedGradient<GradientMethod::LeastSquares, C>(grid, scheme, x, result);
+    limitedGradient<GradientMethod::LeastSquares, C>(grid, scheme, x, offsets, result);
   }
   boundaryGradient<C>(grid, x, result);
 }
@@ -201,7 +203,9 @@ void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,
   boundaryGradient<1>(grid, x.second, ofSecond);
 }
 
-template void gradient<1>(const Grid&, const Block<1>&, const Block<3>&, const GradientSettings&);
-template void gradient<3>(const Grid&, const Block<3>&, const Block<9>&, const GradientSettings&);
+template void gradient<1>(const Grid&, const Block<1>&, const Block<3>&, const GradientSettings&,
+                          const Array<double>&);
+template void gradient<3>(const Grid&, const Block<3>&, const Block<9>&, const GradientSettings&,
+                          const Array<double>&);
 
 }  // namespace spindrift::fv

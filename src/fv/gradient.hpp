@@ -6,9 +6,10 @@ namespace spindrift::fv {
 
 /// result(3 c + i) = d x_c / d x_i. A boundary face has its cell's gradient, but for the normal
 /// part, which is the face's own. Any scheme but the plain one needs the grid's centres.
+/// If there are `offsets`, each face's is taken off the jump from its owner to its neighbour.
 template <int C>
 void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
-              const GradientSettings& scheme = {});
+              const GradientSettings& scheme = {}, const Array<double>& offsets = {});
 
 /// The plain gradients of two scalars, in one pass over the faces.
 void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,

@@ -28,10 +28,10 @@ struct PrepareFaces {
     ConvectedFaces<C> face{load(linear, faces), flux >= 0.0 ? interior : Real{}, {}, {}};
 
     // Each side's share of the face's diffusivity.
-    Real own = Real{} + field.diffusivity.base, other = own;
-    if (field.diffusivity.field.size() > 0) {
-      own += field.diffusivity.scale * load(field.diffusivity.field, owners)[0];
-      other += field.diffusivity.scale * load(field.diffusivity.field, neighbours)[0];
+    Real own = field.diffusivity.at(owners), other = field.diffusivity.at(neighbours);
+    if (field.diffusivity.harmonic) {
+      const Real crossed = face.linear * own + (1.0 - face.linear) * other;
+      own = other = interior > 0.0 ? (crossed > 0.0 ? own * other / crossed : Real{}) : other;
     }
     own *= face.linear;
     other *= 1.0 - face.linear;
@@ -83,7 +83,8 @@ void prepareFaces(const Grid& grid, const Schemes& schemes, const Transported<C>
                   bool weighed, const Array<double>& couplings, const Block<C>& explicitFlux) {
   if (couplings.size() + explicitFlux.size() == 0) return;
   noteFootprint("fv::prepareFaces", grid.faceCells, grid.weight, grid.conductance, grid.correction,
-                field.flux, field.gradient, field.diffusivity.field, couplings, explicitFlux);
+                field.flux, field.gradient, field.diffusivity.field, field.diffusivity.other,
+                couplings, explicitFlux);
   if (field.convection.usesGradient())
     noteFootprint("fv::prepareFaces", field.x, grid.centres.ofValues);
   if (field.convection.extrapolates()) noteFootprint("fv::prepareFaces", grid.centres.ofFaces);
@@ -119,8 +120,7 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
     : grid_(grid),
       field_(field),
       couplings_(scratch.array(field.convection.scheme != ConvectionScheme::Linear ||
-                                       field.diffusivity.field.size() > 0 ||
-                                       (C == 3 && schemes.blend)
+                                       field.diffusivity.varies() || (C == 3 && schemes.blend)
                                    ? grid.sizes.faces
                                    : 0)),
       explicitFlux_(scratch.block<C>(

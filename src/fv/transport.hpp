@@ -5,11 +5,24 @@
 
 namespace spindrift::fv {
 
-/// base + scale * field, in the cells, ghosts and boundary faces. The field may be empty.
+/// base + scale * field + otherScale * other, in the cells, ghosts and boundary faces. The fields
+/// may be empty.
 struct CellDiffusivity {
   double base = 0;
   double scale = 0;
   Block<1> field = {};
+  double otherScale = 0;
+  Block<1> other = {};
+  bool harmonic = false;  ///< The two sides of a face act in series, as two materials do.
+
+  bool varies() const { return field.size() + other.size() > 0; }
+
+  SPINDRIFT_INLINE Real at(Gather<doubleLanes> values) const {
+    Real sum = Real{} + base;
+    if (field.size() > 0) sum += scale * load(field, values)[0];
+    if (other.size() > 0) sum += otherScale * load(other, values)[0];
+    return sum;
+  }
 };
 
 /// A field, and what carries and spreads it.

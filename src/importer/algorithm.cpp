@@ -10,8 +10,9 @@ Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final
       all.findSoFar("fields", false) != nullptr || all.findSoFar("equations", false) != nullptr;
   const Entry* group = all.findSoFar(field == "p" ? "fields" : "equations", false);
   if (grouped && group == nullptr) return {};
-  Names keys = {final ? field + "Final" : field};
-  if (folder.isOrg) keys.push_back(field);
+  const std::string name = folder.theirName(field);
+  Names keys = {final ? name + "Final" : name};
+  if (folder.isOrg) keys.push_back(name);
   keys.emplace_back("default");
   const Entry* entry = (grouped ? group->dictionary() : all).findFirstOf(keys);
   return entry != nullptr && entry->number() > 0 ? Yaml(entry->number()).at(entry->place) : Yaml();
@@ -32,7 +33,7 @@ Yaml transientRelaxation(const Folder& folder, bool severalOuter) {
   const bool isPiso = folder.application == Application::Piso;
   Yaml factors, final;
   for (const std::string& field : folder.solvedFields()) {
-    if (severalOuter && (field == "U" || field == "p"))
+    if (severalOuter && !contains(folder.modelFields, field))
       factors.set(field, relaxationFactor(folder, field, false));
     if (!isPiso || field != "p") final.set(field, relaxationFactor(folder, field, !isPiso));
   }
@@ -42,7 +43,7 @@ Yaml transientRelaxation(const Folder& folder, bool severalOuter) {
 Yaml residualLimits(const Folder& folder, const Dictionary& controls, bool predicts) {
   Yaml limits;
   for (const std::string& field : folder.solvedFields()) {
-    const Entry* entry = controls.section("residualControl").find(field);
+    const Entry* entry = controls.section("residualControl").find(folder.theirName(field));
     if (entry == nullptr || (field == "U" && !predicts)) continue;
     const double limit =
         entry->isDictionary() ? entry->dictionary().at("tolerance").number() : entry->number();
@@ -53,12 +54,14 @@ Yaml residualLimits(const Folder& folder, const Dictionary& controls, bool predi
 }
 
 // Turbulence is solved after the loop, so its residuals cannot end it.
-Yaml outerResidualLimits(const Folder& folder, const Dictionary& controls) {
+Yaml outerResidualLimits(Folder& folder, const Dictionary& controls) {
   const Dictionary& given =
       controls.section(folder.isOrg ? "outerCorrectorResidualControl" : "residualControl");
   Yaml limits;
+  if (const Entry* T = folder.isBuoyant() ? given.find("T") : nullptr)
+    folder.report.warn({T->place, "this has no effect: only U and p_rgh can end the outer loop"});
   for (const char* field : {"U", "p"}) {
-    const Entry* entry = given.find(field);
+    const Entry* entry = given.find(folder.theirName(field));
     if (entry == nullptr) continue;
     const Dictionary& limit = entry->dictionary();
     limits.set(field, Yaml::map({{"tolerance", limit.at("tolerance").number()},
@@ -84,8 +87,9 @@ void translateSteady(Folder& folder, const Dictionary& controls, Yaml& solver) {
     solver.set("turbulence_step", folder.control.at("deltaT").number(ofTime));
   }
   solver
-      .set("consistent", Yaml::flag(folder.application == Application::Simple &&
-                                    controls.flagOr("consistent", false)))
+      .set("consistent",
+           Yaml::flag(folder.application == Application::Simple &&
+                      folder.variant == Variant::Plain && controls.flagOr("consistent", false)))
       .set("relaxation", steadyRelaxation(folder))
       .set("converged", residualLimits(folder, controls, predicts));
 }
@@ -103,8 +107,10 @@ void translateTransient(Folder& folder, const Dictionary& controls, Yaml& solver
   if (outer > 1)
     solver.set("outer_correctors", outer)
         .set("outer_residuals", outerResidualLimits(folder, controls));
-  if (controls.flagOr("consistent", false)) solver.set("consistent", Yaml::flag(true));
-  if (outer > 1 && folder.isTurbulent()) {
+  if (!folder.isBuoyant() && controls.flagOr("consistent", false))
+    solver.set("consistent", Yaml::flag(true));
+  if (outer > 1 && folder.hasViscosityLaw) solver.set("lag_viscosity", Yaml::flag(true));
+  if (outer > 1 && (folder.isTurbulent() || folder.hasViscosityLaw)) {
     requireUsual(controls, {{"turbOnFinalIterOnly", "yes"}, {"transportCorrectionFinal", "yes"}});
   }
   requireUsual(controls, {{"solveFlow", "yes"}, {"frozenFlow", "no"}, {"SIMPLErho", "no"}});
@@ -143,7 +149,8 @@ Yaml translateAlgorithm(Folder& folder) {
   }
   if (!isPotential)
     (folder.isSteady() ? translateSteady : translateTransient)(folder, controls, solver);
-  solver.set("pressure_reference", pressureReference(folder, controls));
+  solver.set(folder.isFrozen() ? "frozen_flow" : "pressure_reference",
+             folder.isFrozen() ? Yaml::flag(true) : pressureReference(folder, controls));
   folder.warnOfUnread(controls);
   return solver.at(controls.place());
 }

@@ -3,6 +3,7 @@
 #include "dictionary/field_values.hpp"
 #include "importer/patch_conditions.hpp"
 #include "importer/sections.hpp"
+#include "importer/set_fields.hpp"
 
 namespace spindrift::foam {
 namespace {
@@ -11,16 +12,17 @@ const Names constraintTypes = {"empty", "symmetry", "symmetryPlane", "wedge", "c
 const std::map<std::string, Dimensions> fieldDimensions = {
     {"U", ofSpeed},          {"p", ofKinematicPressure}, {"k", ofKinematicPressure},
     {"epsilon", {0, 2, -3}}, {"omega", ofRate},          {"nuTilda", ofViscosity},
-    {"nut", ofViscosity}};
+    {"nut", ofViscosity},    {"T", ofTemperature}};
 
 FieldFile readFieldFile(Folder& folder, const std::string& name) {
-  const std::string path = folder.startFolder + "/" + name;
+  const std::string path = folder.startFolder + "/" + folder.theirName(name);
   FieldFile file{name, folder.find({path, path + ".orig"}).value_or(path), name == "U" ? 3 : 1,
                  fieldDimensions.at(name)};
   file.entries = folder.read(file.path);
   const Entry& dimensions = file.entries.at("dimensions");
-  if (factorToSi(dimensions.values().take(Item::Kind::Units, "dimensions in [ ]"), file.dimensions,
-                 name) != 1) {
+  const bool mayBeAnything = name == "T" && folder.isFrozen();
+  if (!mayBeAnything && factorToSi(dimensions.values().take(Item::Kind::Units, "dimensions in [ ]"),
+                                   file.dimensions, name) != 1) {
     dimensions.fail("a field must be in SI units");
   }
   file.entries.at("boundaryField").dictionary().entries();
@@ -42,7 +44,8 @@ void checkConstraint(const FieldFile& file, const FolderPatch& patch) {
   choose(type, "on a cyclic patch, the condition", {"cyclic"}, "cyclic");
 }
 
-const char* kindOf(const FolderPatch& patch, const std::vector<PatchCondition>& conditions) {
+const char* kindOf(const Folder& folder, const FolderPatch& patch,
+                   const std::vector<PatchCondition>& conditions) {
   const PatchCondition &U = conditions[0], &p = conditions[1];
   if ((U.type == "freestreamVelocity") != (p.type == "freestreamPressure")) {
     throw InputError(
@@ -53,7 +56,7 @@ const char* kindOf(const FolderPatch& patch, const std::vector<PatchCondition>& 
   if (U.type == "freestreamVelocity") return "freestream";
   const bool closed = U.fixes && U.type.find("ormalFixed") == std::string::npos &&
                       U.type != "flowRateInletVelocity";
-  if (patch.isWall() && (closed || conditions.size() > 2)) return "wall";
+  if (patch.isWall() && (closed || folder.isTurbulent())) return "wall";
   const auto isFree = [](const PatchCondition& each) {
     return !each.value || each.value == Yaml("zeroGradient");
   };
@@ -66,25 +69,34 @@ const char* kindOf(const FolderPatch& patch, const std::vector<PatchCondition>& 
                                                                                  : "outlet";
 }
 
-Yaml translatePatch(Folder& folder, const std::vector<FieldFile>& files, const FolderPatch& patch) {
+Yaml translatePatch(Folder& folder, const std::vector<FieldFile>& files, const FieldSetter& setter,
+                    const FolderPatch& patch) {
   const std::size_t errorsBefore = folder.report.errorCount();
   std::vector<PatchCondition> conditions;
   for (const FieldFile& file : files) {
     folder.report.attempt([&] {
       if (contains(constraintTypes, patch.patch.type)) return checkConstraint(file, patch);
-      conditions.push_back(translateCondition(folder, file, patchEntry(file, patch), patch));
+      PatchCondition& condition =
+          conditions.emplace_back(translateCondition(folder, file, patchEntry(file, patch), patch));
+      if (condition.type == "fixedValue") condition.value = setter.onFaces(file, condition.value);
     });
   }
-  if (conditions.size() < 2 || files[1].name != "p" || folder.report.errorCount() > errorsBefore)
+  if (conditions.size() < 2 || files[0].name != "U" ||
+      files[1].name != (folder.isFrozen() ? "T" : "p") || folder.report.errorCount() > errorsBefore)
     return {};
+  if (folder.isFrozen()) {
+    const bool isFree = conditions[0].type == "freestreamVelocity";
+    conditions.insert(conditions.begin() + 1,
+                      {isFree ? "freestreamPressure" : "", "p", {}, conditions[0].where});
+  }
   folder.fixesPressure = folder.fixesPressure || conditions[1].fixes;
 
-  const std::string kind = kindOf(patch, conditions);
+  const std::string kind = kindOf(folder, patch, conditions);
   Yaml boundary = Yaml::map({{"type", kind}});
   Yaml start;
   for (const PatchCondition& condition : conditions) {
     if (kind == "slip") break;
-    start.set(files[&condition - conditions.data()].name, condition.start);
+    if (condition.start) start.set(files[&condition - conditions.data()].name, condition.start);
     const bool followsK = condition.key == "length_scale";
     if (followsK && conditions[2].value == Yaml("zeroGradient")) {
       throw InputError(condition.where,
@@ -144,7 +156,7 @@ void checkStart(Folder& folder) {
                         "the later times here are not used",
                         {"reconstructPar -latestTime brings them back"}});
   }
-  for (const std::string tool : {"setFields", "setExprFields", "changeDictionary"}) {
+  for (const std::string tool : {"setExprFields", "changeDictionary"}) {
     const auto file = folder.find({"system/" + tool + "Dict"});
     if (!file || folder.startFolder.rfind("0.or", 0) != 0) continue;
     folder.report.warn({{folder.root / *file},
@@ -159,6 +171,8 @@ FieldSections translateFields(Folder& folder) {
   checkStart(folder);
   Names names = folder.solvedFields();
   if (folder.isTurbulent()) names.emplace_back("nut");
+  if (folder.isFrozen()) names.insert(names.begin(), "U");
+  const FieldSetter setter(folder);
 
   std::vector<FieldFile> files;
   Yaml initial;
@@ -168,13 +182,16 @@ FieldSections translateFields(Folder& folder) {
       const Entry& cells = file.entries.at("internalField");
       const bool fromRest = name == "U" && folder.application == Application::Potential;
       if (name != "nut")
-        initial.set(name, fromRest ? Yaml(Vec3{}) : translateFieldValue(file, cells, file.width));
+        initial.set(name, fromRest
+                              ? Yaml(Vec3{})
+                              : setter.inCells(file, translateFieldValue(file, cells, file.width)));
     });
   }
   const auto phi = folder.find({folder.startFolder + "/phi"});
   if (phi && folder.application != Application::Potential)
     initial.set("phi", Yaml::map({{"file", *phi}}));
 
+  if (folder.isFrozen()) initial.set("potential_flow", Yaml::flag(false));
   if (!phi && folder.find({"constant/MRFProperties"}))
     initial.set("relative_flux", Yaml::flag(false));
 
@@ -183,7 +200,7 @@ FieldSections translateFields(Folder& folder) {
     const bool isCoupled =
         patch.patch.type != "cyclic" && patch.patch.type.find("yclic") != std::string::npos;
     byPatch.push_back(patch.patch.size == 0 || isCoupled ? Yaml() : folder.attempt([&] {
-      return translatePatch(folder, files, patch);
+      return translatePatch(folder, files, setter, patch);
     }));
   }
   const Location where{folder.root / folder.startFolder};

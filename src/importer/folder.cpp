@@ -17,15 +17,21 @@ struct Solver {
   const char* name;
   Application application;
   const char* section;
+  Variant variant = Variant::Plain;
 };
 
 // The first with a section is what that section suggests.
-constexpr Solver solvers[] = {{"simpleFoam", Application::Simple, "SIMPLE"},
-                              {"pimpleFoam", Application::Pimple, "PIMPLE"},
-                              {"pisoFoam", Application::Piso, "PISO"},
-                              {"potentialFoam", Application::Potential, "potentialFlow"},
-                              {"icoFoam", Application::Ico, "PISO"},
-                              {"porousSimpleFoam", Application::PorousSimple, "SIMPLE"}};
+constexpr Solver solvers[] = {
+    {"simpleFoam", Application::Simple, "SIMPLE"},
+    {"pimpleFoam", Application::Pimple, "PIMPLE"},
+    {"pisoFoam", Application::Piso, "PISO"},
+    {"potentialFoam", Application::Potential, "potentialFlow"},
+    {"icoFoam", Application::Ico, "PISO"},
+    {"porousSimpleFoam", Application::PorousSimple, "SIMPLE"},
+    {"nonNewtonianIcoFoam", Application::Ico, "PISO", Variant::NonNewtonian},
+    {"buoyantBoussinesqSimpleFoam", Application::Simple, "SIMPLE", Variant::Buoyant},
+    {"buoyantBoussinesqPimpleFoam", Application::Pimple, "PIMPLE", Variant::Buoyant},
+    {"scalarTransportFoam", Application::Piso, "SIMPLE", Variant::Frozen}};
 
 bool bannerSaysOrg(const fs::path& file) {
   std::string start(1000, '\0');
@@ -52,14 +58,22 @@ std::string chooseDialect(Folder& folder, const std::string& given) {
 }
 
 std::string inferSolver(const Folder& folder) {
+  const bool hasPrgh = folder.solution.section("solvers").findSoFar("p_rgh", false) != nullptr;
   for (const Solver& solver : solvers) {
-    if (folder.solution.find(solver.section) == nullptr) continue;
+    if (folder.solution.find(solver.section) == nullptr ||
+        hasPrgh != (solver.variant == Variant::Buoyant))
+      continue;
     const bool hasModel =
         folder.find({"constant/turbulenceProperties", "constant/momentumTransport"}).has_value();
     return solver.application == Application::Piso && !hasModel ? "icoFoam" : solver.name;
   }
   throw InputError(folder.solution.place(),
                    "there is no SIMPLE, PISO or PIMPLE section to tell the solver by");
+}
+
+bool hasSteadyScheme(const Folder& folder, const std::string& term) {
+  const Entry* ddt = folder.schemes.section("ddtSchemes").findFirstOf({term, "default"});
+  return ddt != nullptr && ddt->values().accept("steadyState");
 }
 
 std::string chooseApplication(Folder& folder, const std::string& given) {
@@ -70,10 +84,8 @@ std::string chooseApplication(Folder& folder, const std::string& given) {
   if (folder.isModular) {
     Values module = folder.control.at("solver").values();
     choose(module, "the solver module", {"incompressibleFluid"});
-    const Entry* ddt = folder.schemes.section("ddtSchemes").find("default");
-    folder.application = ddt != nullptr && ddt->values().accept("steadyState")
-                             ? Application::Simple
-                             : Application::Pimple;
+    folder.application =
+        hasSteadyScheme(folder, "default") ? Application::Simple : Application::Pimple;
     const Entry* section = folder.solution.findFirstOf({"PIMPLE", "SIMPLE", "PISO"});
     folder.algorithmSection = section != nullptr ? section->key.text() : "PIMPLE";
     return "foamRun with incompressibleFluid";
@@ -89,9 +101,13 @@ std::string chooseApplication(Folder& folder, const std::string& given) {
            name, names, folder.solution.find("SIMPLE") != nullptr ? "simpleFoam" : "pimpleFoam");
   }
   const bool inferred =
-      name.empty() || (given.empty() && folder.solution.find(solverNamed().section) == nullptr);
+      name.empty() || (given.empty() && solverNamed().variant != Variant::Frozen &&
+                       folder.solution.find(solverNamed().section) == nullptr);
   if (inferred) name = inferSolver(folder);
   folder.application = solverNamed().application;
+  folder.variant = solverNamed().variant;
+  if (folder.isFrozen() && hasSteadyScheme(folder, "ddt(T)"))
+    folder.application = Application::Simple;
   folder.algorithmSection = solverNamed().section;
   return inferred ? name + ", by its fvSolution" : name;
 }
@@ -135,8 +151,10 @@ Folder::Folder(const fs::path& folder, const TranslationOptions& options)
 }
 
 Names Folder::solvedFields() const {
+  if (isFrozen()) return {"T"};
   Names fields = {"U", "p"};
   fields.insert(fields.end(), modelFields.begin(), modelFields.end());
+  if (isBuoyant()) fields.emplace_back("T");
   return fields;
 }
 

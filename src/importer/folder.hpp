@@ -16,6 +16,9 @@ namespace spindrift::foam {
 
 enum class Application { Ico, Piso, Pimple, Simple, PorousSimple, Potential };
 
+/// What a solver adds to the flow of its Application.
+enum class Variant { Plain, NonNewtonian, Buoyant, Frozen };
+
 struct FolderPatch {
   Patch patch;  ///< Of a mesh that is yet to be built, it has a size of 1.
   Location where;
@@ -48,6 +51,7 @@ struct Folder {
   bool isOrg = false;
   bool isModular = false;  ///< Run by foamRun.
   Application application = Application::Ico;
+  Variant variant = Variant::Plain;
   std::string algorithmSection;  ///< Of fvSolution.
   std::string startFolder;
   double startTime = 0;
@@ -60,6 +64,8 @@ struct Folder {
 
   TurbulenceModel model = TurbulenceModel::Laminar;
   Names modelFields;
+  bool hasViscosityLaw = false;
+  bool hasLaminarModel = false;  ///< That is where the law is.
   double modelCmu = 0.09;
   Names frameWalls;  ///< Those with MRFnoSlip.
   bool fixesPressure = false;
@@ -68,7 +74,16 @@ struct Folder {
   bool isSteady() const { return application >= Application::Simple; }
   bool isTurbulent() const { return model != TurbulenceModel::Laminar; }
   const Dictionary& algorithm() const { return solution.section(algorithmSection); }
-  Names solvedFields() const;  ///< U, p and the model's.
+  bool isBuoyant() const { return variant == Variant::Buoyant; }
+  bool isFrozen() const { return variant == Variant::Frozen; }
+  bool readsTurbulence() const {
+    return application != Application::Ico && application != Application::Potential && !isFrozen();
+  }
+  Names solvedFields() const;  ///< Of U, p, the model's and T, those that the solver has.
+  /// Which differs for p, if that is p_rgh.
+  std::string theirName(const std::string& field) const {
+    return field == "p" && isBuoyant() ? "p_rgh" : field;
+  }
   /// OpenFOAM's time, in a formula. A steady run's t counts iterations.
   std::string clock() const;
 

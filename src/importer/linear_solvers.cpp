@@ -40,7 +40,8 @@ Yaml translateSolver(Folder& folder, const std::string& field, const std::string
   const bool isPressure = field == "p";
   const bool hasFinal = isPressure ? !folder.isSteady() : folder.application == Application::Pimple;
   const bool onlyFinal = hasFinal && !isPressure &&
-                         (field != "U" || folder.algorithm().numberOr("nOuterCorrectors", 1) <= 1);
+                         (contains(folder.modelFields, field) ||
+                          folder.algorithm().numberOr("nOuterCorrectors", 1) <= 1);
   const std::string finalName = theirName + "Final";
   const Dictionary& solver =
       solvers.atFirstOf(onlyFinal ? Names{finalName, theirName} : Names{theirName, finalName})
@@ -48,7 +49,8 @@ Yaml translateSolver(Folder& folder, const std::string& field, const std::string
 
   Yaml yaml = tolerancesOf(folder, solver);
   // Sweeps win where relaxation has made the diagonal dominant and a digit or two is asked for.
-  const bool sweeps = folder.isSteady() && tightest(solver, "relTol", 0) >= 0.01;
+  const bool sweeps =
+      folder.isSteady() && !folder.isFrozen() && tightest(solver, "relTol", 0) >= 0.01;
   if (!isPressure) yaml.set("method", Yaml(sweeps ? "sweeps" : "bicgstab").at(solver.place()));
   if (hasFinal && !onlyFinal)
     yaml.set("final", tolerancesOf(folder, solvers.atFirstOf({finalName, theirName}).dictionary()));
@@ -73,10 +75,12 @@ Yaml translateLinearSolvers(Folder& folder) {
   Names fields = {"p"};
   if (solvesU && !isPotential) fields.emplace_back("U");
   fields.insert(fields.end(), folder.modelFields.begin(), folder.modelFields.end());
+  if (folder.isBuoyant()) fields.emplace_back("T");
+  if (folder.isFrozen()) fields = {"T"};
   Yaml linear;
   for (const std::string& field : fields) {
     linear.set(field, folder.attempt([&] {
-      return translateSolver(folder, field, isPotential ? "Phi" : field);
+      return translateSolver(folder, field, isPotential ? "Phi" : folder.theirName(field));
     }));
   }
   return linear;

@@ -108,9 +108,13 @@ Names mappedData(Folder& folder, const Dictionary& condition, const std::string&
   }
   const auto addTable = [&](const std::string& about, const Names& names, const Yaml& keys,
                             const Yaml& data) {
-    return folder.addTable(about,
-                           Yaml::map({{"columns", Yaml::list(names)}, {"by", keys}, {"rows", data}})
-                               .at(condition.place()));
+    return folder.addTable(
+        about,
+        Yaml::map({{"columns", Yaml::list(names)},
+                   {"by", keys},
+                   {"interpolation", keys.node().children.size() == 2 ? "triangles" : Yaml()},
+                   {"rows", data}})
+            .at(condition.place()));
   };
   const std::string data = addTable(field, columns, by, Yaml::list(rows));
   const std::string shares =

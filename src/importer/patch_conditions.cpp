@@ -31,7 +31,8 @@ const std::map<std::string, Names> ofOneField = {
     {"k", {"kqRWallFunction", "turbulentIntensityKineticEnergyInlet"}},
     {"epsilon", {"epsilonWallFunction", "turbulentMixingLengthDissipationRateInlet"}},
     {"omega", {"omegaWallFunction", "turbulentMixingLengthFrequencyInlet"}},
-    {"nuTilda", {}}};
+    {"nuTilda", {}},
+    {"T", {}}};
 const Names ofWallViscosity = {"nutkWallFunction",
                                "nutkRoughWallFunction",
                                "nutUWallFunction",
@@ -82,7 +83,8 @@ class ConditionTranslator {
     const auto wallFunction = std::find_if(types.begin(), types.end(), [](const std::string& type) {
       return type.find("WallFunction") != std::string::npos;
     });
-    refuse(result_.where, fmt::format("for {}, the condition", file_.name), result_.type, types,
+    refuse(result_.where, fmt::format("for {}, the condition", folder_.theirName(file_.name)),
+           result_.type, types,
            patch_.isWall() && wallFunction != types.end() ? *wallFunction : "fixedValue");
   }
 
@@ -231,9 +233,9 @@ class ConditionTranslator {
 
   Yaml pressure() {
     if (!contains(ofOneField.at("p"), result_.type)) return common();
-    // Without body forces, that gradient is zero.
+    // Ours is the gradient beyond the one that balances buoyancy.
     if (is("fixedFluxPressure")) {
-      given_.pass({"gradient"});
+      given_.pass({"gradient", "rho"});
       return "zeroGradient";
     }
     result_.fixes = true;

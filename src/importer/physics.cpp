@@ -4,12 +4,6 @@
 namespace spindrift::foam {
 namespace {
 
-Dictionary readProperties(Folder& folder, const std::string& ofCom, const std::string& ofOrg) {
-  const Names paths = {"constant/" + (folder.isOrg ? ofOrg : ofCom),
-                       "constant/" + (folder.isOrg ? ofCom : ofOrg)};
-  return folder.read(folder.find(paths).value_or(paths.front()));
-}
-
 TurbulenceModel chooseModel(const Dictionary& section, const std::string& type) {
   Names names;
   for (const auto& [name, model] : turbulenceModels) {
@@ -115,27 +109,18 @@ Yaml translateModel(Folder& folder, const Dictionary& section, const std::string
 
 }  // namespace
 
-Yaml translateFluid(Folder& folder) {
-  if (folder.application == Application::Potential) return {};
-  const Dictionary properties = readProperties(folder, "transportProperties", "physicalProperties");
-  if (folder.application != Application::Ico) {
-    if (const Entry* model = properties.findFirstOf({"transportModel", "viscosityModel"})) {
-      Values name = model->values();
-      choose(name, "the viscosity model", {"Newtonian", "constant"}, "Newtonian");
-    }
-  }
-  const Entry& nu = properties.at("nu");
-  return Yaml::map({{"nu", nu.number(ofViscosity)}}).at(nu.place);
+Dictionary readProperties(Folder& folder, const std::string& ofCom, const std::string& ofOrg) {
+  const Names paths = {"constant/" + (folder.isOrg ? ofOrg : ofCom),
+                       "constant/" + (folder.isOrg ? ofCom : ofOrg)};
+  return folder.read(folder.find(paths).value_or(paths.front()));
 }
 
 Yaml translateTurbulence(Folder& folder) {
-  if (folder.application == Application::Ico || folder.application == Application::Potential)
-    return {};
+  if (!folder.readsTurbulence()) return {};
   const Dictionary properties = readProperties(folder, "turbulenceProperties", "momentumTransport");
   Values words = properties.at("simulationType").values();
   const std::string type = choose(words, "the simulationType", {"laminar", "RAS", "LES"}, "RAS");
   if (type != "laminar") return translateModel(folder, properties.at(type).dictionary(), type);
-  requireUsual(properties.section("laminar"), {{"model", "Stokes"}, {"laminarModel", "Stokes"}});
   return {};
 }
 

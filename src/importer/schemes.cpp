@@ -108,7 +108,7 @@ const Entry& laplacianEntry(const Folder& folder, const std::string& field) {
 Yaml laplacianScheme(Folder& folder, const Names& fields) {
   std::string common;
   for (const std::string& field : fields) {
-    Values words = laplacianEntry(folder, field).values();
+    Values words = laplacianEntry(folder, folder.theirName(field)).values();
     readGauss(words, "the laplacian scheme");
     readLinear(words);
     const std::string scheme = normalGradientScheme(words);
@@ -120,11 +120,14 @@ Yaml laplacianScheme(Folder& folder, const Names& fields) {
     }
     common = scheme;
   }
-  if (folder.algorithm().flagOr("consistent", false)) {
-    Values words = schemeEntry(folder, "snGradSchemes", "snGrad(p)").values();
+  if (folder.isBuoyant() || folder.algorithm().flagOr("consistent", false)) {
+    Values words =
+        schemeEntry(folder, "snGradSchemes", folder.isBuoyant() ? "snGrad(rhok)" : "snGrad(p)")
+            .values();
     if (normalGradientScheme(words) != common) {
       folder.report.warn(words.problem(
-          "has no effect: SIMPLEC's correction takes the laplacian's scheme, " + common));
+          fmt::format("has no effect: {} takes the laplacian's scheme, {}",
+                      folder.isBuoyant() ? "buoyancy" : "SIMPLEC's correction", common)));
     }
   }
   return Yaml(common).at(laplacianEntry(folder, fields.front()).place);
@@ -185,7 +188,7 @@ Yaml translateSchemes(Folder& folder) {
   for (const std::string& field : fields) {
     if (field != "p")
       convection.set(field, folder.attempt([&] { return convectionScheme(folder, field); }));
-    const std::string term = "grad(" + field + ")";
+    const std::string term = "grad(" + folder.theirName(field) + ")";
     if (folder.schemes.section("gradSchemes").find(term) == nullptr) continue;
     const std::string gradient = folder.attempt([&] { return gradientScheme(folder, term); });
     if (gradient != usual) gradients.set(field, gradient);
@@ -196,7 +199,10 @@ Yaml translateSchemes(Folder& folder) {
                  {"convection", convection},
                  {"laplacian", folder.attempt([&] { return laplacianScheme(folder, fields); })},
                  {"gradient", gradients.node().children.size() == 1 ? usual : gradients},
-                 {"transposed_stress", Yaml::flag(folder.application != Application::Ico)}});
+                 {"transposed_stress", folder.isFrozen() ? Yaml()
+                                       : folder.variant == Variant::NonNewtonian
+                                           ? Yaml("viscosity_gradient")
+                                           : Yaml::flag(folder.application != Application::Ico)}});
   if (!folder.isSteady() && !folder.algorithm().flagOr("ddtCorr", true))
     schemes.set("flux_correction", "none");
   return schemes;

@@ -13,9 +13,15 @@ Yaml translateBlocks(Folder& folder, const Dictionary& blockMeshDict);
 /// Fills the folder's cellSets.
 void readTopoSets(Folder& folder);
 
+/// The file in constant/ that has the first name in openfoam.com, and the second in openfoam.org.
+Dictionary readProperties(Folder& folder, const std::string& ofCom, const std::string& ofOrg);
+
 Yaml translateFluid(Folder& folder);
 /// Also sets the folder's model and modelFields.
 Yaml translateTurbulence(Folder& folder);
+
+Yaml translateScalars(Folder& folder);
+Yaml translateBuoyancy(Folder& folder);
 
 struct FieldSections {
   Yaml boundaries, initial;

@@ -56,6 +56,11 @@ Vec3 principalLosses(const Entry& entry, const Dimensions& dimensions) {
 Yaml porousZone(Folder& folder, const Dictionary& settings) {
   Values type = settings.at("type").values();
   choose(type, "the porosity model", {"DarcyForchheimer"}, "DarcyForchheimer");
+  if (folder.hasLaminarModel) {
+    type.fail(
+        "beside a generalizedNewtonian model, porosity is not supported",
+        {"the nearest is that law as the transportModel, whose viscosity the drag then has too"});
+  }
   const Dictionary& law = settings.sectionOrSelf("DarcyForchheimerCoeffs");
   const Entry& system = law.at("coordinateSystem");
   const Coordinates frame = readCoordinates(
@@ -161,7 +166,7 @@ void addOption(Folder& folder, const std::string& name, const Dictionary& option
     const std::vector<Entry>& all =
         settings.atFirstOf({"sources", "injectionRateSuSp"}).dictionary().entries();
     for (const Entry& rates : all) {
-      if (rates.key.text() == "U" || contains(folder.modelFields, rates.key.text())) {
+      if (rates.key.text() != "p" && contains(folder.solvedFields(), rates.key.text())) {
         sources.set(all.size() == 1 ? name : name + "_" + rates.key.text(),
                     fieldSource(folder, settings, rates));
       } else {
@@ -195,7 +200,7 @@ void forEachActive(Folder& folder, const Names& paths, const Add& add) {
 Yaml translateSources(Folder& folder) {
   Yaml sources;
   if (folder.application == Application::Ico) return sources;
-  forEachActive(folder, {"constant/MRFProperties"},
+  forEachActive(folder, folder.isFrozen() ? Names() : Names{"constant/MRFProperties"},
                 [&](const std::string& name, const Dictionary& settings) {
                   sources.set(name, rotatingFrame(folder, settings).at(settings.place()));
                 });

@@ -21,6 +21,8 @@ Translation translateCase(const std::filesystem::path& path, const TranslationOp
   if (!options.meshOnly) {
     add("fluid", translateFluid, folder.control);
     add("turbulence", translateTurbulence, folder.control);
+    add("scalars", translateScalars, folder.control);
+    add("buoyancy", translateBuoyancy, folder.control);
     const FieldSections fields = folder.attempt([&] { return translateFields(folder); });
     sections.insert(sections.end(),
                     {{"boundaries", fields.boundaries}, {"initial", fields.initial}});

@@ -110,6 +110,7 @@ void forEachRow(const std::filesystem::path& file, std::string_view contents,
     Row row = splitRow(comment ? trim(line, " \t#") : line);
     row.isComment = comment;
     row.isText = !failed && countNumbers(row) == 0;
+    row.isNumbers = countNumbers(row) == static_cast<std::ptrdiff_t>(row.cells.size());
     ++where.line;
     if (!row.cells.empty()) visit(row, where);
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);

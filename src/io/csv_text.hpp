@@ -17,7 +17,8 @@ struct Row {
   char separator = ' ';
   std::vector<std::string> cells;  ///< Without those that are empty at the end.
   bool isComment = false;
-  bool isText = false;  ///< It holds no number, so it may be a title or a header.
+  bool isText = false;     ///< It holds no number, so it may be a title or a header.
+  bool isNumbers = false;  ///< It holds nothing else.
 };
 
 std::string_view trim(std::string_view text, std::string_view blanks = " \t");

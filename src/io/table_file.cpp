@@ -12,6 +12,7 @@ namespace spindrift {
 namespace {
 
 constexpr std::size_t mostColumns = 100;
+constexpr std::size_t mostTitles = 20;
 
 struct TextLine {
   csv::Row row;
@@ -20,8 +21,9 @@ struct TextLine {
 
 bool isSiUnit(std::string unit) {
   unit.erase(std::remove(unit.begin(), unit.end(), '^'), unit.end());
-  const std::set<std::string_view> units = {"",    "-",    "1",    "m",     "s",     "m/s",
-                                            "1/s", "m2/s", "m3/s", "m2/s2", "m2/s3", "rad/s"};
+  const std::set<std::string_view> units = {
+      "",      "-",     "1",   "m",   "s",  "m/s", "1/s",   "m2/s",    "m3/s",      "m2/s2",
+      "m2/s3", "rad/s", "s-1", "1/m", "m2", "K",   "kg/m3", "m\u00b2", "m\u00b2/s", "kg/m\u00b3"};
   return units.count(unit) > 0;
 }
 
@@ -65,12 +67,34 @@ std::vector<std::string> findNames(const std::vector<TextLine>& lines, const csv
                    {"with decimal commas, separate by semicolons; start a title with #"});
 }
 
+// A title may hold a number. So may a first row with a mistake in it, which has the others' shape.
+void requireNoSpoiltRow(const std::vector<TextLine>& titles, const csv::Row& first) {
+  for (const auto& [row, where] : titles) {
+    if (row.separator != first.separator || row.cells.size() != first.cells.size()) continue;
+    for (std::size_t column = 0; column < row.cells.size(); ++column)
+      csv::NumberReader()(row.cells[column], fmt::format("column {}", column + 1), where);
+  }
+}
+
+void requireShapeOfFirst(const csv::Row& row, const Location& where, std::size_t width,
+                         char separator) {
+  if (row.cells.size() != width) {
+    throw InputError(
+        where,
+        fmt::format("this line has {} values, and the first row has {}", row.cells.size(), width),
+        {"fill every cell; with decimal commas, separate by semicolons"});
+  }
+  if (row.separator != separator) {
+    throw InputError(where, "this line separates its values otherwise than the first row does");
+  }
+}
+
 }  // namespace
 
 NumberRows readTableFile(const std::filesystem::path& file, std::size_t mostRows,
                          std::vector<Problem>& warnings) {
   NumberRows rows{{file.string()}};
-  std::vector<TextLine> preamble;
+  std::vector<TextLine> preamble, withNumbers;
   csv::NumberReader toNumber;
   char separator = 0;
   csv::forEachRow(file, "rows", [&](const csv::Row& row, const Location& where) {
@@ -82,27 +106,59 @@ NumberRows readTableFile(const std::filesystem::path& file, std::size_t mostRows
       return preamble.push_back({row, where});
     }
     if (row.isComment) return;
+    if (rows.size() == 0 && !row.isNumbers && withNumbers.size() < mostTitles)
+      return withNumbers.push_back({row, where});
     if (rows.size() == 0) {
+      requireNoSpoiltRow(withNumbers, row);
       if (row.cells.size() > mostColumns) {
         throw InputError(where, fmt::format("a table has at most {} columns", mostColumns));
       }
       rows.names = findNames(preamble, row, warnings);
       separator = row.separator;
     }
-    if (row.cells.size() != rows.names.size()) {
-      throw InputError(where,
-                       fmt::format("this line has {} values, and the first row has {}",
-                                   row.cells.size(), rows.names.size()),
-                       {"fill every cell; with decimal commas, separate by semicolons"});
-    }
-    if (row.separator != separator) {
-      throw InputError(where, "this line separates its values otherwise than the first row does");
-    }
+    requireShapeOfFirst(row, where, rows.names.size(), separator);
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       rows.values.push_back(
           toNumber(row.cells[column], fmt::format("column {}", column + 1), where));
     }
     rows.lines.push_back(where.line);
+  });
+  if (rows.size() == 0 && !withNumbers.empty())
+    requireNoSpoiltRow(withNumbers, withNumbers.back().row);
+  return rows;
+}
+
+NumberRows readMatrixFile(const std::filesystem::path& file, std::size_t mostRows) {
+  NumberRows rows{{file.string()}, {"", "", ""}};
+  std::vector<double> levels;
+  csv::NumberReader toNumber;
+  char separator = 0;
+  csv::forEachRow(file, "rows", [&](const csv::Row& row, const Location& where) {
+    const auto number = [&](std::size_t column) {
+      return toNumber(row.cells[column], fmt::format("column {}", column + 1), where);
+    };
+    if (row.isComment ||
+        (levels.empty() && (row.isText || (row.separator == ' ' && !row.isNumbers))))
+      return;
+    if (levels.empty()) {
+      if (row.isNumbers) {
+        throw InputError(where,
+                         "this should be the header: a name or nothing, and then the second "
+                         "argument of each column",
+                         {"for example rate;280;300;320, without units"});
+      }
+      for (std::size_t column = 1; column < row.cells.size(); ++column)
+        levels.push_back(number(column));
+      separator = row.separator;
+      return;
+    }
+    requireShapeOfFirst(row, where, levels.size() + 1, separator);
+    if (rows.size() + levels.size() > mostRows)
+      throw InputError(where, fmt::format("a table has at most {} values", mostRows));
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      rows.values.insert(rows.values.end(), {number(0), levels[i], number(i + 1)});
+      rows.lines.push_back(where.line);
+    }
   });
   return rows;
 }

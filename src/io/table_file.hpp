@@ -11,4 +11,8 @@ namespace spindrift {
 NumberRows readTableFile(const std::filesystem::path& file, std::size_t mostRows,
                          std::vector<Problem>& warnings);
 
+/// A file whose first row of numbers gives a second argument for each further column, as three
+/// columns without names: the first argument, the second, and the value.
+NumberRows readMatrixFile(const std::filesystem::path& file, std::size_t mostRows);
+
 }  // namespace spindrift

@@ -22,7 +22,9 @@ void deriveOnWalls(DerivedField field, const Grid& grid, const BoundaryStress& s
       "monitor::wallField", static_cast<Index>(walls.size()), SPINDRIFT_KERNEL(Index i) {
         const Index b = walls(i);
         const double shear = stress.viscosity(b) * norm(stress.faces.normalGradient<3>(b, U));
-        const Vec3 yPlus{stress.faces.distance(b) * ::sqrt(shear) / stress.nu, 0, 0};
+        const Vec3 yPlus{
+            stress.faces.distance(b) * ::sqrt(shear) / stress.nu(stress.faces.firstValue + b), 0,
+            0};
         store(result, Lanes<1>{stress.faces.firstValue + b},
               field == DerivedField::YPlus ? yPlus : stress.traction(b));
       });
@@ -36,7 +38,8 @@ void deriveFromStrain(DerivedField field, const Block<9>& gradU, const Block<3>&
         const Vec3 curl = strain.vorticity();
         const double Q =
             0.5 * strain.trace() * strain.trace() + 0.25 * (dot(curl, curl) - strain.rateSquared());
-        store(result, Lanes<1>{at}, field == DerivedField::Q ? Vec3{Q, 0, 0} : curl);
+        const double scalar = field == DerivedField::Q ? Q : ::sqrt(strain.rateSquared());
+        store(result, Lanes<1>{at}, field == DerivedField::Vorticity ? curl : Vec3{scalar, 0, 0});
       });
 }
 
@@ -48,8 +51,10 @@ InputOrderValues derive(DerivedField field, const Grid& grid, const FlowState& s
   const auto result = allocate<Block<3>>("monitor::derived", grid.sizes.values);
   if (field == DerivedField::YPlus || field == DerivedField::WallShearStress) {
     deriveOnWalls(field, grid,
-                  {grid.boundary, solver.velocityGradient(), state.turbulence.nut, settings.nu},
+                  {grid.boundary, solver.velocityGradient(), state.turbulence.nut, state.nu},
                   state.U.values, result);
+  } else if (field == DerivedField::ShearRate) {
+    deriveFromStrain(field, solver.velocityGradient(), result);
   } else {
     // Without its limiter, which would flatten the cores of jets and vortices.
     const auto gradU = allocate<Block<9>>("monitor::gradU", grid.sizes.values);
@@ -58,6 +63,17 @@ InputOrderValues derive(DerivedField field, const Grid& grid, const FlowState& s
   }
   if (componentsOf(field) == 3) return toInputOrder(grid, result);
   return toInputOrder(grid, asBlock(component(result)));
+}
+
+InputOrderValues deriveWallFlux(const Grid& grid, const CarriedState& scalar) {
+  const auto result = allocate<Block<1>>("monitor::derived", grid.sizes.values);
+  const Array<Index> walls = wallFaces(grid);
+  const CarriedState::Influx influx = scalar.influx();
+  forEach(
+      "monitor::wallFlux", static_cast<Index>(walls.size()), SPINDRIFT_KERNEL(Index i) {
+        result(influx.faces.firstValue + walls(i), 0) = influx(walls(i));
+      });
+  return toInputOrder(grid, result);
 }
 
 }  // namespace spindrift

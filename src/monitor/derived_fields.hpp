@@ -10,6 +10,9 @@ namespace spindrift {
 InputOrderValues derive(DerivedField field, const Grid& grid, const FlowState& state,
                         FlowSolver& solver, const FlowSettings& settings);
 
+/// WallFlux, which each carried scalar has, and derive() does not give.
+InputOrderValues deriveWallFlux(const Grid& grid, const CarriedState& scalar);
+
 constexpr int componentsOf(DerivedField field) {
   return field == DerivedField::WallShearStress || field == DerivedField::Vorticity ? 3 : 1;
 }

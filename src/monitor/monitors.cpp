@@ -1,5 +1,6 @@
 #include "monitor/monitors.hpp"
 
+#include "monitor/scalar_monitors.hpp"
 #include "monitor/wall_stress.hpp"
 
 namespace spindrift {
@@ -10,19 +11,26 @@ using MonitorTotals = Monitors::MonitorTotals;
 constexpr int slots = Monitors::mostComponents;
 
 struct WatchedFields {
-  std::vector<std::string> names = {"Ux", "Uy", "Uz", "p"};
+  std::vector<std::string> names;
   Components<double> values;
-
-  explicit WatchedFields(const FlowState& state) : values(state.U.values, state.p.values) {
-    for (const Scalar& scalar : state.turbulence.scalars) {
-      names.push_back(scalar.field.name);
-      values.add(scalar.field.values);
-    }
-    if (state.turbulence.nut.size() == 0) return;
-    names.emplace_back("nut");
-    values.add(state.turbulence.nut);
-  }
 };
+
+// As many groups as it takes to hold all the fields.
+std::vector<WatchedFields> watchedFields(const FlowState& state) {
+  std::vector<WatchedFields> groups;
+  const auto add = [&](const std::string& name, const Block<1>& values) {
+    if (values.size() == 0) return;
+    if (groups.empty() || groups.back().values.count == slots)
+      groups.push_back({{"Ux", "Uy", "Uz"}, Components<double>(state.U.values)});
+    groups.back().names.push_back(name);
+    groups.back().values.add(values);
+  };
+  add("p", state.pressure());
+  for (const Scalar* scalar : state.allScalars()) add(scalar->field.name, scalar->field.values);
+  add("nut", state.turbulence.nut);
+  add("nu", state.nu.field);
+  return groups;
+}
 
 Index countOf(const Array<Index>& places) { return static_cast<Index>(places.size()); }
 
@@ -107,8 +115,8 @@ Quantities measureExtremes(const Grid& grid, const WatchedFields& fields,
 }
 
 // The eddy viscosity dissipates resolved energy too.
-Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9>& gradU, double nu,
-                         const MonitorTotals& totals) {
+Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9>& gradU,
+                         const Viscosity& nu, const MonitorTotals& totals) {
   const Block<3> U = state.U.values;
   const Block<1> nut = state.turbulence.nut;
   const bool isTurbulent = nut.size() > 0;
@@ -118,7 +126,7 @@ Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9
       SPINDRIFT_KERNEL(Lanes<1> cell, Vec<double, 4> & out) {
         const Strain strain(gradU, cell.first);
         const Vec3 velocity = load(U, cell), curl = strain.vorticity();
-        const double viscosity = nu + (isTurbulent ? nut(cell.first, 0) : 0);
+        const double viscosity = nu(cell.first) + (isTurbulent ? nut(cell.first, 0) : 0);
         out = volumes(cell.first) * Vec<double, 4>{dot(velocity, velocity) / 2, dot(curl, curl) / 2,
                                                    viscosity * strain.rateSquared(), 1};
       });
@@ -129,7 +137,7 @@ Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9
 }
 
 std::vector<Index> placesOf(const Grid& grid, const MonitorSettings& settings) {
-  std::vector<Index> places;
+  std::vector<Index> places = gridCellsOf(grid, settings.cells);
   for (Index cell = 0; settings.type == MonitorType::Probe && cell < grid.sizes.cells; ++cell) {
     if (grid.origin.globalCell[cell] == settings.cell) places.push_back(cell);
   }
@@ -144,7 +152,7 @@ std::vector<Index> placesOf(const Grid& grid, const MonitorSettings& settings) {
 }  // namespace
 
 Monitors::Monitors(const Grid& grid, const std::vector<MonitorSettings>& settings,
-                   const FlowState& state, double nu)
+                   const FlowState& state, const Viscosity& nu)
     : grid_(grid), state_(state), nu_(nu), totals_("monitor::totals", grid.communicator) {
   for (const MonitorSettings& monitor : settings) {
     monitors_.push_back({monitor, toDevice("monitor::places", placesOf(grid, monitor))});
@@ -154,12 +162,14 @@ Monitors::Monitors(const Grid& grid, const std::vector<MonitorSettings>& setting
 MonitorValues Monitors::measure(FlowSolver& solver) const {
   MonitorValues values;
   for (const auto& [name, gradient] : state_.forcing) values[name]["pressure_gradient"] = gradient;
+  for (const auto& [name, counts] : solver.report().properties.outside)
+    values[outsideTables][name] = static_cast<double>(counts.cells);
   for (const auto& [settings, places] : monitors_) {
     Quantities quantities;
     switch (settings.type) {
       case MonitorType::Forces:
         quantities =
-            measureForces(grid_, places, state_.p.values,
+            measureForces(grid_, places, state_.pressure(),
                           {grid_.boundary, solver.velocityGradient(), state_.turbulence.nut, nu_},
                           settings.reference, totals_);
         break;
@@ -168,11 +178,20 @@ MonitorValues Monitors::measure(FlowSolver& solver) const {
         break;
       case MonitorType::PatchAverage:
       case MonitorType::Probe:
-        quantities = measureMeans(grid_, places, settings.type == MonitorType::PatchAverage,
-                                  WatchedFields(state_), totals_);
+        for (const WatchedFields& fields : watchedFields(state_)) {
+          quantities.merge(measureMeans(grid_, places, settings.type == MonitorType::PatchAverage,
+                                        fields, totals_));
+        }
         break;
       case MonitorType::Extremes:
-        quantities = measureExtremes(grid_, WatchedFields(state_), totals_);
+        for (const WatchedFields& fields : watchedFields(state_))
+          quantities.merge(measureExtremes(grid_, fields, totals_));
+        break;
+      case MonitorType::WallFlux:
+        quantities = measureWallFlux(grid_, state_, places, totals_);
+        break;
+      case MonitorType::Bulk:
+        quantities = measureBulk(grid_, state_, places, !settings.patches.empty(), totals_);
         break;
       case MonitorType::KineticEnergy:
         quantities = measureEnergy(grid_, state_, solver.velocityGradient(), nu_, totals_);

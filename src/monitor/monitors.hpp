@@ -7,28 +7,28 @@
 
 namespace spindrift {
 
-/// Reduces a flow to a few numbers. Each monitor is one launch, however many patches it watches.
+/// Reduces a flow to a few numbers. A monitor's launches do not grow with the patches it watches.
 class Monitors {
  public:
   /// The arguments must outlive it.
   Monitors(const Grid& grid, const std::vector<MonitorSettings>& settings, const FlowState& state,
-           double nu);
+           const Viscosity& nu);
 
   MonitorValues measure(FlowSolver& solver) const;
 
-  /// U, p, and at most two transported scalars and nut.
+  /// In one launch: U, and some of the scalar fields.
   static constexpr int mostComponents = 7;
   using MonitorTotals = Totals<2 * mostComponents>;
 
  private:
   struct Monitor {
     const MonitorSettings& settings;
-    Array<Index> places;  // Boundary faces, or a probe's cell on the rank that has it.
+    Array<Index> places;  // Boundary faces, or else cells.
   };
 
   const Grid& grid_;
   const FlowState& state_;
-  double nu_;
+  Viscosity nu_;
   std::vector<Monitor> monitors_;
   MonitorTotals totals_;
 };

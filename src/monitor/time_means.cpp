@@ -44,8 +44,8 @@ TimeMeans::TimeMeans(const Grid& grid, const FlowState& state, std::optional<dou
   pPrime2Mean = allocate<Block<1>>("monitor::pPrime2Mean", grid.sizes.values);
   vectors.push_back(meanOf(grid, state.U));
   scalars.push_back(meanOf(grid, state.p));
-  for (const Scalar& scalar : state.turbulence.scalars)
-    scalars.push_back(meanOf(grid, scalar.field));
+  scalars.back().field = state.pressure();
+  for (const Scalar* scalar : state.allScalars()) scalars.push_back(meanOf(grid, scalar->field));
 }
 
 void TimeMeans::add(double time, double step) {

@@ -15,7 +15,7 @@ struct TimeMean {
   Block<C> mean;
 };
 
-/// The means over time of U, p and the model's fields, and the covariances of U and of p. Each step
+/// The means over time of U, p and the scalars, and the covariances of U and of p. Each step
 /// counts by its length, with the values at its end.
 struct TimeMeans {
   /// Without a time to start `from`, there are none.

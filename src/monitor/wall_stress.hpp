@@ -10,10 +10,11 @@ struct BoundaryStress {
   BoundaryFaces faces;
   Block<9> gradU;
   Block<1> nut;  ///< May be empty.
-  double nu;
+  Viscosity nu;
 
   SPINDRIFT_INLINE double viscosity(Index b) const {
-    return nut.extent(0) > 0 ? nu + nut(faces.firstValue + b, 0) : nu;
+    const Index at = faces.firstValue + b;
+    return nut.extent(0) > 0 ? nu(at) + nut(at, 0) : nu(at);
   }
 
   /// The force of the boundary on the fluid, by area and density.

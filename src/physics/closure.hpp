@@ -17,7 +17,7 @@ struct ClosureContext {
   ScratchPool& scratch;
   const WallFunctions& walls;
   std::vector<ScalarEquation>& equations;  ///< In the order of the model's description.
-  double nu;
+  Viscosity nu;
   Block<3> U;
   Array<double> phi;
   Block<9> gradU;

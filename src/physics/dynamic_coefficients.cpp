@@ -72,7 +72,7 @@ void findDynamicCe(const ClosureContext& context, const Array<double>& Ce) {
   const Block<2> pair = *third, meanSquares = *fourth;
   const Block<3> U = context.U, meanU = *fifth;
   const Array<double> nut = context.nut, width = context.width;
-  const double nu = context.nu;
+  const Viscosity nu = context.nu;
 
   forEach(
       "physics::resolvedSquares", values, SPINDRIFT_KERNEL(Index i) {
@@ -89,7 +89,7 @@ void findDynamicCe(const ClosureContext& context, const Array<double>& Ce) {
         const Lanes<1> at{i};
         const double K = testEnergy(meanSquares(i, 0), load(meanU, at));
         store(pair, at,
-              {(nu + nut(i)) * (meanSquares(i, 1) - dot(load(meanD, at), load(meanD, at))),
+              {(nu(i) + nut(i)) * (meanSquares(i, 1) - dot(load(meanD, at), load(meanD, at))),
                K * ::sqrt(K) / (2 * positive(width, i))});
       });
   filteredRatio(context, pair, Ce);

@@ -43,7 +43,7 @@ void Filter::limit(const Grid& grid) const {
 }
 
 void Filter::update(const Grid& grid, const Block<3>& U, const Array<double>& nut,
-                    double nu) const {
+                    const Viscosity& nu) const {
   if (!followsFlow()) return;
   const BoundaryFaces faces = grid.boundary;
   const Array<Index> walls = wallFaces_, nearest = nearest_.places;
@@ -51,8 +51,8 @@ void Filter::update(const Grid& grid, const Block<3>& U, const Array<double>& nu
   forEach(
       "physics::viscousLength", static_cast<Index>(walls.size()), SPINDRIFT_KERNEL(Index i) {
         const Index b = walls(i);
-        const double viscosity = nu + nut(faces.firstValue + b);
-        perLength(i) = ::sqrt(viscosity * norm(faces.normalGradient<3>(b, U))) / nu;
+        const double own = nu(faces.firstValue + b), viscosity = own + nut(faces.firstValue + b);
+        perLength(i) = ::sqrt(viscosity * norm(faces.normalGradient<3>(b, U))) / own;
       });
   nearest_.halo.exchange(perLength);
 

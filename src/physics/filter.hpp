@@ -4,6 +4,7 @@
 
 #include "field/fetch.hpp"
 #include "grid/grid.hpp"
+#include "physics/material_value.hpp"
 #include "settings/turbulence.hpp"
 
 namespace spindrift {
@@ -29,7 +30,8 @@ class Filter {
   bool followsFlow() const { return nearest_.places.size() > 0; }
 
   /// Damps the width by the present stress on the walls.
-  void update(const Grid& grid, const Block<3>& U, const Array<double>& nut, double nu) const;
+  void update(const Grid& grid, const Block<3>& U, const Array<double>& nut,
+              const Viscosity& nu) const;
 
   void limit(const Grid& grid) const;
 

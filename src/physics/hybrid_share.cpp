@@ -9,7 +9,7 @@
 namespace spindrift {
 
 void findHybridShare(const HybridBlend& blend, const TurbulentFields& fields, const Block<9>& gradU,
-                     double nu, const Block<1>& share) {
+                     const Viscosity& nu, const Block<1>& share) {
   const HybridBlend c = blend;
   const Block<1> nut = fields.nut, widths = fields.filter.width();
   const double perTime = c.speed / c.length, leastVorticity = c.vorticityLimit * perTime;
@@ -22,7 +22,7 @@ void findHybridShare(const HybridBlend& blend, const TurbulentFields& fields, co
         const double smagorinsky = 0.18 * 0.18 * width * width * S;
         const double eddies =
             larger(nut(at, 0), smaller(smagorinsky, c.viscosityLimit * nut(at, 0)));
-        const double l = ::sqrt((nu + eddies) / (0.027 * larger(::sqrt(K2), 0.1 * perTime)));
+        const double l = ::sqrt((nu(at) + eddies) / (0.027 * larger(::sqrt(K2), 0.1 * perTime)));
         const double reach = larger(l * ::tanh(B * B * B * B), 1e-15 * c.length);
         const double A = larger(c.CDES * width / reach - 0.5, 0.0);
         share(at, 0) = larger(c.mostShare * ::tanh(A * A * A), c.leastShare);

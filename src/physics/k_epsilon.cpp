@@ -56,7 +56,7 @@ class KEpsilon final : public Closure {
     const KEpsilonLaw law = law_;
     const Array<double> k = context.equations[0].values(), epsilon = context.equations[1].values();
     const Block<9> gradU = context.gradU;
-    const double nu = context.nu;
+    const Viscosity nu = context.nu;
     const Index cells = context.grid.sizes.paddedCells;
     const Production production(context);
     const Array<double> G = production.generation(), dilatation = production.dilatation();
@@ -68,9 +68,9 @@ class KEpsilon final : public Closure {
         "physics::epsilonSource", cells, SPINDRIFT_KERNEL(Index cell) {
           store(sources, Lanes<1>{cell},
                 law.epsilonSource(Strain(gradU, cell).shearSquared(), dilatation(cell),
-                                  positive(k, cell), positive(epsilon, cell), nu));
+                                  positive(k, cell), positive(epsilon, cell), nu(cell)));
         });
-    context.equations[1].solve({{nu, 1 / sigmaEpsilon_, asBlock(context.nut)},
+    context.equations[1].solve({nu.plus(1 / sigmaEpsilon_, asBlock(context.nut)),
                                 sources,
                                 leastTurbulence,
                                 {},
@@ -82,7 +82,8 @@ class KEpsilon final : public Closure {
           fv::addLoss(source, 2.0 / 3 * dilatation(cell), {k(cell)});
           store(sources, Lanes<1>{cell}, source);
         });
-    context.equations[0].solve({{nu, 1 / sigmaK_, asBlock(context.nut)}, sources, leastTurbulence});
+    context.equations[0].solve(
+        {nu.plus(1 / sigmaK_, asBlock(context.nut)), sources, leastTurbulence});
   }
 
   void setViscosity(const ClosureContext& context) const override {

@@ -31,7 +31,8 @@ class KEquation final : public Closure {
           fv::addLoss(source, 2.0 / 3 * dilatation(cell), {k(cell)});
           store(sources, Lanes<1>{cell}, source);
         });
-    context.equations[0].solve({{context.nu, 1, asBlock(context.nut)}, sources, leastTurbulence});
+    context.equations[0].solve(
+        {context.nu.plus(1, asBlock(context.nut)), sources, leastTurbulence});
   }
 
   void setViscosity(const ClosureContext& context) const override {

@@ -45,13 +45,14 @@ struct SstPoint {
 
 struct SstFields {
   Array<double> k, omega, y;
-  double nu, betaStar;
+  Viscosity nu;
+  double betaStar;
 
   SPINDRIFT_INLINE SstPoint operator()(Index at) const {
     SstPoint point{positive(k, at), positive(omega, at), positive(y, at), 0, 0};
     const double scale = 1 / (betaStar * point.omega * point.y * point.y);
     point.turbulent = ::sqrt(point.k) * point.y * scale;
-    point.viscous = 500 * nu * betaStar * scale;
+    point.viscous = 500 * nu(at) * betaStar * scale;
     return point;
   }
 };
@@ -110,11 +111,8 @@ class KOmegaSst final : public Closure {
           fv::addLoss(source, (F1 - 1) * CD * perOmega, {omega});
           store(sources, Lanes<1>{at}, source);
         });
-    context.equations[1].solve({{context.nu, 1, diffusivityOmega},
-                                sources,
-                                leastTurbulence,
-                                gradOmega,
-                                context.walls.heldCells()});
+    context.equations[1].solve({context.nu.plus(1, diffusivityOmega), sources, leastTurbulence,
+                                gradOmega, context.walls.heldCells()});
 
     forEach(
         "physics::kSource", cells, SPINDRIFT_KERNEL(Index cell) {
@@ -123,13 +121,14 @@ class KOmegaSst final : public Closure {
           if (detached) {
             const double speed = ::sqrt(positive(fields.k, cell));
             const double modelled = speed / (c.betaStar * positive(fields.omega, cell));
-            source[1] = speed / shielding.length(modelled, filtered(cell), fields.nu + nut(cell),
-                                                 positive(fields.y, cell), Strain(gradU, cell));
+            source[1] =
+                speed / shielding.length(modelled, filtered(cell), fields.nu(cell) + nut(cell),
+                                         positive(fields.y, cell), Strain(gradU, cell));
           }
           fv::addLoss(source, 2.0 / 3 * dilatation(cell), {k});
           store(sources, Lanes<1>{cell}, source);
         });
-    context.equations[0].solve({{context.nu, 1, diffusivityK}, sources, leastTurbulence, gradK});
+    context.equations[0].solve({context.nu.plus(1, diffusivityK), sources, leastTurbulence, gradK});
   }
 
   void setViscosity(const ClosureContext& context) const override {

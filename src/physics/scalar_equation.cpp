@@ -18,11 +18,15 @@ ScalarEquation::ScalarEquation(const Grid& grid, const Schemes& schemes,
       solver_(makeSolver(settings.linear, equation.matrix, scratch)),
       tooLow_("physics::tooLow", grid.communicator) {}
 
-void ScalarEquation::prepare(const fv::TimeWeights& weights, const Array<double>& phi,
-                             const Field<3>& U, const Block<1>& k) {
+void ScalarEquation::begin(const fv::TimeWeights& weights, const Array<double>& phi) {
   weights_ = weights;
   phi_ = phi;
   report_ = {};
+}
+
+void ScalarEquation::prepare(const fv::TimeWeights& weights, const Array<double>& phi,
+                             const Field<3>& U, const Block<1>& k) {
+  begin(weights, phi);
   field().follow(phi, U, k);
   field().conditions.recycle(field().values);
   if (field().conditions.dependOnTime()) field().conditions.applyOnFaces(field().values);
@@ -42,31 +46,39 @@ void ScalarEquation::gradient(const Block<3>& result, const ScalarEquation& othe
 }
 
 void ScalarEquation::solve(const ScalarTerms& terms) {
-  sources_.addTo(field(), terms.source);
-  assemble(terms);
-  hold(terms.heldCells);
-  solver_->refresh();
-  report_.add(solver_->solve(equation_.source, field().values, settings_.linear.at(isFinal())));
-  field().updateBoundary();
+  {
+    const fv::TimeLevel<1> level(grid_, weights_, field().values, unknown_.previous, scratch_);
+    iterate(level.term(), terms, isFinal());
+  }
   if (!report_.diverged) bound(terms.least);
   fv::closeLevel<1>(weights_, field().values, unknown_.previous);
 }
 
-void ScalarEquation::assemble(const ScalarTerms& terms) const {
+void ScalarEquation::iterate(const fv::TimeDerivative<1>& dxdt, const ScalarTerms& terms,
+                             bool final) {
+  sources_.addTo(field(), terms.source);
+  assemble(dxdt, terms, final);
+  hold(terms.heldCells);
+  solver_->refresh();
+  report_.add(solver_->solve(equation_.source, field().values, settings_.linear.at(final)));
+  field().updateBoundary();
+}
+
+void ScalarEquation::assemble(const fv::TimeDerivative<1>& dxdt, const ScalarTerms& terms,
+                              bool final) const {
   const Block<1> x = field().values;
   const bool lacksGradient = terms.gradient.size() == 0 &&
                              fv::Transport<1>::needsGradient(grid_, schemes_, settings_.convection);
   const auto computed = scratch_.block<3>(lacksGradient ? grid_.sizes.values : 0);
   if (lacksGradient) gradient(*computed);
 
-  const fv::TimeLevel<1> level(grid_, weights_, x, unknown_.previous, scratch_);
   const fv::Transport<1> transport(grid_, schemes_,
                                    {x, lacksGradient ? *computed : terms.gradient, phi_,
                                     terms.diffusivity, settings_.convection},
                                    scratch_);
   fv::assemble(grid_, equation_, field(),
-               level.term() + transport.terms() - fv::source<1>(grid_, terms.source),
-               settings_.relaxation.at(isFinal()));
+               dxdt + transport.terms() - fv::source<1>(grid_, terms.source),
+               settings_.relaxation.at(final));
 }
 
 void ScalarEquation::hold(const Array<Index>& cells) const {

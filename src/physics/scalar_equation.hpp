@@ -33,7 +33,9 @@ class ScalarEquation {
   Array<double> values() const { return component(unknown_.field.values); }
   const FieldReport<1>& report() const { return report_; }
 
-  /// Call it before each solve.
+  /// Starts a step, and its report.
+  void begin(const fv::TimeWeights& weights, const Array<double>& phi);
+  /// That, and adapts the conditions. Call it before solve().
   void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U,
                const Block<1>& k);
 
@@ -42,11 +44,14 @@ class ScalarEquation {
   void gradient(const Block<3>& result, const ScalarEquation& other, const Block<3>& ofOther) const;
   void solve(const ScalarTerms& terms);
 
+  /// One of a step's solves, for a caller that keeps the time levels and the bounds.
+  void iterate(const fv::TimeDerivative<1>& dxdt, const ScalarTerms& terms, bool final);
+
   void hold(const Array<Index>& cells) const;
   void bound(double least);
 
  private:
-  void assemble(const ScalarTerms& terms) const;
+  void assemble(const fv::TimeDerivative<1>& dxdt, const ScalarTerms& terms, bool final) const;
   bool isFinal() const { return schemes_.time != TimeScheme::Steady; }
 
   const Grid& grid_;

@@ -47,12 +47,14 @@ struct BodyForce {
 struct PorousDrag {
   Vec<Vec3, 3> viscous, inertial;
   Vec3 solved;
+  Viscosity viscosity;
+  Array<Index> cells;
 
-  SPINDRIFT_INLINE Vec<double, 4> operator()(Index /*i*/, const Vec3& U) const {
-    const double speed = norm(U);
+  SPINDRIFT_INLINE Vec<double, 4> operator()(Index i, const Vec3& U) const {
+    const double speed = norm(U), nu = viscosity(cells(i));
     Vec<double, 4> source{};
     for (int c = 0; c < 3; ++c) {
-      const Vec3 row = viscous[c] + speed * inertial[c];
+      const Vec3 row = nu * viscous[c] + speed * inertial[c];
       source[c] = -solved[c] * dot(row, U);
       source[3] += row[c];
     }
@@ -64,21 +66,23 @@ struct PorousDrag {
 struct PorousResistance {
   PorousDrag drag;
 
-  SPINDRIFT_INLINE Vec<double, 9> operator()(Index /*i*/, const Vec3& U) const {
+  SPINDRIFT_INLINE Vec<double, 9> operator()(Index listed, const Vec3& U) const {
+    const double nu = drag.viscosity(drag.cells(listed));
     Vec<double, 9> tensor{};
     for (int n = 0; n < 9; ++n) {
       const int i = n / 3, j = n % 3;
-      tensor[n] =
-          drag.solved[i] * drag.solved[j] * (drag.viscous[i][j] + norm(U) * drag.inertial[i][j]);
+      tensor[n] = drag.solved[i] * drag.solved[j] *
+                  (nu * drag.viscous[i][j] + norm(U) * drag.inertial[i][j]);
     }
     return tensor;
   }
 };
 
-PorousDrag dragOf(const Grid& grid, const SourceSettings& settings, double nu) {
-  PorousDrag drag{};
+PorousDrag dragOf(const Grid& grid, const SourceZone& zone, const Viscosity& nu) {
+  const SourceSettings& settings = zone.settings;
+  PorousDrag drag{{}, {}, {}, nu, zone.cells};
   for (int c = 0; c < 3; ++c) {
-    drag.viscous[c] = nu * settings.viscousLoss[c];
+    drag.viscous[c] = settings.viscousLoss[c];
     drag.inertial[c] = 0.5 * settings.inertialLoss[c];
     drag.solved[c] = grid.solved[c] ? 1 : 0;
   }
@@ -144,12 +148,21 @@ std::vector<Index> gridCellsOf(const Grid& grid, const std::vector<Index>& input
   return cells;
 }
 
-Sources::Sources(const Grid& grid, const std::vector<SourceSettings>& settings, double nu,
-                 std::map<std::string, double>& forcing)
-    : grid_(grid), nu_(nu), forcing_(forcing), totals_("physics::sourceTotals", grid.communicator) {
+Sources::Sources(const Grid& grid, const std::vector<SourceSettings>& settings, const Viscosity& nu,
+                 std::map<std::string, double>& forcing, Properties* properties)
+    : grid_(grid),
+      nu_(nu),
+      properties_(properties),
+      forcing_(forcing),
+      totals_("physics::sourceTotals", grid.communicator) {
   for (const SourceSettings& source : settings) {
     const std::vector<Index> cells = gridCellsOf(grid, source.cells);
-    zones_.push_back({source, toDevice("physics::zone", cells)});
+    std::vector<const Property*> own;
+    own.reserve(source.localGain.size() + source.resistances.size());
+    for (const PropertySettings& gain : source.localGain) own.push_back(&properties->add(gain));
+    for (const Resistance& part : source.resistances)
+      own.push_back(&properties->add(part.coefficient));
+    zones_.push_back({{source, toDevice("physics::zone", cells), own}});
     if (source.type == SourceType::Volumetric) {
       zones_.back().gain = evaluateGain(grid, cells, source.explicitPart);
     }
@@ -158,24 +171,33 @@ Sources::Sources(const Grid& grid, const std::vector<SourceSettings>& settings, 
   }
 }
 
+bool Sources::actOn(const std::string& field) const {
+  return std::any_of(zones_.begin(), zones_.end(),
+                     [&](const Zone& zone) { return zone.settings.field == field; });
+}
+
 void Sources::addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) const {
   for (const Zone& zone : zones_) {
     if (zone.settings.field != field.name) continue;
     addInZone<1>(zone, field.values, terms, GivenSource<1>{zone.gain, zone.settings.implicitPart});
+    if (zone.properties.empty()) continue;
+    addLocalGain<1>(grid_, zone, properties_->variable(field.name), field.values, terms);
   }
 }
 
 void Sources::addDrag(const Field<3>& U, const fv::GainAndLoss<3>& terms) const {
   for (const Zone& zone : zones_) {
-    if (zone.settings.type == SourceType::Porosity)
-      addInZone<3>(zone, U.values, terms, dragOf(grid_, zone.settings, nu_));
+    if (zone.settings.type != SourceType::Porosity) continue;
+    addInZone<3>(zone, U.values, terms, dragOf(grid_, zone, nu_));
+    addLocalDrag<4>(grid_, zone, nu_, U.values, terms);
   }
 }
 
 void Sources::addResistance(const Field<3>& U, const Block<9>& resistance) const {
   for (const Zone& zone : zones_) {
     if (zone.settings.type != SourceType::Porosity) continue;
-    addInZone<3>(zone, U.values, resistance, PorousResistance{dragOf(grid_, zone.settings, nu_)});
+    addInZone<3>(zone, U.values, resistance, PorousResistance{dragOf(grid_, zone, nu_)});
+    addLocalDrag<9>(grid_, zone, nu_, U.values, resistance);
   }
 }
 
@@ -190,6 +212,7 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool wit
       addInZone<3>(zone, U.values, terms, BodyForce{{}, perSpeed * source.meanVelocity});
     } else if (source.type == SourceType::Volumetric && source.field == U.name) {
       addInZone<3>(zone, U.values, terms, GivenSource<3>{zone.gain, source.implicitPart});
+      if (!zone.properties.empty()) addLocalGain<3>(grid_, zone, local::Ux, U.values, terms);
     }
   }
 }

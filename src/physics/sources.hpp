@@ -6,8 +6,7 @@
 
 #include "comm/reduction.hpp"
 #include "field/field.hpp"
-#include "fv/terms.hpp"
-#include "settings/sources.hpp"
+#include "physics/local_sources.hpp"
 
 namespace spindrift {
 
@@ -15,11 +14,13 @@ namespace spindrift {
 class Sources {
  public:
   /// `forcing` holds each mean_velocity's pressure gradient by its name. The references must
-  /// outlive this object.
-  Sources(const Grid& grid, const std::vector<SourceSettings>& settings, double nu,
-          std::map<std::string, double>& forcing);
+  /// outlive this object. The `properties` are needed if a source has any.
+  Sources(const Grid& grid, const std::vector<SourceSettings>& settings, const Viscosity& nu,
+          std::map<std::string, double>& forcing, Properties* properties = nullptr);
 
   bool actOnMomentum() const { return actOnMomentum_; }
+
+  bool actOn(const std::string& field) const;
 
   void addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) const;
   void addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool withPorosity = true) const;
@@ -44,9 +45,7 @@ class Sources {
     for (Zone& zone : zones_) zone.lackingGradient = 0;
   }
 
-  struct Zone {
-    const SourceSettings& settings;
-    Array<Index> cells;
+  struct Zone : LocalSource {
     Block<3> gain = {};  ///< By listed cell.
     double lackingGradient = 0;
 
@@ -55,7 +54,8 @@ class Sources {
 
  private:
   const Grid& grid_;
-  double nu_;
+  Viscosity nu_;
+  const Properties* properties_;
   std::map<std::string, double>& forcing_;
   std::vector<Zone> zones_;
   Totals<3> totals_;

@@ -49,7 +49,7 @@ class SpalartAllmaras final : public Closure {
     const Array<double> n = equation.values(), y = context.wallDistance;
     const Array<double> nut = context.nut, width = context.width;
     const Block<9> gradU = context.gradU;
-    const double nu = context.nu;
+    const Viscosity viscosity = context.nu;
     const Index cells = context.grid.sizes.paddedCells;
     const auto slopeLease = context.scratch.block<3>(context.grid.sizes.values);
     const auto sourceLease = context.scratch.block<2>(cells);
@@ -61,6 +61,7 @@ class SpalartAllmaras final : public Closure {
         "physics::nuTildaSource", cells, SPINDRIFT_KERNEL(Index cell) {
           const Vec3 slope = load(slopes, Lanes<1>{cell});
           const Strain strain(gradU, cell);
+          const double nu = viscosity(cell);
           double length = positive(y, cell);
           if (width.extent(0) > 0) {
             length = shielding.length(length, law.filteredLength(n(cell) / nu, width(cell)),
@@ -69,16 +70,16 @@ class SpalartAllmaras final : public Closure {
           store(sources, Lanes<1>{cell},
                 law.source(n(cell), nu, length, norm(strain.vorticity()), dot(slope, slope)));
         });
-    equation.solve({{nu / law.sigma, 1 / law.sigma, asBlock(n)}, sources, 0, slopes});
+    equation.solve({viscosity.plus(1 / law.sigma, asBlock(n), 1 / law.sigma), sources, 0, slopes});
   }
 
   void setViscosity(const ClosureContext& context) const override {
     const SpalartLaw law = law_;
     const Array<double> n = context.equations[0].values(), nut = context.nut;
-    const double nu = context.nu;
+    const Viscosity nu = context.nu;
     forEach(
         "physics::spalartViscosity", context.grid.sizes.values,
-        SPINDRIFT_KERNEL(Index at) { nut(at) = n(at) * law.fv1(n(at) / nu); });
+        SPINDRIFT_KERNEL(Index at) { nut(at) = n(at) * law.fv1(n(at) / nu(at)); });
     context.walls.setViscosity(context.U, {}, nut);
   }
 

@@ -26,12 +26,14 @@ std::unique_ptr<Closure> makeClosure(const TurbulenceSettings& settings) {
 }
 
 // nut is Cmu k^2 / epsilon, or k / omega.
-void limitViscosity(const Array<double>& k, const Field<1>& dissipation, double most) {
+void limitViscosity(const Array<double>& k, const Field<1>& dissipation, double ratio,
+                    const Viscosity& nu) {
   const Array<double> values = component(dissipation.values);
   const bool isOmega = dissipation.name == "omega";
   forEach(
       "physics::limitViscosity", static_cast<Index>(values.size()), SPINDRIFT_KERNEL(Index at) {
-        values(at) = larger(values(at), (isOmega ? 1 : equilibriumCmu * k(at)) * k(at) / most);
+        values(at) =
+            larger(values(at), (isOmega ? 1 : equilibriumCmu * k(at)) * k(at) / (ratio * nu(at)));
       });
 }
 
@@ -55,17 +57,23 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
                        const std::vector<WallFunction>& walls, const TurbulentFields& fields,
                        const Block<1>& wallDistance, const Sources& sources,
                        const fv::Equation<3>& momentum, ScratchPool& scratch)
+    : Turbulence(grid, settings, walls, fields, wallDistance, sources, momentum, scratch,
+                 settings.nu) {}
+
+Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
+                       const std::vector<WallFunction>& walls, const TurbulentFields& fields,
+                       const Block<1>& wallDistance, const Sources& sources,
+                       const fv::Equation<3>& momentum, ScratchPool& scratch, const Viscosity& nu)
     : grid_(grid),
       scratch_(scratch),
-      nu_(settings.nu),
+      nu_(nu),
+      maxViscosityRatio_(settings.turbulence.maxViscosityRatio),
       nut_(fields.nut),
       wallDistance_(wallDistance),
       filter_(fields.filter),
-      walls_(grid, walls, settings.nu, component(wallDistance)),
+      walls_(grid, walls, nu, component(wallDistance)),
       equation_(momentum),
       closure_(makeClosure(settings.turbulence)) {
-  if (const auto ratio = settings.turbulence.maxViscosityRatio)
-    maxViscosity_ = *ratio * settings.nu;
   walls_.resume(component(nut_));
   equations_.reserve(fields.scalars.size());
   for (std::size_t i = 0; i < fields.scalars.size(); ++i) {
@@ -94,7 +102,8 @@ void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
     equation.prepare(weights, flow.phi, flow.U, equations_[0].field().values);
   filter_.update(grid_, flow.U.values, component(nut_), nu_);
   closure_->solve(contextOf(flow));
-  if (maxViscosity_) limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosity_);
+  if (maxViscosityRatio_)
+    limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosityRatio_, nu_);
   updateViscosity(flow);
 }
 

@@ -27,6 +27,10 @@ class Turbulence {
   Turbulence(const Grid& grid, const FlowSettings& settings, const std::vector<WallFunction>& walls,
              const TurbulentFields& fields, const Block<1>& wallDistance, const Sources& sources,
              const fv::Equation<3>& momentum, ScratchPool& scratch);
+  /// With a viscosity other than the settings' constant.
+  Turbulence(const Grid& grid, const FlowSettings& settings, const std::vector<WallFunction>& walls,
+             const TurbulentFields& fields, const Block<1>& wallDistance, const Sources& sources,
+             const fv::Equation<3>& momentum, ScratchPool& scratch, const Viscosity& nu);
 
   /// Solves the model's equations once, and updates nut.
   void advance(const MeanFlow& flow, const fv::TimeWeights& weights);
@@ -40,8 +44,8 @@ class Turbulence {
 
   const Grid& grid_;
   ScratchPool& scratch_;
-  double nu_;
-  std::optional<double> maxViscosity_;
+  Viscosity nu_;
+  std::optional<double> maxViscosityRatio_;
   Block<1> nut_;
   Block<1> wallDistance_;
   const Filter& filter_;

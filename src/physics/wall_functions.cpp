@@ -1,18 +1,11 @@
-// With u* = Cmu^(1/4) sqrt(k) and y+ = u* y / nu, the logarithmic law is u+ = ln(E y+) / kappa
-// (Launder and Spalding 1974). The constants and the blending are openfoam.com's.
-
 #include "physics/wall_functions.hpp"
+
+#include "physics/log_law.hpp"
 
 namespace spindrift {
 namespace {
 
-constexpr double karman = 0.41;
-constexpr double logLawE = 9.8;
-constexpr double rootCmu = 0.3;
-constexpr double crossover = 11.53010730;  // Where that law meets u+ = y+.
 constexpr double sublayerBeta = 0.075;
-
-SPINDRIFT_INLINE double frictionSpeed(double k) { return ::sqrt(rootCmu * larger(k, 0.0)); }
 
 // Each law returns y+ / u+, which is (nu + nut) / nu.
 SPINDRIFT_INLINE double smoothLaw(double yPlus) {
@@ -93,8 +86,8 @@ SPINDRIFT_INLINE double lawOfSpeed(WallViscosity law, double reynolds) {
 
 }  // namespace
 
-WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
-                             const Array<double>& wallDistance)
+WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch,
+                             const Viscosity& nu, const Array<double>& wallDistance)
     : grid_(grid),
       nu_(nu),
       wallDistance_(wallDistance),
@@ -130,7 +123,7 @@ void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
   const Array<WallFunction> byPatch = byPatch_;
   const Array<Index> patchOfFace = patchOfFace_;
   const Array<double> distance = wallDistance_, lastNut = lastNut_;
-  const double nu = nu_;
+  const Viscosity viscosity = nu_;
   forEach(
       "physics::wallViscosity", faces.count, SPINDRIFT_KERNEL(Index b) {
         const WallFunction wall = byPatch(patchOfFace(b));
@@ -140,7 +133,7 @@ void WallFunctions::setViscosity(const Block<3>& U, const Array<double>& k,
           nut(faces.firstValue + b) = nut(cell);
           return;
         }
-        const double y = distance(cell);
+        const double y = distance(cell), nu = viscosity(faces.firstValue + b);
         double ratio = 1;
         if (wall.viscosity == WallViscosity::Spalding || wall.viscosity == WallViscosity::Blended ||
             wall.viscosity == WallViscosity::FromU) {
@@ -167,7 +160,7 @@ void WallFunctions::setDissipation(Dissipation kind, const Block<3>& U, const Ar
   const Array<Index> patchOfFace = patchOfFace_, cells = heldCells_;
   const Array<Index> offsets = heldOffsets_, held = heldFaces_;
   const Array<double> distance = wallDistance_;
-  const double nu = nu_;
+  const Viscosity viscosity = nu_;
   forEach(
       "physics::wallDissipation", static_cast<Index>(cells.size()), SPINDRIFT_KERNEL(Index i) {
         const Index cell = cells(i), first = offsets(i), last = offsets(i + 1);
@@ -176,6 +169,7 @@ void WallFunctions::setDissipation(Dissipation kind, const Block<3>& U, const Ar
         double value = 0, generation = 0;
         for (Index entry = first; entry < last; ++entry) {
           const Index b = held(entry);
+          const double nu = viscosity(faces.firstValue + b);
           if (byPatch(patchOfFace(b)).lowReCorrection && uStar * y / nu < crossover) {
             value += 2 * nu * k(cell) / (y * y);
             continue;

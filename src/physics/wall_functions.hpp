@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "field/field.hpp"
+#include "physics/material_value.hpp"
 #include "settings/turbulence.hpp"
 
 namespace spindrift {
@@ -13,7 +14,7 @@ enum class Dissipation { Epsilon, Omega };
 class WallFunctions {
  public:
   /// The grid must outlive it. `wallDistance` is by cell.
-  WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, double nu,
+  WallFunctions(const Grid& grid, const std::vector<WallFunction>& byPatch, const Viscosity& nu,
                 const Array<double>& wallDistance);
 
   /// Gives the laws that lag the values to go on from.
@@ -33,7 +34,7 @@ class WallFunctions {
 
  private:
   const Grid& grid_;
-  double nu_;
+  Viscosity nu_;
   Array<double> wallDistance_;
   Array<double> lastNut_;  // By boundary face.
   Array<WallFunction> byPatch_;

@@ -12,6 +12,13 @@
 
 namespace spindrift {
 
+std::string handOver(const std::string& text) {
+  std::FILE* const file = std::tmpfile();
+  if (file == nullptr) throw std::system_error(errno, std::generic_category(), "no temporary file");
+  fmt::print(file, "{}", text);
+  return fmt::format("/dev/fd/{}", fileno(file));
+}
+
 void becomePython(const std::string& script, std::vector<std::string> arguments) {
   const auto programs = std::filesystem::canonical("/proc/self/exe").parent_path();
   const auto file = programs.parent_path() / "share" / "spindrift" / script;

@@ -5,6 +5,9 @@
 
 namespace spindrift {
 
+/// Puts a text in a nameless file that stays open for Python, and returns the path to it.
+std::string handOver(const std::string& text);
+
 /// Replaces this process with Python running a script of share/spindrift, so that the script's
 /// output and exit status are the program's. The interpreter is $SPINDRIFT_PYTHON, or else the one
 /// that the build found.

@@ -78,13 +78,17 @@ State saveFlow(const Grid& grid, const FlowState& flow, const TimeMeans& means,
                const Schedule::Moment& moment) {
   State state{moment.step, moment.time, moment.timeStep, {}, {}};
   saveField<3>(grid, flow.U.name, flow.U.values, state);
-  saveField<1>(grid, flow.p.name, flow.p.values, state);
+  saveField<1>(grid, flow.p.name, flow.pressure(), state);
+  if (flow.wholePressure.size() > 0) saveField<1>(grid, "p_rgh", flow.p.values, state);
+  if (flow.nu.varies()) saveField<1>(grid, "nu", flow.nu.field, state);
+  if (flow.porosity.varies()) saveField<1>(grid, "porosity", flow.porosity.field, state);
   state.fluxes["phi"] = fluxToInputOrder(grid, flow.phi);
   if (flow.previousStep > 0) {
     saveEarlier(grid, flow.U, flow.previousU, state);
     state.fluxes["previous_phi"] = fluxToInputOrder(grid, flow.previousPhi);
   }
-  for (const auto& [field, previous] : flow.turbulence.scalars) {
+  for (const Scalar* scalar : flow.allScalars()) {
+    const auto& [field, previous] = *scalar;
     saveField<1>(grid, field.name, field.values, state);
     if (flow.previousStep > 0) saveEarlier(grid, field, previous, state);
   }
@@ -110,9 +114,17 @@ State saveFlow(const Grid& grid, const FlowState& flow, const TimeMeans& means,
 void addDerivedFields(const Case& loaded, const Grid& grid, const FlowState& flow,
                       FlowSolver& solver, State& state) {
   for (const DerivedField field : loaded.output.fields) {
-    InputOrderValues values = derive(field, grid, flow, solver, loaded.flow);
-    state.fields[std::string(nameOf(derivedFields, field))] = {
-        componentsOf(field), std::move(values.cells), std::move(values.boundary)};
+    const auto add = [&](const std::string& name, InputOrderValues values) {
+      state.fields[name] = {componentsOf(field), std::move(values.cells),
+                            std::move(values.boundary)};
+    };
+    if (field != DerivedField::WallFlux) {
+      add(std::string(nameOf(derivedFields, field)),
+          derive(field, grid, flow, solver, loaded.flow));
+      continue;
+    }
+    for (const CarriedState& scalar : flow.scalars)
+      add("wallFlux_" + scalar.field.name, deriveWallFlux(grid, scalar));
   }
 }
 
@@ -121,7 +133,8 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
                                      TimeMeans& means) {
   const StoredArrays stored(grid, state, folder);
   stored.restore<3>(flow.U.name, flow.U.values);
-  stored.restore<1>(flow.p.name, flow.p.values);
+  const bool hasPrgh = state.fields.count("p_rgh") > 0;
+  stored.restore<1>(hasPrgh ? "p_rgh" : flow.p.name, flow.p.values);
   stored.restoreFlux("phi", flow.phi);
 
   const bool hasEarlier = flow.keepsPrevious() && state.fluxes.count("previous_phi") > 0;
@@ -139,7 +152,8 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
   if (flow.turbulence.filter.followsFlow() && state.earlierFields.count("filter_width") > 0)
     stored.restore<1>("filter_width", flow.turbulence.filter.width());
   std::vector<std::string> lacking;
-  for (const auto& [field, previous] : flow.turbulence.scalars) {
+  for (const Scalar* scalar : flow.allScalars()) {
+    const auto& [field, previous] = *scalar;
     if (state.fields.count(field.name) > 0) {
       stored.restore<1>(field.name, field.values);
       if (hasEarlier) stored.restore<1>("previous_" + field.name, previous);

@@ -15,7 +15,7 @@ void applyListedStart(const Grid& grid, const std::map<std::string, std::vector<
   };
   if (apply(flow.U)) fv::flux(grid, flow.U.values, flow.phi);
   apply(flow.p);
-  for (const Scalar& scalar : flow.turbulence.scalars) apply(scalar.field);
+  for (const Scalar* scalar : flow.allScalars()) apply(scalar->field);
   flow.fluxGiven = values.count("phi") > 0;
   if (flow.fluxGiven) fluxFromInputOrder(grid, values.at("phi"), flow.phi);
 }

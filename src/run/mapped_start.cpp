@@ -18,7 +18,10 @@ std::size_t componentsIn(const MappedStart& start) {
 }
 
 std::vector<double> mapToPoints(const MappedStart& start, std::vector<Vec3> points) {
-  const Solution source = readSolutions(start.results, start.fields, start.time);
+  std::vector<std::string> names = start.fields;
+  if (start.hasPrgh)
+    std::replace(names.begin(), names.end(), std::string("p"), std::string("p_rgh"));
+  const Solution source = readSolutions(start.results, names, start.time);
   const std::vector<double>& stored = source.field.cells;
   if (static_cast<std::size_t>(source.field.components) != componentsIn(start) ||
       !std::all_of(stored.begin(), stored.end(), [](double x) { return std::isfinite(x); })) {
@@ -83,8 +86,8 @@ void applyMappedStart(const Grid& grid, const MappedStart& start, const std::vec
     fv::flux(grid, flow.U.values, flow.phi);
   }
   if (start.has("p")) takeColumns<1>(grid, values, column++, flow.p);
-  for (const Scalar& scalar : flow.turbulence.scalars) {
-    if (start.has(scalar.field.name)) takeColumns<1>(grid, values, column++, scalar.field);
+  for (const Scalar* scalar : flow.allScalars()) {
+    if (start.has(scalar->field.name)) takeColumns<1>(grid, values, column++, scalar->field);
   }
 }
 

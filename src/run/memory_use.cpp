@@ -66,6 +66,9 @@ std::int64_t estimateMemory(const Case& loaded) {
   if (keepsEarlierLevel(flow.schemes.time)) perCell += 100;
   if (flow.needsCentres()) perFace += 50;
   if (!flow.turbulence.isLaminar()) perCell += 220;
+  if (flow.viscosity) perCell += 130;
+  if (!flow.scalars.empty()) perCell += 40 + 25 * static_cast<double>(flow.scalars.size());
+  if (flow.buoyancy) perCell += 150;
   if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
   if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
   if (flow.linearP.preconditioner == Preconditioning::Ainv) perFace += 75;

@@ -32,7 +32,11 @@ std::string describeStep(const HistoryRow& row, bool steady) {
   };
   addResidual("U");
   addResidual("p");
-  for (const auto& field : row.bounded) addResidual(field.first);
+  for (const auto& field : row.residuals) {
+    const std::string& name = field.first;
+    if (name != "p" && name != "U" && name != "Ux" && name != "Uy" && name != "Uz")
+      addResidual(name);
+  }
   for (const auto& [name, quantities] : row.monitors) {
     if (quantities.count("Cd") > 0) line += fmt::format("  Cd {:.5g}", quantities.at("Cd"));
   }

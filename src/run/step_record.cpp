@@ -19,6 +19,11 @@ HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const Step
     row.residuals[name] = field.solves > 0 ? field.firstResidual[0] : unknown;
     row.iterations[name] = field.iterations[0];
   };
+  for (std::size_t i = 0; i < settings.scalars.size(); ++i) {
+    addScalar(settings.scalars[i].name,
+              i < report.scalars.size() ? report.scalars[i] : FieldReport<1>{});
+  }
+  if (settings.frozen) return row;
   addScalar("p", report.p);
   for (std::size_t i = 0; i < settings.turbulence.fields.size(); ++i) {
     const std::string& name = settings.turbulence.fields[i].name;
@@ -39,11 +44,16 @@ HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const Step
   return row;
 }
 
-HistoryRow withoutNoise(HistoryRow row, const StepReport& report) {
+HistoryRow withoutNoise(HistoryRow row, const StepReport& report,
+                        const std::vector<CarriedSettings>& scalars) {
   constexpr double rounding = 1e-11;
   const auto isNoise = [](double residual, double scale, double reference) {
     return residual * scale < rounding * reference && scale < std::sqrt(rounding) * reference;
   };
+  for (std::size_t i = 0; i < scalars.size(); ++i) {
+    const FieldReport<1>& field = report.scalars[i];
+    if (field.firstScale[0] < rounding * field.sourceSize) row.residuals[scalars[i].name] = 0;
+  }
   if (isNoise(report.p.firstResidual[0], report.p.firstScale[0], report.health.grossFlux))
     row.residuals["p"] = 0;
   if (row.residuals.count("U") == 0) return row;
@@ -68,6 +78,8 @@ std::map<std::string, double> missedResiduals(const FlowSettings& settings,
   for (std::size_t i = 0; i < report.turbulence.size(); ++i) {
     note(settings.turbulence.fields[i].name, report.turbulence[i].missedResidual);
   }
+  for (std::size_t i = 0; i < report.scalars.size(); ++i)
+    note(settings.scalars[i].name, report.scalars[i].missedResidual);
   return missed;
 }
 

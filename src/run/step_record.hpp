@@ -14,9 +14,10 @@ HistoryRow historyRow(const Grid& grid, const FlowSettings& settings, const Step
                       const Schedule::Moment& now, bool complete);
 
 /// The row, but for the residuals of fields that hold nothing but rounding errors, which become
-/// zero. Such are p and the cross flow in a straight channel, and their scaled residuals never
-/// fall.
-HistoryRow withoutNoise(HistoryRow row, const StepReport& report);
+/// zero. Such are p and the cross flow in a straight channel, or a uniform scalar, and their scaled
+/// residuals never fall.
+HistoryRow withoutNoise(HistoryRow row, const StepReport& report,
+                        const std::vector<CarriedSettings>& scalars = {});
 
 /// By field: the residual at which a solve ran out of iterations.
 std::map<std::string, double> missedResiduals(const FlowSettings& settings,

@@ -46,6 +46,7 @@ class TimeLoop {
     try {
       for (bool last = finished(); !last;) {
         step();
+        stepper_.checkRanges();
         last = finished() || ranks_.any(stop_.made() || outOfTime());
         const std::optional<int> interval = case_.output.everySteps;
         if (last || schedule_.writeDue() || (interval && schedule_.now().step % *interval == 0))

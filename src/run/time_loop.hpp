@@ -27,6 +27,9 @@ class Stepper {
   virtual HistoryRow row(const Schedule::Moment& now, bool complete) const = 0;
   virtual State save(const Schedule::Moment& now) = 0;
 
+  /// Throws InputError if the case forbids going on from the last step, which is whole.
+  virtual void checkRanges() const {}
+
   /// Why a steady run has converged with this row, if it has.
   virtual std::optional<std::string> judge(const HistoryRow& /*row*/) { return std::nullopt; }
   /// About the last step, by subject. Only the first of each subject is shown.

@@ -35,9 +35,9 @@ class VolumeStepper : public Stepper {
         means_(means),
         statistics_(statistics),
         solver_(grid, loaded.flow, flow),
-        monitors_(grid, loaded.monitors, flow, loaded.flow.nu),
+        monitors_(grid, loaded.monitors, flow, flow.nu),
         wallSettings_(wallForceMonitor(loaded, grid)),
-        walls_(grid, wallSettings_, flow, loaded.flow.nu),
+        walls_(grid, wallSettings_, flow, flow.nu),
         steady_(loaded.criteria) {}
 
   const FlowSolver& solver() const { return solver_; }
@@ -52,6 +52,8 @@ class VolumeStepper : public Stepper {
   }
 
   std::vector<std::string> notes() const override {
+    if (case_.flow.frozen)
+      return {"the flow is frozen, so only the scalars' settings and sources act"};
     if (case_.flow.momentumPredictor || case_.flow.algorithm == Algorithm::Potential) return {};
     return {"no momentum predictor, so linear.U is not used"};
   }
@@ -83,9 +85,16 @@ class VolumeStepper : public Stepper {
     return state;
   }
 
+  void checkRanges() const override {
+    std::optional<Problem> stop = solver_.report().properties.stop;
+    if (!stop) return;
+    stop->hints.emplace_back("this step is stored, so --restart goes on from it");
+    throw InputError({*stop});
+  }
+
   std::optional<std::string> judge(const HistoryRow& row) override {
     if (!case_.flow.isSteady()) return std::nullopt;
-    return steady_.judge(withoutNoise(row, solver_.report()), wallForce_);
+    return steady_.judge(withoutNoise(row, solver_.report(), case_.flow.scalars), wallForce_);
   }
 
   std::map<std::string, std::string> warnings(const Schedule::Moment& now) const override {
@@ -96,10 +105,31 @@ class VolumeStepper : public Stepper {
           "rounding, with a residual of {2:.3g}; history.h5 shows whether later steps do too",
           now.step, field, residual);
     }
+    for (const auto& [name, text] : outsideWarnings()) {
+      byField[name] = fmt::format("in step {} {}; the monitor {} counts the cells in every step",
+                                  now.step, text, outsideTables);
+    }
     return byField;
   }
 
   std::vector<std::string> lastWarnings(RunStatus status) const override {
+    std::vector<std::string> all = convergenceWarnings(status);
+    for (const auto& warning : outsideWarnings()) all.push_back("at the end " + warning.second);
+    return all;
+  }
+
+ private:
+  std::map<std::string, std::string> outsideWarnings() const {
+    std::map<std::string, std::string> byProperty;
+    for (const auto& [name, counts] : solver_.report().properties.outside) {
+      if (counts.cells + counts.faces == 0 || solver_.report().properties.stop) continue;
+      byProperty[name] = fmt::format("{} is outside its table in {} cells and on {} boundary faces",
+                                     name, counts.cells, counts.faces);
+    }
+    return byProperty;
+  }
+
+  std::vector<std::string> convergenceWarnings(RunStatus status) const {
     if (status == RunStatus::Converged && case_.output.meansFrom && means_.span == 0)
       return {"the run converged before output.means_from, so the means are zero"};
     if (status != RunStatus::Completed || !case_.flow.isSteady() || steady_.laggard().empty())
@@ -108,7 +138,6 @@ class VolumeStepper : public Stepper {
             "; if it swings, lower solver.relaxation.U"};
   }
 
- private:
   const Case& case_;
   const Grid& grid_;
   const FlowState& flow_;

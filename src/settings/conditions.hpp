@@ -32,6 +32,8 @@ enum class ConditionType {
   TotalPressure,        ///< The value, less |U|^2 / 2 where the flow enters.
   Freestream,           ///< U or p, the more fixed the more squarely the flow enters or leaves.
   SpeedScaled,          ///< InletOutlet, with the value times a power of the speed.
+  Flux,                 ///< A scalar's diffusive flux into the domain.
+  Convective,           ///< That flux is a coefficient times the value less the face's own.
 };
 
 /// Whether the condition, on U, settles the flux whatever the pressure does.
@@ -104,6 +106,7 @@ struct Condition {
   std::optional<SyntheticEddies> eddies = {};
   std::optional<InletNoise> noise = {};
   std::optional<Recycling> recycling = {};
+  std::vector<Expression> coefficient = {};  ///< Convective has one.
 
   /// A component on a face of this rank's mesh.
   double at(std::size_t component, Index face, const Vec3& centre, double time) const {

@@ -6,6 +6,7 @@
 
 #include "settings/conditions.hpp"
 #include "settings/linear.hpp"
+#include "settings/scalars.hpp"
 #include "settings/schemes.hpp"
 #include "settings/sources.hpp"
 #include "settings/turbulence.hpp"
@@ -55,7 +56,7 @@ struct PressureReference {
 
 struct FlowSettings {
   Algorithm algorithm = Algorithm::Piso;
-  double nu = 0;
+  double nu = 0;  ///< Unless there is a `viscosity`.
   int outerCorrectors = 1;
   std::optional<Tolerance> outerLimitU, outerLimitP;  ///< Once met, the next corrector is the last.
   int correctors = 2;
@@ -79,6 +80,47 @@ struct FlowSettings {
   Expression initialP;
   TurbulenceSettings turbulence;
   std::vector<SourceSettings> sources;
+  std::optional<PropertySettings> viscosity = {};
+  bool lagsViscosity = false;                      ///< It is not renewed between outer correctors.
+  std::optional<PropertySettings> openShare = {};  ///< The porosity, which is 1 in clear fluid.
+  std::vector<CarriedSettings> scalars = {};
+  std::optional<BuoyancySettings> buoyancy = {};
+  bool frozen = false;  ///< Only the carried scalars are solved for.
+
+  /// The model's fields, and then the carried ones.
+  std::vector<ScalarSettings*> allScalars() { return listScalars<ScalarSettings>(*this); }
+  std::vector<const ScalarSettings*> allScalars() const {
+    return listScalars<const ScalarSettings>(*this);
+  }
+
+  /// The names in a property's formula, by their numbers.
+  Variables variables() const {
+    Variables names = local::flowNames();
+    for (const ScalarSettings* field : allScalars()) names.push_back(field->name);
+    return names;
+  }
+
+  /// Those that are not plain constants.
+  std::vector<const PropertySettings*> properties() const {
+    std::vector<const PropertySettings*> all;
+    const auto add = [&](const PropertySettings& each) {
+      if (!each.constant()) all.push_back(&each);
+    };
+    if (viscosity) add(*viscosity);
+    if (buoyancy) add(buoyancy->density);
+    for (const CarriedSettings& scalar : scalars) {
+      add(scalar.diffusivity);
+      if (scalar.capacity) add(*scalar.capacity);
+    }
+    if (openShare) add(*openShare);
+    for (const SourceSettings& source : sources) {
+      for (const Resistance& part : source.resistances) add(part.coefficient);
+      for (const PropertySettings& gain : source.localGain) add(gain);
+    }
+    return all;
+  }
+
+  bool solvesForPrgh() const { return buoyancy && buoyancy->pressure == BuoyantPressure::Prgh; }
 
   bool isSteady() const {
     return algorithm == Algorithm::Simple || algorithm == Algorithm::Potential;
@@ -88,14 +130,24 @@ struct FlowSettings {
   bool needsCentres() const {
     bool needed = schemes.convection.usesGradient() || schemes.blend ||
                   !schemes.gradient.isPlain() || !schemes.gradientU.isPlain() ||
-                  !schemes.gradientP.isPlain();
-    for (const ScalarSettings& field : turbulence.fields) {
-      needed = needed || field.convection.usesGradient() || !field.gradient.isPlain();
+                  !schemes.gradientP.isPlain() || buoyancy;
+    for (const ScalarSettings* field : allScalars()) {
+      needed = needed || field->convection.usesGradient() || !field->gradient.isPlain();
     }
     for (const SourceSettings& source : sources) {
       needed = needed || source.type == SourceType::RotatingFrame;
     }
     return needed;
+  }
+
+ private:
+  template <class Listed, class Self>
+  static std::vector<Listed*> listScalars(Self& self) {
+    std::vector<Listed*> all;
+    all.reserve(self.turbulence.fields.size() + self.scalars.size());
+    for (Listed& field : self.turbulence.fields) all.push_back(&field);
+    for (Listed& field : self.scalars) all.push_back(&field);
+    return all;
   }
 };
 
@@ -105,6 +157,7 @@ struct FlowConditions {
   std::vector<Condition> p;
   std::vector<std::vector<Condition>> turbulence = {};  ///< For each of the model's fields.
   std::vector<WallFunction> walls = {};
+  std::vector<std::vector<Condition>> scalars = {};  ///< For each carried one.
 };
 
 }  // namespace spindrift

@@ -18,7 +18,9 @@ enum class MonitorType {
   Extremes,
   KineticEnergy,
   Profiles,
-  Spectrum
+  Spectrum,
+  WallFlux,
+  Bulk
 };
 inline constexpr Choice<MonitorType> monitorTypes[] = {
     {"forces", MonitorType::Forces},
@@ -29,6 +31,8 @@ inline constexpr Choice<MonitorType> monitorTypes[] = {
     {"kinetic_energy", MonitorType::KineticEnergy},
     {"profiles", MonitorType::Profiles},
     {"spectrum", MonitorType::Spectrum},
+    {"wall_flux", MonitorType::WallFlux},
+    {"bulk", MonitorType::Bulk},
 };
 
 /// What turns kinematic loads into newtons and coefficients.
@@ -54,10 +58,14 @@ struct MonitorSettings {
   std::string suffix = {};          ///< Of its quantities, where several probes share a name.
   int axis = 1;                     ///< Of profiles, which are means over the planes across it,
   std::optional<double> from = {};  ///< and over the time from this on.
+  std::vector<Index> cells = {};    ///< Of a bulk monitor without patches, in this rank's share.
 
   /// Whether it gives a table in each state, rather than numbers in each step.
   bool isTable() const { return type == MonitorType::Profiles || type == MonitorType::Spectrum; }
 };
+
+/// Stands among the monitors, with the cells that were outside each property's tables.
+inline constexpr const char* outsideTables = "outside_tables";
 
 /// By monitor, then quantity.
 using MonitorValues = std::map<std::string, std::map<std::string, double>>;
@@ -82,13 +90,15 @@ struct SteadyCriteria {
   std::optional<double> plateau = {};
 };
 
-enum class DerivedField { YPlus, WallShearStress, WallDistance, Vorticity, Q };
+enum class DerivedField { YPlus, WallShearStress, WallDistance, Vorticity, Q, ShearRate, WallFlux };
 inline constexpr Choice<DerivedField> derivedFields[] = {
     {"yPlus", DerivedField::YPlus},
     {"wallShearStress", DerivedField::WallShearStress},
     {"wallDistance", DerivedField::WallDistance},
     {"vorticity", DerivedField::Vorticity},
     {"Q", DerivedField::Q},
+    {"shearRate", DerivedField::ShearRate},
+    {"wallFlux", DerivedField::WallFlux},
 };
 
 }  // namespace spindrift

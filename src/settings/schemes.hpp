@@ -139,7 +139,8 @@ struct Schemes {
   LaplacianScheme laplacian = LaplacianScheme::Corrected;
   double laplacianLimit = 0.5;  ///< psi of `limited psi`, from 0 (uncorrected) to 1 (corrected).
   FluxCorrection fluxCorrection = FluxCorrection::Limited;
-  bool transposedStress = false;  ///< Adds div(nu (grad U^T - 2/3 div U I)), which icoFoam omits.
+  bool transposedStress = false;   ///< Adds div(nu (grad U^T - 2/3 div U I)), which icoFoam omits.
+  bool viscosityGradient = false;  ///< Adds that as grad U . grad nu, as nonNewtonianIcoFoam does.
 
   double correctionLimit() const {
     return laplacian == LaplacianScheme::Limited ? laplacianLimit : 1;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "expression/expression.hpp"
 #include "settings/choice.hpp"
+#include "settings/properties.hpp"
 
 namespace spindrift {
 
@@ -14,6 +14,13 @@ inline constexpr Choice<SourceType> sourceTypes[] = {
     {"rotating_frame", SourceType::RotatingFrame}, {"porosity", SourceType::Porosity},
     {"mean_velocity", SourceType::MeanVelocity},   {"source", SourceType::Volumetric},
     {"velocity_limit", SourceType::VelocityLimit},
+};
+
+/// A part of a porous zone's drag that varies: -nu / K shape U, or -|U| F / 2 shape U.
+struct Resistance {
+  bool isInertial;
+  PropertySettings coefficient;  ///< F, or else K.
+  std::array<Vec3, 3> shape;
 };
 
 /// Something that acts on a set of cells. Each type reads only its own members.
@@ -38,6 +45,12 @@ struct SourceSettings {
   double implicitPart = 0;
 
   double maxSpeed = 0;  ///< VelocityLimit
+
+  std::vector<Resistance> resistances = {};  ///< Porosity
+  /// Volumetric: in place of explicitPart, if that would depend on the time or on local fields.
+  std::vector<PropertySettings> localGain = {};
+  double gainScale = 1;
+  bool linearised = true;  ///< Both: what falls as the field rises goes into the matrix.
 };
 
 }  // namespace spindrift

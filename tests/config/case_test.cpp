@@ -133,7 +133,7 @@ TEST_CASE_METHOD(CaseFolder, "a bad setting is refused once, with what would wor
       {{"fluid.nu=0"}, "greater than 0"},
       {{"fluid.nu=1/0"}, "not a finite number"},
       {{"fluid.nu=.nan"}, "finite number"},
-      {{"fluid.nu=x"}, "expected a constant"},
+      {{"solver.time.end=x"}, "expected a constant"},
       {{"fluid.nu=[1]"}, "expected a number, found a list of 1"},
       {{"fluid={nu: }"}, "found nothing"},
       {{"initial.p=x > 0 ? 1 : 0"}, "in quotes"},

@@ -1,1 +1,3 @@
-spindrift_test(expression SOURCES expression_test.cpp table_test.cpp LINK spindrift::expression)
+spindrift_test(expression
+  SOURCES derivative_test.cpp expression_test.cpp table_test.cpp
+  LINK spindrift::settings)

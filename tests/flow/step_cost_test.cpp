@@ -87,6 +87,34 @@ Setup eddying(Setup setup) {
   return setup;
 }
 
+// With a property of each kind, for each thing that can have one.
+Setup realFluid(Setup setup) {
+  FlowSettings& flow = setup.settings;
+  CarriedSettings& T = flow.scalars.emplace_back();
+  T.name = "T";
+  NumberRows rows;
+  rows.names.resize(2);
+  rows.values = {0, 0.1, 1, 0.2, 9, 0.3};
+  rows.lines.resize(3);
+  const Tables tables = {{"f", Table(rows, {0})}};
+  const auto property = [&](const char* text) {
+    return PropertySettings{text, {}, {{Expression::parse(text, {}, tables, flow.variables())}}};
+  };
+  flow.viscosity = property("f(shear_rate)");
+  flow.openShare = property("1 - f(x)");
+  T.diffusivity = property("nu + f(T)");
+  T.wallPrandtl = 0.9;
+  T.makesNoExtremes = true;
+  flow.buoyancy = {{0, -1, 0}, property("T")};
+  flow.sources = {{"bed", SourceType::Porosity, {0, 1}}, {"heater", SourceType::Volumetric, {2}}};
+  flow.sources[0].resistances = {{false, property("f(speed)"), {}}};
+  flow.sources[1].field = "T";
+  flow.sources[1].localGain = {property("t - T^3")};
+  setup.conditions.scalars.assign(1, std::vector<Condition>(setup.mesh.patches.size()));
+  setup.conditions.scalars[0][YMax] = condition(ConditionType::Flux, {"t"});
+  return setup;
+}
+
 Profile profileOfStep(const Setup& setup) {
   Simulation flow(setup);
   flow.run(1, 0.01);
@@ -105,6 +133,7 @@ TEST_CASE("A warmed-up step allocates nothing and copies no field") {
   SECTION("plain") { setup = cavity(uniformBox({10, 10, 10})); }
   SECTION("demanding") {}
   SECTION("turbulent") { setup = turbulent(setup); }
+  SECTION("of a real fluid") { setup = realFluid(turbulent(setup)); }
   SECTION("with resolved eddies") { setup = eddying(setup); }
   SECTION("in mixed precision, from a projected guess") {
     setup.settings.linearP.precision = setup.settings.linearU.precision = Precision::Mixed;
@@ -136,7 +165,7 @@ TEST_CASE("That check sees an allocation or a copy added to a step") {
 }
 
 TEST_CASE("Every kernel is named after its layer") {
-  const Profile profile = profileOfStep(turbulent(demandingSetup()));
+  const Profile profile = profileOfStep(realFluid(turbulent(demandingSetup())));
   CHECK(profile.kernels.size() > 30);
   for (const auto& [label, entry] : profile.kernels) {
     const std::vector<std::string> layers = {"comm", "device", "field",  "flow",

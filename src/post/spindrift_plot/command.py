@@ -12,7 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure, FigureBase
 
-from . import history_picture, monitor_picture, results, statistics_picture, style
+from . import history_picture, monitor_picture, property_picture, results, statistics_picture, style
 from .field_picture import draw_fields, lay_out
 from .results import InputError
 from .section import AXES, cut, middle_plane, parse_plane
@@ -106,6 +106,15 @@ def fields_picture(options: argparse.Namespace, state: results.State) -> Picture
     )
 
 
+def properties_picture(options: argparse.Namespace) -> Picture:
+    panels, name = json.loads(options.properties.read_text()), case_name(options.results)
+    return Picture(
+        "properties.png",
+        property_picture.size(panels),
+        lambda figure: property_picture.draw_properties(figure, panels, name),
+    )
+
+
 def save(pictures: list[Picture], path: Path) -> None:
     """Draws the pictures above each other."""
     widths, heights = zip(*(picture.size for picture in pictures), strict=True)
@@ -123,6 +132,9 @@ def plot(options: argparse.Namespace) -> None:
         raise InputError(
             options.output, "this is no picture's name", f"end it in {', '.join(SUFFIXES)}"
         )
+    if options.properties:
+        save([properties_picture(options)], options.output)
+        return
     history, state = results.read_history(options.results), chosen_state(options)
     pictures = history_pictures(history, case_name(options.results))
     pictures += statistics_pictures(options, history, state)
@@ -144,6 +156,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--time", type=float)
     parser.add_argument("--reference", type=Path)
     parser.add_argument("--reference-columns", type=Path, help="that file's numbers, as JSON")
+    parser.add_argument("--properties", type=Path, help="a case's curves, as JSON")
     options = parser.parse_args(arguments)
 
     matplotlib.rcdefaults()

@@ -1,0 +1,110 @@
+#include "flow/fluid.hpp"
+
+#include <functional>
+
+#include "fv/gradient.hpp"
+
+namespace spindrift {
+namespace {
+
+std::vector<LocalInput> inputsOf(const FlowState& state) {
+  const auto of = [](const MaterialValue& value) {
+    return LocalInput{value.varies() ? value.field.data() : nullptr, value.uniform};
+  };
+  std::vector<LocalInput> inputs(local::FirstScalar);
+  for (int c = 0; c < 3; ++c) inputs[local::Ux + c] = {component(state.U.values, c).data()};
+  inputs[local::Pressure] = {state.pressure().data()};
+  inputs[local::Nu] = of(state.nu);
+  inputs[local::Porosity] = of(state.porosity);
+  if (state.turbulence.nut.size() > 0) inputs[local::Nut] = {state.turbulence.nut.data()};
+  for (const Scalar* scalar : state.allScalars()) inputs.push_back({scalar->field.values.data()});
+  return inputs;
+}
+
+bool hasPores(const MaterialValue& porosity) { return porosity.varies() || porosity.uniform != 1; }
+
+}  // namespace
+
+Fluid::Fluid(const Grid& grid, const FlowSettings& settings, const FlowState& state)
+    : properties(grid, settings.variables(), inputsOf(state)),
+      grid_(grid),
+      settings_(settings),
+      state_(state) {
+  if (state.porosity.varies()) porosity_ = &properties.add(*settings.openShare);
+  if (state.nu.varies()) viscosity_ = &properties.add(*settings.viscosity);
+  properties.setTime(state.time);
+}
+
+void Fluid::update() const {
+  if (porosity_ != nullptr) porosity_->fill(state_.porosity.field);
+  if (viscosity_ != nullptr) viscosity_->fill(state_.nu.field);
+}
+
+bool Fluid::dependsOnTime() const {
+  const auto changes = [](const std::optional<PropertySettings>& property) {
+    return property && property->anyFormula(std::mem_fn(&Expression::dependsOnTime));
+  };
+  return changes(settings_.viscosity) || changes(settings_.openShare);
+}
+
+void Fluid::addViscosityGradient(const Block<9>& gradU, const fv::GainAndLoss<3>& forces,
+                                 ScratchPool& scratch) const {
+  const auto lease = scratch.block<3>(grid_.sizes.values);
+  const Block<3> slope = *lease;
+  fv::gradient<1>(grid_, state_.nu.field, slope, settings_.schemes.gradient);
+  forEachPack(
+      "flow::viscosityGradient", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        const auto ofU = load(gradU, cells);
+        const auto ofNu = load(slope, cells);
+        auto force = load(forces, cells);
+        for (int i = 0; i < 9; ++i) force[i % 3] += ofU[i] * ofNu[i / 3];
+        store(forces, cells, force);
+      });
+}
+
+PoreAverages::PoreAverages(const Grid& grid, const FlowState& state, ScratchPool& scratch)
+    : volume(grid.volume),
+      flux(state.phi),
+      nu(state.nu),
+      isPorous(hasPores(state.porosity)),
+      volume_(scratch.array(isPorous ? grid.sizes.paddedCells : 0)),
+      flux_(scratch.array(isPorous ? grid.sizes.faces : 0)),
+      nu_(scratch.array(isPorous ? grid.sizes.values : 0)) {
+  if (!isPorous) return;
+  volume = *volume_;
+  flux = *flux_;
+  nu.uniform = 0;
+  nu.field = asBlock(*nu_);
+  nu.jumps = nu.jumps || state.porosity.jumps;
+  compute(grid, state);
+}
+
+void PoreAverages::compute(const Grid& grid, const FlowState& state) const {
+  const MaterialValue porosity = state.porosity, ownNu = state.nu;
+  const Array<double> ownVolume = grid.volume, volumes = volume, viscosity = *nu_;
+  const Index cells = grid.sizes.paddedCells;
+  forEach(
+      "flow::poreAverages", grid.sizes.values, SPINDRIFT_KERNEL(Index at) {
+        viscosity(at) = ownNu(at) / porosity(at);
+        if (at < cells) volumes(at) = ownVolume(at) / porosity(at);
+      });
+  copyOnDevice(state.phi, flux);
+  divideByPorosity(grid, porosity, flux);
+  divideByPorosity(grid, porosity, flux);
+}
+
+void divideByPorosity(const Grid& grid, const MaterialValue& porosity,
+                      const Array<double>& values) {
+  if (!hasPores(porosity)) return;
+  const FaceCells cells = grid.faceCells;
+  const Array<double> weight = grid.weight;
+  forEachPack(
+      "flow::perPores", static_cast<Index>(values.size()), SPINDRIFT_KERNEL(Rows faces) {
+        const Real share = porosity.varies()
+                               ? cells.interpolate(faces, porosity.field, load(weight, faces))[0]
+                               : Real{} + porosity.uniform;
+        store(values, faces, load(values, faces) / share);
+      });
+}
+
+}  // namespace spindrift

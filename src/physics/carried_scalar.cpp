@@ -1,0 +1,105 @@
+#include "physics/carried_scalar.hpp"
+
+namespace spindrift {
+namespace {
+
+// With D the diffusivity and d the distance to the cell, D (x_b - x_P) / d is the given flux, or
+// h (ambient - x_b).
+void followDiffusivity(const CarriedState& scalar) {
+  const ConditionView<1> view = scalar.field.conditions.view();
+  const Block<1> coefficient = scalar.transfer.view().value;
+  const MaterialValue diffusivity = scalar.diffusivity;
+  const double rhoCp = scalar.rhoCp;
+  forEach(
+      "physics::followDiffusivity", view.faces.count, SPINDRIFT_KERNEL(Index b) {
+        const double conductivity = rhoCp * diffusivity(view.faces.firstValue + b);
+        if (view.type(b) == ConditionType::Flux) {
+          view.gradient(b, 0) = view.value(b, 0) == 0 ? 0 : view.value(b, 0) / conductivity;
+        } else if (view.type(b) == ConditionType::Convective) {
+          const double outer = coefficient(b, 0) * view.faces.distance(b);
+          view.normalFraction(b) = view.tangentialFraction(b) =
+              outer > 0 ? outer / (outer + conductivity) : 0;
+        }
+      });
+}
+
+void findStorage(const Grid& grid, const MaterialValue& capacity, const Array<double>& storage) {
+  const Array<double> volume = grid.volume;
+  forEach(
+      "physics::storage", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Index cell) { storage(cell) = volume(cell) * capacity(cell); });
+}
+
+}  // namespace
+
+CarriedScalar::CarriedScalar(const Carrier& carrier, const CarriedSettings& settings,
+                             const CarriedState& unknown)
+    : carrier_(carrier),
+      settings_(settings),
+      unknown_(unknown),
+      equation_(carrier.grid, carrier.schemes, settings, unknown, carrier.sources, carrier.equation,
+                carrier.scratch),
+      range_(carrier.grid, settings, unknown.field),
+      past_(unknown.field.values),
+      storage_(carrier.grid.volume) {
+  const GridSizes& sizes = carrier.grid.sizes;
+  if (!settings.diffusivity.constant())
+    diffusivity_ = &carrier.properties.add(settings.diffusivity);
+  if (settings.capacity && !settings.capacity->constant())
+    capacity_ = &carrier.properties.add(*settings.capacity);
+  if (unknown.capacity.varies() || unknown.capacity.uniform != 1)
+    storage_ = allocate<Array<double>>("physics::storage", sizes.paddedCells);
+  if (carrier.schemes.time != TimeScheme::Steady)
+    past_ = allocate<Block<1>>("physics::pastScalar", sizes.values);
+}
+
+void CarriedScalar::updateProperties() const {
+  const Grid& grid = carrier_.grid;
+  const MaterialValue& whole = unknown_.diffusivity;
+  if (diffusivity_ != nullptr) diffusivity_->fill(whole.field);
+  if (carrier_.eddies.nut.size() > 0) {
+    addEddyDiffusivity(grid, carrier_.eddies, settings_,
+                       diffusivity_ != nullptr ? whole : *settings_.diffusivity.constant(),
+                       whole.field);
+  }
+  if (capacity_ != nullptr) capacity_->fill(unknown_.capacity.field);
+  if (storage_.data() != grid.volume.data()) findStorage(grid, unknown_.capacity, storage_);
+  adaptConditions();
+}
+
+void CarriedScalar::adaptConditions() const {
+  field().follow(carrier_.phi, carrier_.U);
+  if (field().conditions.dependOnFlow()) followDiffusivity(unknown_);
+}
+
+void CarriedScalar::beginStep(const fv::TimeWeights& weights, bool extrapolate) {
+  weights_ = weights;
+  equation_.begin(weights, carrier_.phi);
+  range_.begin();
+  if (unknown_.previous.size() > 0) {
+    fv::openLevel<1>(weights, extrapolate, field().values, unknown_.previous, past_);
+  } else if (past_.data() != field().values.data()) {
+    copyOnDevice(field().values, past_);
+  }
+  const Conditions<1>& conditions = field().conditions;
+  if (!conditions.recycle(field().values) && !conditions.dependOnTime() && !extrapolate) return;
+  adaptConditions();
+  conditions.applyOnFaces(field().values);
+}
+
+void CarriedScalar::solve(bool final) {
+  updateProperties();
+  const bool hasSources = carrier_.sources.actOn(field().name);
+  const auto source = carrier_.scratch.block<2>(hasSources ? carrier_.grid.sizes.paddedCells : 0);
+  setToZero(*source);
+  const fv::TimeDerivative<1> dxdt{
+      {}, storage_, weights_.next, unknown_.previous.size() > 0 ? 1 : weights_.current, past_};
+  equation_.iterate(dxdt, {unknown_.diffusivity.plus(0, {}), *source, 0}, final);
+  if (!report().diverged) range_.enforce(dxdt);
+}
+
+void CarriedScalar::endStep() const {
+  fv::closeLevel<1>(weights_, field().values, unknown_.previous);
+}
+
+}  // namespace spindrift

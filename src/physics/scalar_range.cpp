@@ -1,0 +1,87 @@
+#include "physics/scalar_range.hpp"
+
+namespace spindrift {
+namespace {
+
+// The lows are negated, so that they too are maxima.
+enum RangeTotal { CellsHigh, CellsLow, FacesHigh, FacesLow, Lacking, Middle, Above, Beneath };
+
+struct Interval {
+  Array<double> totals;
+  bool isGiven;
+  Vec<double, 2> given;
+
+  SPINDRIFT_INLINE double low() const {
+    return isGiven ? given[0] : -larger(totals(CellsLow), totals(FacesLow));
+  }
+  SPINDRIFT_INLINE double high() const {
+    return isGiven ? given[1] : larger(totals(CellsHigh), totals(FacesHigh));
+  }
+  SPINDRIFT_INLINE double clip(double x) const { return larger(low(), smaller(x, high())); }
+
+  // At most the room on either side.
+  SPINDRIFT_INLINE double middle(double x) const {
+    return high() > low() ? (x - low()) * (high() - x) / (high() - low()) : 0;
+  }
+};
+
+}  // namespace
+
+ScalarRange::ScalarRange(const Grid& grid, const CarriedSettings& settings, const Field<1>& field)
+    : grid_(grid),
+      settings_(settings),
+      field_(field),
+      totals_("physics::range", grid.communicator) {}
+
+void ScalarRange::begin() const {
+  if (!settings_.makesNoExtremes) return;
+  const Block<1> x = field_.values;
+  totals_.reduce<0, 2, 1>(
+      "physics::cellRange", CellsHigh, grid_.sizes.cells,
+      SPINDRIFT_KERNEL(Lanes<1> cell, Vec<double, 2> & out) {
+        out = {x(cell.first, 0), -x(cell.first, 0)};
+      });
+}
+
+void ScalarRange::enforce(const fv::TimeDerivative<1>& dxdt) const {
+  if (!settings_.makesNoExtremes && !settings_.bounds) return;
+  const ConditionView<1> conditions = field_.conditions.view();
+  const Block<1> x = field_.values, past = dxdt.past;
+  const Array<double> storage = dxdt.volume, totals = totals_.onDevice();
+  const Interval range{totals, settings_.bounds.has_value(), settings_.bounds.value_or(Vec2{})};
+  if (!range.isGiven) {
+    totals_.reduce<0, 2, 1>(
+        "physics::faceRange", FacesHigh, grid_.boundary.count,
+        SPINDRIFT_KERNEL(Lanes<1> b, Vec<double, 2> & out) {
+          const double value = conditions.value(b.first, 0);
+          out = conditions.normalFraction(b.first) > 0 ? Vec2{value, -value}
+                                                       : Vec2{-DBL_MAX, -DBL_MAX};
+        });
+  }
+
+  // A steady equation has no content to keep.
+  const bool conserves = dxdt.newRate > 0, isSealed = settings_.isSealed;
+  const double pastShare = conserves ? dxdt.pastRate / dxdt.newRate : 0;
+  totals_.reduce<4, 0, 1>(
+      "physics::clipScalar", Lacking, grid_.sizes.cells,
+      SPINDRIFT_KERNEL(Lanes<1> at, Vec<double, 4> & out) {
+        const Index cell = at.first;
+        const double due = isSealed && conserves ? pastShare * past(cell, 0) : x(cell, 0);
+        const double kept = x(cell, 0) = range.clip(x(cell, 0));
+        out = storage(cell) * Vec<double, 4>{due - kept, range.middle(kept), range.high() - kept,
+                                             kept - range.low()};
+      });
+  forEach(
+      "physics::restoreScalar", conserves ? grid_.sizes.cells : 0, SPINDRIFT_KERNEL(Index cell) {
+        const double lacking = totals(Lacking), own = x(cell, 0);
+        const bool fitsMiddle = magnitude(lacking) <= totals(Middle);
+        const double room = fitsMiddle    ? range.middle(own)
+                            : lacking > 0 ? range.high() - own
+                                          : own - range.low();
+        const double allRoom = totals(fitsMiddle ? Middle : lacking > 0 ? Above : Beneath);
+        if (allRoom > 0) x(cell, 0) = range.clip(own + lacking * room / allRoom);
+      });
+  field_.updateBoundary();
+}
+
+}  // namespace spindrift

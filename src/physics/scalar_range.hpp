@@ -1,0 +1,31 @@
+#pragma once
+
+#include "comm/reduction.hpp"
+#include "field/field.hpp"
+#include "fv/terms.hpp"
+#include "settings/scalars.hpp"
+
+namespace spindrift {
+
+/// Keeps a carried scalar within its bounds without losing any of it. An implicit step needs this
+/// even with a limiter, since that was worked out for the field before the step.
+class ScalarRange {
+ public:
+  /// The arguments must outlive it.
+  ScalarRange(const Grid& grid, const CarriedSettings& settings, const Field<1>& field);
+
+  /// Before a step, while the field is still the last one's.
+  void begin() const;
+
+  /// After a solve. What is cut off goes to the cells that lie between the bounds, each by how far
+  /// it is from both. A sealed scalar also regains what the solver's tolerance lost.
+  void enforce(const fv::TimeDerivative<1>& dxdt) const;
+
+ private:
+  const Grid& grid_;
+  const CarriedSettings& settings_;
+  const Field<1>& field_;
+  Totals<8> totals_;
+};
+
+}  // namespace spindrift

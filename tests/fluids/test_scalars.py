@@ -1,0 +1,169 @@
+"""Carried scalars, against exact solutions."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+BOX = Path(__file__).with_name("box.yaml")
+STILL = [BOX, "solver.frozen_flow=true", "solver.converged={residuals: 1e-10}"]
+BLOB = "hypot(x - 0.5, y - 0.7) < 0.2"
+
+
+def x_of(run):
+    return run.read("mesh.h5", "centres")[:, 0]
+
+
+def graetz_bulk(length):
+    """The series solution, whose modes solve Y'' + mu u Y = 0, from a basis of cosines."""
+    y = (np.arange(2000) + 0.5) / 2000
+    waves = (np.arange(60) + 0.5) * np.pi
+    basis, u = np.sqrt(2) * np.cos(np.outer(waves, y)) / waves[:, None], 1.5 * (1 - y**2)
+    inverse_rates, modes = np.linalg.eigh((basis * u) @ basis.T / len(y))
+    shares = (modes.T @ basis @ u / len(y)) ** 2 / inverse_rates
+    return 1 - shares @ np.exp(-length / inverse_rates)
+
+
+def nusselt_near_the_outlet(run):
+    """On the hydraulic diameter, in the column of cells at four fifths of the length."""
+    x = x_of(run)[:200]
+    column = np.searchsorted(x, 320)
+    weights = (run.field("U")[:, 0] * run.read("mesh.h5", "volumes"))[column::200]
+    bulk = np.average(run.field("T")[column::200], weights=weights)
+    flux, wall = (
+        run.sample(name, *[f"{x[column]},1,0.5"] * 2, 2)[0, 3] for name in ("wallFlux_T", "T")
+    )
+    return 4 * 500 * flux / (wall - bulk)
+
+
+def test_graetz_flow_has_the_exact_nusselt_numbers_and_bulk_temperature(run_case):
+    run = run_case("graetz")
+    heated = run_case("graetz", "boundaries.wall.T={type: flux, flux: 0.01}", into="flux", ranks=2)
+    monitors = run.summary["monitors"]
+    # Shah and London (1978), for parallel plates.
+    for name, found, exact in [
+        ("Nu, fixed temperature", nusselt_near_the_outlet(run), 7.5407),
+        ("Nu, fixed flux", nusselt_near_the_outlet(heated), 140 / 17),
+        ("bulk temperature", monitors["outlet"]["T"], graetz_bulk(400 / 500)),
+    ]:
+        print(f"Graetz, {name}: {found:.5g}, {found / exact - 1:+.3%}")
+        assert found == pytest.approx(exact, rel=0.01)
+    assert heated.summary["monitors"]["wall"]["T_total"] == pytest.approx(4, rel=1e-12)
+    assert heated.summary["monitors"]["outlet"]["T_outflow"] == pytest.approx(4, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "time"), [("limitedLinear 1", "euler"), ("vanLeer", "backward")]
+)
+def test_a_stirred_blob_keeps_its_amount_and_its_bounds(run_case, scheme, time):
+    settings = [BOX, "solver={time: {end: 6, step: 0.02}}", "boundaries.lid.U=[1, 0, 0]"]
+    settings += ["scalars.T.diffusivity=0", f"initial.T='{BLOB} ? 1 : 0'", f"schemes.time={time}"]
+    settings += ['mesh.map=["x + 0.2*x*(1 - x)*sin(6*y)", y, z]', f"schemes.convection.T={scheme}"]
+    settings += ["monitors={all: {type: bulk}, range: {type: extremes}}"]
+    run = run_case(*settings, ranks=2)
+    start = run.read(run.states[0], "T") @ run.read("mesh.h5", "volumes")
+    drift = np.abs(run.history("monitors/all/T_total") / start - 1).max()
+    print(f"{scheme}, {time}: conserved to {drift:.1e}")
+    assert drift < 1e-10
+    assert run.history("monitors/range/T_min").min() >= 0
+    assert run.history("monitors/range/T_max").max() <= 1
+
+    # The scheme conserves by itself, and its bounds take next to nothing from its answer.
+    free = run_case(*settings, "scalars.T.bounds=none", "linear.T.tolerance=1e-14", into="free")
+    assert np.abs(free.history("monitors/all/T_total") / start - 1).max() < 1e-10
+    assert free.history("monitors/range/T_min").min() < 0
+    assert np.abs(free.field("T") - run.field("T")).max() < 0.02
+    assert np.abs(run.field("T") - run.read(run.states[0], "T")).max() > 0.5
+
+
+def test_heat_passes_two_layers_and_a_film_in_series(run_case):
+    settings = ["mesh.zones.wool={box: {min: [0.5, 0, 0], max: [1, 1, 1]}}"]
+    settings += ["scalars.T={diffusivity: {zones: {wool: 1e-5}, elsewhere: 1e-3}, rho_cp: 1000}"]
+    settings += [
+        "boundaries.left.T={type: flux, flux: 2}",
+        "monitors.out={type: wall_flux, patches: [right]}",
+    ]
+    run = run_case(
+        *STILL, *settings, "boundaries.right.T={type: convective, coefficient: 4, ambient: 290}"
+    )
+    x = x_of(run)
+    exact = 290 + 2 * (1 / 4 + (1 - np.maximum(x, 0.5)) / 0.01 + np.maximum(0.5 - x, 0))
+    assert run.field("T") == pytest.approx(exact, rel=1e-7)
+    assert run.summary["monitors"]["out"]["T_mean"] == pytest.approx(-2, rel=1e-6)
+
+
+def test_a_diffusivity_that_follows_the_temperature_gives_kirchhoffs_profile(run_case):
+    table = "scalars.T.diffusivity={rows: [[0, 1], [0.5, 2]], of: T, outside: extrapolate}"
+    run = run_case(
+        *STILL, table, "boundaries.left.T=0", "boundaries.right.T=1", "mesh.box.cells=[200, 2, 1]"
+    )
+    T = run.field("T")
+    assert T + T**2 == pytest.approx(2 * x_of(run), abs=2e-4)
+    assert run.summary["monitors"]["outside_tables"]["scalars.T.diffusivity"] == (T > 0.5).sum()
+
+
+def test_a_stiff_source_converges_in_under_half_the_iterations_of_its_lagged_form(run_case):
+    settings = [*STILL[:2], "boundaries.left.T=2", "initial.T=1", "solver.iterations=20000"]
+    settings += ["sources.glow={type: source, field: T, explicit: 100*(1 - T^4)}"]
+    settings += ["solver.converged={residuals: 1e-8}", "mesh.box.cells=[60, 2, 1]"]
+    run = run_case(*settings)
+    lagged = {}
+    for factor in (1, 0.95, 0.9, 0.85, 0.8, 0.7):
+        words = [*settings, "sources.glow.linearise=false", f"solver.relaxation.T={factor}"]
+        other = run_case(*words, into=str(factor), status=None)
+        if other.summary["status"] == "converged":
+            assert other.field("T") == pytest.approx(run.field("T"), abs=1e-5)
+            lagged[factor] = other.summary["steps"]
+    print(f"linearised: {run.summary['steps']} iterations; lagged, by relaxation: {lagged}")
+    assert run.summary["status"] == "converged"
+    assert 2 * run.summary["steps"] <= min(lagged.values())
+
+
+def test_many_scalars_react_with_each_other_and_restart(run_case):
+    names = [f"c{i}" for i in range(12)]
+    settings = [BOX, "solver={time: {end: 1, step: 0.01}, frozen_flow: true}", "initial.T=0"]
+    settings += [
+        "schemes={time: backward, flux_correction: consistent}",
+        "mesh.box.cells=[4, 4, 1]",
+    ]
+    for i, name in enumerate(names):
+        gain = f"c{i - 1} - {name}" if i else "-c0"
+        settings += [f"scalars.{name}.diffusivity=0.1", f"initial.{name}={int(i == 0)}"]
+        settings += [f"sources.{name}={{type: source, field: {name}, explicit: {gain}}}"]
+    settings += ["monitors.tap={type: probe, point: [0.3, 0.3, 0.05]}"]
+    run = run_case(*settings)
+    # Bateman's chain of decays.
+    exact = np.exp(-1) / np.cumprod([1, *range(1, 12)])
+    assert [run.summary["monitors"]["tap"][name] for name in names] == pytest.approx(
+        exact, abs=1e-4
+    )
+    run_case(*settings, "--steps 40", into="parts")
+    assert run_case(*settings, "--restart", into="parts", ranks=2).field("c2") == pytest.approx(
+        run.field("c2"), rel=1e-9
+    )
+
+
+def test_a_tracer_moves_with_the_fluid_in_the_pores(run_case):
+    settings = [BOX, "solver={time: {end: 0.2, step: 0.002}}", "scalars.T.diffusivity=1e-4"]
+    settings += [
+        "boundaries.left={type: inlet, U: [1, 0, 0], T: 1}",
+        "boundaries.right={type: outlet}",
+    ]
+    settings += [
+        "boundaries.lid={type: slip}",
+        "boundaries.floor={type: slip}",
+        "mesh.box.cells=[100, 2, 1]",
+    ]
+    settings += [
+        "sources.bed={type: porosity, darcy: 10, porosity: 0.4}",
+        "initial={U: [1, 0, 0], T: 0}",
+    ]
+    run = run_case(*settings, "monitors.all={type: bulk}")
+    assert x_of(run)[run.field("T") > 0.5].max() == pytest.approx(0.5, abs=0.015)
+    assert run.summary["monitors"]["all"]["T_total"] == pytest.approx(0.02, rel=0.01)
+
+
+def test_a_uniform_scalar_lets_a_steady_run_converge(run_case):
+    run = run_case(BOX, "boundaries.lid={type: wall, U: [1, 0, 0], T: 300}")
+    assert run.summary["status"] == "converged"
+    assert run.field("T") == pytest.approx(300, rel=1e-9)
