@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from . import openfoam
+from .fluid_rows import FLUID_RACES, FLUID_ROWS
 from .process import BenchmarkError
 from .rank_rows import RANK_ROWS
 from .reading_row import reading
@@ -19,7 +20,9 @@ from .spindrift import Spindrift
 from .steady_rows import STEADY_ROWS
 from .vortex_rows import VORTEX_ROWS
 
-ROWS = PROCESS_ROWS | SOLVER_ROWS | STEADY_ROWS | VORTEX_ROWS | {"reading": reading} | RANK_ROWS
+ROWS = PROCESS_ROWS | SOLVER_ROWS | STEADY_ROWS | FLUID_ROWS | VORTEX_ROWS
+ROWS |= {"reading": reading} | RANK_ROWS
+WITH_PEER = (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *STEADY_ROWS, *FLUID_RACES, "reading")
 LEAST_SIZES = {"edge": 2, "large_edge": 2, "vortex_edge": 16, "steps": 3, "pairs": 1, "cores": 1}
 
 
@@ -59,7 +62,7 @@ def measure(options: argparse.Namespace, scratch: Path) -> bool:
     met = True
     record["sections"] = []
     for row in dict.fromkeys(options.rows or ROWS):
-        if row in (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *STEADY_ROWS, "reading") and peer is None:
+        if row in WITH_PEER and peer is None:
             print(f"## {row}: left out, as no icoFoam is on the PATH\n")
             continue
         if row in RANK_ROWS and "MPI: none" in record["spindrift"]:

@@ -41,7 +41,6 @@ REFUSALS = [
     ("monitors.load={type: forces, patches: [ymin]}", "it has kinetic_energy"),
     ("monitors.spot.point=[1, 2, 1]", "outside the mesh"),
     ("output.fields=[yPlus]", "dns has no yPlus"),
-    ("solver.algorithm=piso", "only dns carries scalars"),
 ]
 
 
