@@ -133,6 +133,7 @@ SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
     }
     if (!flow.momentumPredictor)
       residuals.refuse({"U"}, "U is not solved without the momentum predictor");
+    if (flow.frozen) residuals.refuse(withModelFields({"U", "p"}, flow), "the flow is frozen");
   } else if (const auto limit = residuals.number(Range::Factor)) {
     for (const std::string& name : fields) criteria.residuals[name] = *limit;
     if (!flow.momentumPredictor) criteria.residuals.erase("U");

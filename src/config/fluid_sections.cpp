@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <utility>
 
 #include "config/boundaries.hpp"
@@ -152,6 +153,61 @@ void judgeRange(CarriedSettings& scalar, const std::vector<Condition>& byPatch,
   const bool isLimited = scheme != ConvectionScheme::Linear && !scalar.convection.extrapolates();
   scalar.makesNoExtremes = scalar.makesNoExtremes && isLimited && !isFed && !flow.isSteady();
   scalar.isSealed = !isFed && !isOpen;
+  scalar.isFed = isFed;
+}
+
+// What would leave the scalar's equation without a solution, or with many.
+void checkSolvable(const Entry& entry, const CarriedSettings& scalar,
+                   const std::vector<Condition>& byPatch, const Case& loaded) {
+  const FlowSettings& flow = loaded.flow;
+  bool hasLevel = std::any_of(flow.sources.begin(), flow.sources.end(), [&](const auto& source) {
+    return source.field == scalar.name && (source.implicitPart != 0 || !source.localGain.empty());
+  });
+  for (std::size_t i = 0; i < byPatch.size(); ++i) {
+    const Patch& patch = loaded.mesh.patches[i];
+    if (patch.role() != PatchRole::Physical || patch.wholeSize() == 0) continue;
+    const ConditionType type = byPatch[i].type;
+    hasLevel = hasLevel || type == ConditionType::FixedValue ||
+               type == ConditionType::InletOutlet || type == ConditionType::Convective;
+    if (type == ConditionType::Flux && !isZero(byPatch[i]) && flow.turbulence.isLaminar() &&
+        scalar.diffusivity.constant() == 0.0) {
+      entry.report().error({byPatch[i].where, "a flux cannot enter without diffusivity"});
+    }
+  }
+  const double relaxation = scalar.relaxation.at(false);
+  if (hasLevel || !flow.isSteady() || (relaxation > 0 && relaxation < 1)) return;
+  entry.error("in a steady run, no boundary or source sets its level",
+              {"give it a value or a convective condition on a boundary",
+               fmt::format("or, if its fluxes balance, set solver.relaxation.{} below 1, to stay "
+                           "near its initial level",
+                           scalar.name)});
+}
+
+void checkPeriodicGravity(const Entry& section, const Case& loaded) {
+  const HostMesh& mesh = loaded.mesh;
+  const Vec3 g = loaded.flow.buoyancy->gravity;
+  double turned = 0;
+  for (const PeriodicPair& pair : loaded.joints.periodicPairs)
+    turned = std::max(turned, norm(pair.rotation(g) - g));
+  for (const Link& link : loaded.joints.remote.links)
+    turned = std::max(turned, norm(link.turn(g) - g));
+  if (mesh.ranks.largest(turned) > 1e-6 * norm(g))
+    return section["gravity"].error("in a periodic sector, it must lie along the axis");
+  if (!loaded.flow.solvesForPrgh()) return;
+
+  std::map<std::string, Vec3> middles;
+  for (const Patch& patch : mesh.patches) {
+    if (patch.role() != PatchRole::Periodic || patch.wholeSize() == 0) continue;
+    Vec3& middle = middles[patch.name];
+    for (Index face = patch.start; face < patch.start + patch.size; ++face)
+      middle += loaded.geometry.faceCentres[face] / static_cast<double>(patch.wholeSize());
+    mesh.ranks.combine(middle.components, 3);
+    if (middles.count(patch.partner) == 0) continue;
+    const Vec3 shift = middle - middles[patch.partner];
+    if (std::abs(dot(shift, g)) > 1e-6 * norm(shift) * norm(g)) {
+      return section["pressure"].error("p_rgh cannot be periodic along gravity", {"use balanced"});
+    }
+  }
 }
 
 void checkGravity(const Entry& root, const Case& loaded) {
@@ -229,10 +285,12 @@ void completeFluid(const Entry& root, Case& loaded) {
     placeProperty(scalar.diffusivity, loaded, report);
     if (scalar.capacity) placeProperty(*scalar.capacity, loaded, report);
     judgeRange(scalar, loaded.conditions.scalars[i], loaded);
+    checkSolvable(root["scalars"][scalar.name], scalar, loaded.conditions.scalars[i], loaded);
   }
   if (flow.buoyancy) {
     placeProperty(flow.buoyancy->density, loaded, report);
     checkGravity(root, loaded);
+    checkPeriodicGravity(root["buoyancy"], loaded);
   }
   for (const PropertySettings* property : flow.properties()) {
     if (flow.openShare || !property->dependsOn(local::Porosity)) continue;

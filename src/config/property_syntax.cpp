@@ -37,8 +37,8 @@ std::optional<Expression> readLaw(const Entry& entry, const PropertyRules& rules
     const std::optional<Expression> value = given.expression(rules.variables);
     if (!value) continue;
     if (value->isConstant()) {
-      constants[name] =
-          given.number(name == "activation" ? Range::Any : Range::NotNegative).value_or(0);
+      const bool hasSign = name == "activation" || (name == "value" && rules.limits.admit(-1));
+      constants[name] = given.number(hasSign ? Range::Any : Range::NotNegative).value_or(0);
     }
     const std::string place = fmt::format("{{{}}}", name);
     while (text.find(place) != std::string::npos)

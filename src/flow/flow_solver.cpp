@@ -42,6 +42,10 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
   if (!state.scalars.empty())
     scalars_.emplace(grid, settings_, state, fluid_.properties, sources_, momentum_, scratch_);
   prepareStart();
+  if (settings_.solvesForPrgh()) {  // A property may read the whole pressure.
+    buoyancy_->update();
+    buoyancy_->completePressure();
+  }
   updateFluid();
   if (!settings_.turbulence.isLaminar()) {
     turbulence_.emplace(grid, settings_, state.walls, state.turbulence, state.wallDistance,
@@ -154,6 +158,7 @@ void FlowSolver::solveStep(double step) {
   if (!turbulence_ || settings_.frozen) return;
   const std::optional<double> damping = settings_.turbulenceStep;
   solveTurbulence(damping ? fv::TimeWeights{1 / *damping, 1 / *damping} : weights);
+  if (fluid_.dependsOnTurbulence()) updateFluid();
 }
 
 // Formulas leave the fluxes slightly out of balance. Within a real step, the jump that balances

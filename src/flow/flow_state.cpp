@@ -6,9 +6,18 @@
 namespace spindrift {
 namespace {
 
-MaterialValue roomFor(const Grid& grid, const PropertySettings& property, bool withEddies = false) {
+// A property also jumps where one that it reads does.
+bool jumps(const PropertySettings& property, const FlowSettings& flow) {
+  return property.materials.size() > 1 ||
+         (flow.viscosity && property.dependsOn(local::Nu) && flow.viscosity->materials.size() > 1) ||
+         (flow.openShare && property.dependsOn(local::Porosity) &&
+          flow.openShare->materials.size() > 1);
+}
+
+MaterialValue roomFor(const Grid& grid, const PropertySettings& property, const FlowSettings& flow,
+                      bool withEddies = false) {
   if (property.constant() && !withEddies) return *property.constant();
-  return MaterialValue::varying("flow::property", grid, property.materials.size() > 1);
+  return MaterialValue::varying("flow::property", grid, jumps(property, flow));
 }
 
 std::vector<Condition> coefficientsOf(const std::vector<Condition>& byPatch) {
@@ -30,7 +39,7 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
       p("p", grid, conditions.p, time),
       phi(allocate<Array<double>>("flow::phi", grid.sizes.faces)),
       walls(conditions.walls),
-      nu(settings.viscosity ? roomFor(grid, *settings.viscosity) : settings.nu) {
+      nu(settings.viscosity ? roomFor(grid, *settings.viscosity, settings) : settings.nu) {
   if (keepsEarlierLevel(settings.schemes.time)) {
     previousU = allocate<Block<3>>("flow::previousU", grid.sizes.values);
     previousPhi = allocate<Array<double>>("flow::previousPhi", grid.sizes.faces);
@@ -50,7 +59,7 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
     fromInputOrder(grid, wallDistances, wallDistance);
     extrapolate(grid, wallDistance);
   }
-  if (settings.openShare) porosity = roomFor(grid, *settings.openShare);
+  if (settings.openShare) porosity = roomFor(grid, *settings.openShare, settings);
   if (settings.solvesForPrgh())
     wholePressure = allocate<Block<1>>("flow::wholePressure", grid.sizes.values);
   const auto startOf = [&](const ScalarSettings& scalar, const std::vector<Condition>& byPatch) {
@@ -64,8 +73,8 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
     const CarriedSettings& scalar = settings.scalars[i];
     scalars.push_back({startOf(scalar, conditions.scalars.at(i)),
                        Conditions<1>(grid, coefficientsOf(conditions.scalars[i]), time),
-                       roomFor(grid, scalar.diffusivity, !settings.turbulence.isLaminar()),
-                       scalar.capacity ? roomFor(grid, *scalar.capacity) : porosity, scalar.rhoCp});
+                       roomFor(grid, scalar.diffusivity, settings, !settings.turbulence.isLaminar()),
+                       scalar.capacity ? roomFor(grid, *scalar.capacity, settings) : porosity, scalar.rhoCp});
   }
 
   if (settings.turbulence.isLaminar()) return;

@@ -47,6 +47,16 @@ bool Fluid::dependsOnTime() const {
   return changes(settings_.viscosity) || changes(settings_.openShare);
 }
 
+bool Fluid::dependsOnTurbulence() const {
+  const int end = local::FirstScalar + static_cast<int>(state_.turbulence.scalars.size());
+  for (int variable = local::Nut; variable < end; ++variable) {
+    for (const auto* property : {&settings_.viscosity, &settings_.openShare}) {
+      if (*property && (*property)->dependsOn(variable)) return true;
+    }
+  }
+  return false;
+}
+
 void Fluid::addViscosityGradient(const Block<9>& gradU, const fv::GainAndLoss<3>& forces,
                                  ScratchPool& scratch) const {
   const auto lease = scratch.block<3>(grid_.sizes.values);

@@ -14,6 +14,7 @@ class Fluid {
   /// Evaluates the state's porosity and viscosity.
   void update() const;
   bool dependsOnTime() const;
+  bool dependsOnTurbulence() const;
 
   /// force += grad U . grad nu, the transposed stress of a flow without divergence.
   void addViscosityGradient(const Block<9>& gradU, const fv::GainAndLoss<3>& forces,

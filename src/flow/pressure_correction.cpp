@@ -78,6 +78,8 @@ void PressureCorrection::setLevel() const {
   if (!closed_) return;
   closed_->setPressureLevel(state_.p, state_.wholePressure);
   if (force_.size() > 0) buoyancy_->completePressure();
+  // The relaxed values on the walls have just caught up with their hydrostatic gradient.
+  if (buoyancy_ != nullptr && force_.size() == 0 && settings_.isSteady()) takeGradient();
 }
 
 void PressureCorrection::correct(const fv::Equation<3>& momentum, const Array<double>& memory,

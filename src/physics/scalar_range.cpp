@@ -4,7 +4,10 @@ namespace spindrift {
 namespace {
 
 // The lows are negated, so that they too are maxima.
-enum RangeTotal { CellsHigh, CellsLow, FacesHigh, FacesLow, Lacking, Middle, Above, Beneath };
+enum RangeTotal { CellsHigh, CellsLow, FacesHigh, FacesLow, Lacking, FirstRoom };
+
+// Where an amount may go. The first kind that can hold all of it is taken.
+enum Room { Stirred, Middle, Above, Beneath };
 
 struct Interval {
   Array<double> totals;
@@ -22,6 +25,10 @@ struct Interval {
   // At most the room on either side.
   SPINDRIFT_INLINE double middle(double x) const {
     return high() > low() ? (x - low()) * (high() - x) / (high() - low()) : 0;
+  }
+
+  SPINDRIFT_INLINE Vec<double, 4> rooms(double x, double past) const {
+    return {smaller(middle(x), magnitude(x - past)), middle(x), high() - x, x - low()};
   }
 };
 
@@ -59,26 +66,27 @@ void ScalarRange::enforce(const fv::TimeDerivative<1>& dxdt) const {
         });
   }
 
-  // A steady equation has no content to keep.
-  const bool conserves = dxdt.newRate > 0, isSealed = settings_.isSealed;
+  // A steady equation has no content to keep, and what a source overdraws is owed by no other cell.
+  const bool conserves = dxdt.newRate > 0 && !settings_.isFed, isSealed = settings_.isSealed;
   const double pastShare = conserves ? dxdt.pastRate / dxdt.newRate : 0;
-  totals_.reduce<4, 0, 1>(
+  totals_.reduce<5, 0, 1>(
       "physics::clipScalar", Lacking, grid_.sizes.cells,
-      SPINDRIFT_KERNEL(Lanes<1> at, Vec<double, 4> & out) {
+      SPINDRIFT_KERNEL(Lanes<1> at, Vec<double, 5> & out) {
         const Index cell = at.first;
-        const double due = isSealed && conserves ? pastShare * past(cell, 0) : x(cell, 0);
+        const double before = pastShare * past(cell, 0);
+        const double due = isSealed && conserves ? before : x(cell, 0);
         const double kept = x(cell, 0) = range.clip(x(cell, 0));
-        out = storage(cell) * Vec<double, 4>{due - kept, range.middle(kept), range.high() - kept,
-                                             kept - range.low()};
+        const Vec<double, 4> room = range.rooms(kept, before);
+        out = storage(cell) * Vec<double, 5>{due - kept, room[0], room[1], room[2], room[3]};
       });
   forEach(
       "physics::restoreScalar", conserves ? grid_.sizes.cells : 0, SPINDRIFT_KERNEL(Index cell) {
         const double lacking = totals(Lacking), own = x(cell, 0);
-        const bool fitsMiddle = magnitude(lacking) <= totals(Middle);
-        const double room = fitsMiddle    ? range.middle(own)
-                            : lacking > 0 ? range.high() - own
-                                          : own - range.low();
-        const double allRoom = totals(fitsMiddle ? Middle : lacking > 0 ? Above : Beneath);
+        int kind = Stirred;
+        while (kind < Above && magnitude(lacking) > totals(FirstRoom + kind)) ++kind;
+        if (kind == Above && lacking < 0) kind = Beneath;
+        const double room = range.rooms(own, pastShare * past(cell, 0))[kind];
+        const double allRoom = totals(FirstRoom + kind);
         if (allRoom > 0) x(cell, 0) = range.clip(own + lacking * room / allRoom);
       });
   field_.updateBoundary();

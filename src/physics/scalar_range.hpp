@@ -17,15 +17,15 @@ class ScalarRange {
   /// Before a step, while the field is still the last one's.
   void begin() const;
 
-  /// After a solve. What is cut off goes to the cells that lie between the bounds, each by how far
-  /// it is from both. A sealed scalar also regains what the solver's tolerance lost.
+  /// After a solve. What is cut off goes to the cells between the bounds that this step has
+  /// changed. A sealed scalar also regains what the solver's tolerance lost.
   void enforce(const fv::TimeDerivative<1>& dxdt) const;
 
  private:
   const Grid& grid_;
   const CarriedSettings& settings_;
   const Field<1>& field_;
-  Totals<8> totals_;
+  Totals<9> totals_;
 };
 
 }  // namespace spindrift

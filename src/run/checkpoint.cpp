@@ -133,7 +133,7 @@ std::vector<std::string> restoreFlow(const Grid& grid, const State& state,
                                      TimeMeans& means) {
   const StoredArrays stored(grid, state, folder);
   stored.restore<3>(flow.U.name, flow.U.values);
-  const bool hasPrgh = state.fields.count("p_rgh") > 0;
+  const bool hasPrgh = flow.wholePressure.size() > 0 && state.fields.count("p_rgh") > 0;
   stored.restore<1>(hasPrgh ? "p_rgh" : flow.p.name, flow.p.values);
   stored.restoreFlux("phi", flow.phi);
 

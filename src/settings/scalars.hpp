@@ -18,6 +18,7 @@ struct CarriedSettings : ScalarSettings {
   std::optional<Vec<double, 2>> bounds = {};
   bool makesNoExtremes = false;  ///< A step keeps to the range of its start and its boundary.
   bool isSealed = false;         ///< Nothing passes its boundary, and it has no source.
+  bool isFed = false;            ///< By a source or a given flux.
 };
 
 enum class BuoyantPressure { Balanced, Prgh };

@@ -114,3 +114,23 @@ def test_a_vertical_periodic_slot_has_its_cubic_profile(run_case):
     run = run_case(BOX, GRAVITY, mesh, walls, "solver.relaxation={U: 0.999, T: 1}", ranks=2)
     x = run.read("mesh.h5", "centres")[:, 0]
     assert run.field("U")[:, 1] == pytest.approx(x * (1 - x) * (1 - 2 * x) / 0.06, abs=0.01)
+    as_openfoam = ["buoyancy.pressure=p_rgh", "solver.consistent=false"]
+    refused = run_case(BOX, GRAVITY, mesh, walls, *as_openfoam, into="other", status=2)
+    assert "cannot be periodic along gravity" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        [TRANSIENT, "buoyancy.pressure=p_rgh", "fluid.nu=0.01*exp(0.1*p)"],
+        ["solver.consistent=false", "solver.relaxation={U: 0.7, p: 0.3}"],
+    ],
+    ids=["viscosity of the whole pressure", "relaxed pressure"],
+)
+def test_a_restart_changes_nothing(run_case, settings):
+    tight = [f"linear.{name}={{tolerance: 1e-13, relative: 0}}" for name in "UpT"]
+    heated = ["boundaries.left.T=301", "boundaries.right.T=299", "initial.T=300"]
+    words = [BOX, GRAVITY, *heated, *tight, *settings]
+    run_case(*words, "--steps 5", into="parts")
+    parts = run_case(*words, "--steps 5", "--restart", into="parts")
+    assert parts.difference_from(run_case(*words, "--steps 10")) < 1e-9

@@ -167,3 +167,39 @@ def test_a_uniform_scalar_lets_a_steady_run_converge(run_case):
     run = run_case(BOX, "boundaries.lid={type: wall, U: [1, 0, 0], T: 300}")
     assert run.summary["status"] == "converged"
     assert run.field("T") == pytest.approx(300, rel=1e-9)
+
+
+FROZEN_STEPS = [BOX, "solver={time: {end: 1, step: 0.1}, frozen_flow: true}"]
+
+
+def test_the_bounds_leave_a_region_alone_that_nothing_reaches(run_case):
+    settings = ["scalars.T.diffusivity='x < 0.45 ? 1 : 0'", "initial.T='x > 0.7 ? 0.5 : 0'"]
+    run = run_case(*FROZEN_STEPS, *settings, "boundaries.left.T=1", "schemes.time=CrankNicolson 1")
+    assert run.field("T")[x_of(run) > 0.7] == pytest.approx(0.5, abs=1e-7)
+
+
+def test_a_sink_that_runs_dry_takes_nothing_from_other_cells(run_case):
+    settings = ["scalars.T={diffusivity: 0, bounds: [0, 1]}", "initial.T=0.1"]
+    sink = "sources.drain={type: source, field: T, explicit: 'x < 0.5 ? -5 : 0'}"
+    run = run_case(*FROZEN_STEPS, *settings, sink)
+    assert run.field("T") == pytest.approx(0.1 * (x_of(run) > 0.5), abs=1e-7)
+
+
+def test_a_prandtl_number_keeps_the_jump_between_two_fluids(run_case):
+    settings = ["mesh.zones.oil={box: {min: [0.5, 0, 0], max: [1, 1, 1]}}", "scalars.T={prandtl: 1}"]
+    settings += ["fluid.nu={zones: {oil: 0.01}, elsewhere: 1}", "boundaries.left.T=1"]
+    settings += ["boundaries.right.T=0", "monitors.in={type: wall_flux, patches: [left]}"]
+    flux = run_case(*STILL, *settings).summary["monitors"]["in"]["T_mean"]
+    assert flux == pytest.approx(1 / 50.5, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        (["initial.T=300"], "sets its level"),
+        (["boundaries.left.T={type: flux, flux: 1}", "scalars.T.diffusivity=0"], "cannot enter"),
+        (["solver.frozen_flow=true", "solver.converged={residuals: {U: 1e-3}}"], "is frozen"),
+    ],
+)
+def test_a_scalar_that_cannot_settle_is_refused(run_case, settings, cause):
+    assert cause in run_case(BOX, *settings, status=2).stderr
