@@ -16,6 +16,7 @@ add_subdirectory(apps)
 get_directory_property(programs DIRECTORY apps BUILDSYSTEM_TARGETS)
 add_custom_target(programs DEPENDS ${programs})
 add_subdirectory(benchmarks)
+include(Install)
 
 if(SPINDRIFT_TESTS)
   enable_testing()

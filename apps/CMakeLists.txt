@@ -1,6 +1,7 @@
 function(spindrift_app name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE spindrift::cli)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
 spindrift_app(spindrift spindrift.cpp)

@@ -12,37 +12,4 @@ if(SPINDRIFT_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
       "${SPINDRIFT_CCACHE}")
 endif()
 
-if(SPINDRIFT_BACKEND STREQUAL cuda AND Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
-  find_program(device_compiler nvcc_wrapper HINTS "${Kokkos_DIR}/../../../bin" NO_CACHE REQUIRED)
-elseif(SPINDRIFT_BACKEND MATCHES "cuda|hip")
-  set(device_compiler "${Kokkos_CXX_COMPILER}")
-endif()
-if(device_compiler AND NOT device_compiler STREQUAL CMAKE_CXX_COMPILER)
-  set(SPINDRIFT_DEVICE_LAUNCHER
-      "${CMAKE_CURRENT_LIST_DIR}/device-launcher" "${CMAKE_CXX_COMPILER}" "${device_compiler}")
-  set(CMAKE_CXX_LINKER_LAUNCHER ${SPINDRIFT_DEVICE_LAUNCHER})
-endif()
-
-# Marks a target whose sources include Kokkos.
-function(spindrift_device_target target)
-  target_link_libraries(${target} PRIVATE Kokkos::kokkos)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SPINDRIFT_UNITY})
-
-  # Vector types never cross a library's border, so notes on their calling convention are noise.
-  target_compile_options(${target} PRIVATE -Wno-psabi)
-  if(SPINDRIFT_NATIVE)
-    target_compile_options(${target} PRIVATE -march=native)
-  endif()
-  if(SPINDRIFT_SANITIZE AND NOT DEBUG_BOUNDS_CHECK IN_LIST Kokkos_OPTIONS)
-    target_compile_definitions(${target} PRIVATE KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK)
-  endif()
-
-  if(SPINDRIFT_DEVICE_LAUNCHER)
-    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-                 ${SPINDRIFT_DEVICE_LAUNCHER} ${CMAKE_CXX_COMPILER_LAUNCHER})
-  endif()
-  # nvcc only warns of a kernel that calls a host function.
-  if(SPINDRIFT_WERROR AND Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
-    target_compile_options(${target} PRIVATE "SHELL:-Xcudafe --promote_warnings")
-  endif()
-endfunction()
+include(DeviceTarget)

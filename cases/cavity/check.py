@@ -24,15 +24,11 @@ def sample_centreline(spindrift: str, results: Path, start: str, end: str) -> Ta
     return np.loadtxt(output.splitlines(), delimiter=",", skiprows=1)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path)
-    parser.add_argument("--spindrift", default="spindrift", help="the program that samples")
-    arguments = parser.parse_args()
-
+def compare(spindrift: str, results: Path) -> tuple[list[float], Figure]:
+    """The largest deviations of u and of v."""
     published = np.loadtxt(REFERENCE, delimiter=",", comments=("#", "y"))
-    vertical = sample_centreline(arguments.spindrift, arguments.results, "0.5,0,0", "0.5,1,0")
-    horizontal = sample_centreline(arguments.spindrift, arguments.results, "0,0.5,0", "1,0.5,0")
+    vertical = sample_centreline(spindrift, results, "0.5,0,0", "0.5,1,0")
+    horizontal = sample_centreline(spindrift, results, "0,0.5,0", "1,0.5,0")
     profiles = [
         ("y", "u on x = 0.5", vertical[:, 1], vertical[:, 3], published[:, 0], published[:, 1]),
         ("x", "v on y = 0.5", horizontal[:, 0], horizontal[:, 4], published[:, 2], published[:, 3]),
@@ -49,6 +45,16 @@ def main() -> int:
         axes.plot(stations, expected, "ko", fillstyle="none", label="Botella and Peyret (1998)")
         axes.grid(alpha=0.3)
         axes.legend()
+    return deviations, figure
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("--spindrift", default="spindrift", help="the program that samples")
+    arguments = parser.parse_args()
+
+    deviations, figure = compare(arguments.spindrift, arguments.results)
     picture = arguments.results / "centrelines.png"
     figure.savefig(picture, dpi=130)
     print(picture)

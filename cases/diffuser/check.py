@@ -31,6 +31,30 @@ def traverse(options: argparse.Namespace, station: float) -> tuple[Table, Table,
     return distances, velocity @ along, velocity[:, 1]
 
 
+def compare(options: argparse.Namespace) -> tuple[dict[str, float], Figure]:
+    measured = np.loadtxt(options.traverses, delimiter=",", comments=("#", "s"))
+    stations = np.unique(measured[measured[:, 0] > 0, 0])
+    figure = Figure(figsize=(max(7, 1.8 * len(stations)), 5), layout="constrained")
+    figure.suptitle("Swirling conical diffuser: Spindrift, and Clausen, Koh and Wood (1993)")
+    panels = figure.subplots(1, len(stations), sharey=True, squeeze=False)[0]
+    deviations = {}
+    for station, axes in zip(stations, panels, strict=True):
+        distances, *computed = traverse(options, station)
+        _, heights, *expected = measured[measured[:, 0] == station, :4].T
+        for name, ours, theirs, colour in zip("UW", computed, expected, ("C0", "C1"), strict=True):
+            misses = (np.interp(heights, distances, ours) - theirs) / MEAN_SPEED
+            label = f"{name} at s = {station:g} mm"
+            deviations[label] = float(np.sqrt(np.mean(misses**2)))
+            print(f"{label}: off by {deviations[label]:.1%} of the mean speed, rms")
+            axes.plot(ours, distances, colour, label=name)
+            axes.plot(theirs, heights, colour + "o", fillstyle="none", ms=4)
+        axes.set(title=f"s = {station:g} mm", xlabel="m/s", xlim=(-1, 12.5))
+        axes.grid(alpha=0.3)
+    panels[0].set(ylabel="From the wall, mm", ylim=0)
+    panels[0].legend()
+    return deviations, figure
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
@@ -43,31 +67,11 @@ def main() -> int:
     parser.add_argument("--spindrift", default="spindrift", help="the program that samples")
     options = parser.parse_args()
 
-    measured = np.loadtxt(options.traverses, delimiter=",", comments=("#", "s"))
-    stations = np.unique(measured[measured[:, 0] > 0, 0])
-    figure = Figure(figsize=(max(7, 1.8 * len(stations)), 5), layout="constrained")
-    figure.suptitle("Swirling conical diffuser: Spindrift, and Clausen, Koh and Wood (1993)")
-    panels = figure.subplots(1, len(stations), sharey=True, squeeze=False)[0]
-    deviations = []
-    for station, axes in zip(stations, panels, strict=True):
-        distances, *computed = traverse(options, station)
-        _, heights, *expected = measured[measured[:, 0] == station, :4].T
-        for name, ours, theirs, colour in zip("UW", computed, expected, ("C0", "C1"), strict=True):
-            misses = (np.interp(heights, distances, ours) - theirs) / MEAN_SPEED
-            deviations.append(np.sqrt(np.mean(misses**2)))
-            print(
-                f"{name} at s = {station:g} mm: off by {deviations[-1]:.1%} of the mean speed, rms"
-            )
-            axes.plot(ours, distances, colour, label=name)
-            axes.plot(theirs, heights, colour + "o", fillstyle="none", ms=4)
-        axes.set(title=f"s = {station:g} mm", xlabel="m/s", xlim=(-1, 12.5))
-        axes.grid(alpha=0.3)
-    panels[0].set(ylabel="From the wall, mm", ylim=0)
-    panels[0].legend()
+    deviations, figure = compare(options)
     picture = options.results / "experiment.png"
     figure.savefig(picture, dpi=110)
     print(picture)
-    return 0 if all(deviation < BAR for deviation in deviations) else 1
+    return 0 if all(deviation < BAR for deviation in deviations.values()) else 1
 
 
 if __name__ == "__main__":

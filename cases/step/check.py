@@ -70,6 +70,16 @@ def compare_profiles(options: argparse.Namespace, speed: float, axes: Axes) -> N
     axes.set(xlim=(-5, 13), ylim=(0, 3), xlabel="x / H + 2 u / U", ylabel="y / H")
 
 
+def compare(options: argparse.Namespace) -> tuple[float, Figure]:
+    """Where the flow reattaches, and the plots."""
+    speed = float(np.interp(5, *traverse(options, -4)))
+    figure = Figure(figsize=(9, 7), layout="constrained")
+    figure.suptitle("Backward-facing step, Re 36,000")
+    reattachment = compare_friction(options, speed, figure.add_subplot(2, 1, 1))
+    compare_profiles(options, speed, figure.add_subplot(2, 1, 2))
+    return reattachment, figure
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
@@ -77,11 +87,7 @@ def main() -> int:
     parser.add_argument("--spindrift", default="spindrift", help="the program that samples")
     options = parser.parse_args()
 
-    speed = float(np.interp(5, *traverse(options, -4)))
-    figure = Figure(figsize=(9, 7), layout="constrained")
-    figure.suptitle("Backward-facing step, Re 36,000")
-    reattachment = compare_friction(options, speed, figure.add_subplot(2, 1, 1))
-    compare_profiles(options, speed, figure.add_subplot(2, 1, 2))
+    reattachment, figure = compare(options)
     print(
         f"reattachment at {reattachment:.2f} H: "
         f"{reattachment / MEASURED_REATTACHMENT - 1:+.1%} from "

@@ -5,6 +5,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,6 +69,20 @@ def report(title: str, errors: list[float]) -> bool:
     return bool((orders >= BAR).all())
 
 
+def series(spindrift: str, levels: int) -> Iterator[tuple[str, list[float]]]:
+    """In space the errors, and in time the changes on halving the step."""
+    factors = [2**level for level in range(levels + 1)]
+    for name, mesh in MESHES.items():
+        runs = [solve(spindrift, 16 * f, 20 * f, mesh) for f in factors[:-1]]
+        yield f"space, {name}, from 16 cells", [run.error() for run in runs]
+        for flow, start in FLOWS.items():
+            runs = [solve(spindrift, 24, 20 * f, mesh + CONVERGED + start) for f in factors]
+            changes = [
+                run.distance_to(finer.velocity) for run, finer in zip(runs, runs[1:], strict=False)
+            ]
+            yield f"time, {name}, {flow}, from 20 steps", changes
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spindrift", default="spindrift", help="the program to run")
@@ -75,20 +90,7 @@ def main() -> int:
         "--levels", type=int, default=4, choices=range(2, 7), help="errors a series"
     )
     arguments = parser.parse_args()
-    factors = [2**level for level in range(arguments.levels + 1)]
-
-    passed = []
-    for name, mesh in MESHES.items():
-        runs = [solve(arguments.spindrift, 16 * f, 20 * f, mesh) for f in factors[:-1]]
-        passed.append(report(f"space, {name}, from 16 cells", [run.error() for run in runs]))
-        for flow, start in FLOWS.items():
-            runs = [
-                solve(arguments.spindrift, 24, 20 * f, mesh + CONVERGED + start) for f in factors
-            ]
-            changes = [
-                run.distance_to(finer.velocity) for run, finer in zip(runs, runs[1:], strict=False)
-            ]
-            passed.append(report(f"time, {name}, {flow}, from 20 steps", changes))
+    passed = [report(*each) for each in series(arguments.spindrift, arguments.levels)]
     return 0 if all(passed) else 1
 
 

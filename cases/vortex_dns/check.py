@@ -58,22 +58,35 @@ def read_reference(path: Path) -> Table:
     return np.loadtxt(path, delimiter=",", comments=("#", "t"), usecols=range(3)).T
 
 
-def draw(runs: list[Run], reference: Table) -> Figure:
-    figure = Figure(figsize=(11, 4.2), layout="constrained")
+def by_solver(runs: list[Run]) -> list[tuple[list[Run], str]]:
+    """Each solver's runs from coarse to fine, with its colour."""
+    ordered = sorted(runs, key=lambda run: run.edge)
+    colours = (True, "C0"), (False, "C1")
+    return [([run for run in ordered if run.is_direct == kind], colour) for kind, colour in colours]
+
+
+def draw_decay(runs: list[Run], reference: Table, columns: int = 1) -> Figure:
+    figure = Figure(figsize=(3 + 4 * columns, 4.2), layout="constrained")
     figure.suptitle("Taylor-Green vortex, Re 1600")
-    decay, cost = figure.subplots(1, 2)
-    for is_direct, colour in (True, "C0"), (False, "C1"):
-        own = sorted((run for run in runs if run.is_direct == is_direct), key=lambda run: run.edge)
-        points = [(run.seconds, 100 * run.error(reference)) for run in own]
-        cost.loglog(*np.reshape(points, (-1, 2)).T, "o-", color=colour)
-        for place, (run, point) in enumerate(zip(own, points, strict=True), start=1):
+    decay = figure.add_subplot(1, columns, 1, xlabel="t", ylabel="-dE/dt")
+    for own, colour in by_solver(runs):
+        for place, run in enumerate(own, start=1):
             shade = (place / len(own)) ** 1.5
             decay.plot(run.time, run.decay(), colour, alpha=shade, label=run.label)
-            cost.annotate(run.label, point, (6, 4), textcoords="offset points", fontsize=8)
     every = max(len(reference[0]) // 40, 1)
     decay.plot(*reference[::2, ::every], "ko", fillstyle="none", ms=4, label="spectral, 512³")
-    decay.set(xlabel="t", ylabel="-dE/dt")
     decay.legend(fontsize=8)
+    return figure
+
+
+def draw(runs: list[Run], reference: Table) -> Figure:
+    figure = draw_decay(runs, reference, columns=2)
+    cost = figure.add_subplot(1, 2, 2)
+    for own, colour in by_solver(runs):
+        points = [(run.seconds, 100 * run.error(reference)) for run in own]
+        cost.loglog(*np.reshape(points, (-1, 2)).T, "o-", color=colour)
+        for run, point in zip(own, points, strict=True):
+            cost.annotate(run.label, point, (6, 4), textcoords="offset points", fontsize=8)
     cost.set(xlabel="Wall time of the steps, s", ylabel="Largest error in E, % of its first value")
     cost.margins(0.2)
     cost.grid(True, "both", alpha=0.3)

@@ -1,14 +1,16 @@
 spindrift_layer(cli
   SOURCES
-    case_files.cpp check_command.cpp command_line.cpp exchange_commands.cpp mesh_command.cpp
-    mesh_report.cpp new_command.cpp plot_command.cpp run_command.cpp sample_command.cpp
+    case_files.cpp check_command.cpp command_line.cpp compare_command.cpp exchange_commands.cpp
+    mesh_command.cpp mesh_report.cpp new_command.cpp options.cpp plot_command.cpp
+    result_options.cpp run_command.cpp run_details.cpp sample_command.cpp
+  PUBLIC spindrift::settings
   PRIVATE
     spindrift::compact spindrift::config spindrift::exporter spindrift::io spindrift::post
-    spindrift::results spindrift::run CLI11::CLI11)
+    spindrift::results spindrift::run CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(spindrift_cli PRIVATE SPINDRIFT_VERSION="${PROJECT_VERSION}")
 
 # CLI11 takes long to optimise, and it runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp options.cpp result_options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Every cases/NAME/case.yaml becomes the template NAME inside the program.
 file(GLOB case_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cases/*/case.yaml")

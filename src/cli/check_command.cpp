@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/mesh_report.hpp"
 #include "compact/stability.hpp"
+#include "config/custom_sources.hpp"
 
 namespace spindrift {
 namespace {
@@ -46,7 +47,8 @@ void printTime(const TimeSettings& time) {
 }  // namespace
 
 void checkCommand(const CaseOptions& input) {
-  const Case loaded = loadCase(input.path, input.overrides, input.ranks);
+  Case loaded = loadCase(input.path, input.overrides, input.ranks);
+  bindCustomSources(input.sources, loaded.flow);
   printWarnings(loaded);
   loaded.direct ? printBox(loaded) : printMeshReport(loaded);
   printPatches(loaded.direct ? loaded.box->patches : loaded.mesh.patches);

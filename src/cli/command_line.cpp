@@ -3,63 +3,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-#include <charconv>
-#include <cmath>
 #include <memory>
 #include <new>
 #include <sstream>
-#include <utility>
 
 #include "cli/commands.hpp"
-#include "cli/plot_command.hpp"
-#include "cli/sample_command.hpp"
+#include "cli/options.hpp"
 #include "ranks/launch.hpp"
 
 namespace spindrift {
 namespace {
 
 enum ExitStatus { Done = 0, Failed = 1, BadInput = 2, Diverged = 3 };
-
-// An unset shell variable leaves an empty argument, which must not pass for "use the default".
-CLI::Option* addText(CLI::App& command, const std::string& name, const std::string& help,
-                     const std::function<void(const std::string&)>& store) {
-  return command.add_option_function<std::string>(
-      name,
-      [name, store](const std::string& text) {
-        if (text.empty()) throw CLI::ValidationError(name, "is empty");
-        store(text);
-      },
-      help);
-}
-
-template <class Text>
-CLI::Option* addValue(CLI::App& command, const std::string& name, const char* type, Text& value,
-                      const std::string& help) {
-  return addText(command, name, help, [&value](const std::string& text) { value = text; })
-      ->type_name(type);
-}
-
-// CLI11's own conversion reads 010 as octal, and lets nan through.
-template <class Number, class Target>
-CLI::Option* addNumber(CLI::App& command, const std::string& name, Target& value,
-                       const std::string& help) {
-  static constexpr bool isCount = std::is_integral_v<Number>;
-  const auto store = [name, &value](const std::string& text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || *end != '\0' || !std::isfinite(number) || (isCount && number < 0)) {
-      const std::string wanted =
-          isCount ? fmt::format("a whole number from 0 to {}", std::numeric_limits<Number>::max())
-                  : "a finite number";
-      throw CLI::ValidationError(name, fmt::format("expected {}, found '{}'", wanted, text));
-    }
-    value = number;
-  };
-  return addText(command, name, help, store)->type_name(isCount ? "N" : "T");
-}
 
 // Two fields would be minutes and seconds to Slurm, and hours and minutes to other schedulers.
 double parseWallTime(const std::string& text) {
@@ -78,14 +33,6 @@ double parseWallTime(const std::string& text) {
   return 3600.0 * hours + 60.0 * minutes + seconds;
 }
 
-// Each would do the same work, on the same files.
-void requireOneProcess(const CLI::App& command, const Communicator& ranks) {
-  if (ranks.alone()) return;
-  throw InputError(
-      {}, fmt::format("{} runs as one process, not as {} ranks", command.get_name(), ranks.size()),
-      {"run, check and mesh can use several"});
-}
-
 void addCase(CLI::App& command, CaseOptions& input) {
   addValue(command, "CASE", "", input.path,
            "A YAML file, a folder holding case.yaml, or an OpenFOAM case")
@@ -95,8 +42,9 @@ void addCase(CLI::App& command, CaseOptions& input) {
       ->allow_extra_args(false);
 }
 
-void defineRun(CLI::App& command, const Communicator& ranks, const char* algorithm = "") {
-  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}, algorithm});
+void defineRun(CLI::App& command, const CaseOptions& preset) {
+  const auto input = std::make_shared<CaseOptions>(preset);
+  const auto gigabytes = std::make_shared<std::optional<double>>();
   const auto options = std::make_shared<RunOptions>();
   options->started = std::chrono::steady_clock::now();
   addCase(command, *input);
@@ -121,15 +69,18 @@ void defineRun(CLI::App& command, const Communicator& ranks, const char* algorit
           })
       ->type_name("")
       ->check(CLI::IsMember({"auto", "on", "off"}));
+  addNumber<double>(command, "--memory-limit", *gigabytes,
+                    "Refuse a case that needs more on a node [what it has]", "GB");
   command.callback([=] {
+    if (*gigabytes) options->memoryLimit = 1e9 * gigabytes->value_or(0);
     if (*restart) options->mode = OpenMode::Restart;
     if (*overwrite) options->mode = OpenMode::Overwrite;
     runCommand(*input, *options);
   });
 }
 
-void defineCheck(CLI::App& command, const Communicator& ranks) {
-  const auto input = std::make_shared<CaseOptions>(CaseOptions{ranks, {}, {}});
+void defineCheck(CLI::App& command, const CaseOptions& preset) {
+  const auto input = std::make_shared<CaseOptions>(preset);
   addCase(command, *input);
   command.callback([=] { checkCommand(*input); });
 }
@@ -141,10 +92,7 @@ void defineNew(CLI::App& command, const Communicator& ranks) {
            fmt::format("One of {}", fmt::join(templateNames(), ", ")))
       ->required();
   addValue(command, "DIR", "", *folder, "The folder that gets case.yaml")->required();
-  command.callback([=, &command] {
-    requireOneProcess(command, ranks);
-    newCommand(*name, *folder);
-  });
+  onOneProcess(command, ranks, [=] { newCommand(*name, *folder); });
 }
 
 void defineMesh(CLI::App& command, const Communicator& ranks) {
@@ -166,66 +114,7 @@ void defineImport(CLI::App& command, const Communicator& ranks) {
   addValue(command, "--output", "FILE.yaml", *output, "The case file to write")->required();
   const CLI::Option* overwrite =
       command.add_flag("--overwrite", "Replace a file that is there")->disable_flag_override();
-  command.callback([=, &command] {
-    requireOneProcess(command, ranks);
-    importCommand(*input, *output, !overwrite->empty());
-  });
-}
-
-template <class Options>
-std::shared_ptr<Options> addResults(CLI::App& command) {
-  auto options = std::make_shared<Options>();
-  addValue(command, "RESULTS", "", options->results, "A results folder")->required();
-  addNumber<double>(command, "--time", options->time, "The time of the state [the last]");
-  return options;
-}
-
-void defineSample(CLI::App& command, const Communicator& ranks) {
-  const auto options = addResults<SampleOptions>(command);
-  addValue(command, "--field", "NAME", options->field, "The field, such as U or p")->required();
-  addValue(command, "--points", "FILE.csv", options->points, "Sample at these points");
-  // As one value of two parts, both are taken even if they look like options.
-  using Ends = std::pair<std::string, std::string>;
-  const auto storeLine = [=](const Ends& ends) { options->line = {ends.first, ends.second}; };
-  CLI::Option* line =
-      command.add_option_function<Ends>("--line", storeLine, "Sample from A to B, each as x,y,z");
-  line->type_name("A B");
-  addNumber<int>(command, "--count", options->count, "The number of points on the line")
-      ->needs(line);
-  addValue(command, "--patch", "NAME", options->patch, "Sample on the faces of this patch");
-  addValue(command, "--output", "FILE.csv", options->output, "Where the table goes [stdout]");
-  command.callback([=, &command] {
-    requireOneProcess(command, ranks);
-    sampleCommand(*options);
-  });
-}
-
-void definePlot(CLI::App& command, const Communicator& ranks) {
-  const auto options = addResults<PlotOptions>(command);
-  command.get_option("RESULTS")->description("A results folder, or a case for its properties");
-  addValue(command, "--output", "FILE.png", options->output, "Where the picture goes");
-  addValue(command, "--field", "NAME", options->field, "The field to draw");
-  addValue(command, "--slice", "PLANE", options->slice,
-           "The plane through a 3D case, such as z=0.5");
-  addValue(command, "--reference", "FILE.csv", options->reference,
-           "Data to draw beneath the statistics");
-  command.callback([=, &command] {
-    requireOneProcess(command, ranks);
-    plotCommand(*options);
-  });
-}
-
-void defineExport(CLI::App& command, const Communicator& ranks) {
-  struct Options {
-    std::filesystem::path results, output;
-    std::optional<double> time;
-  };
-  const auto options = addResults<Options>(command);
-  addValue(command, "--openfoam", "DIR", options->output, "The case folder to write")->required();
-  command.callback([=, &command] {
-    requireOneProcess(command, ranks);
-    exportCommand(options->results, options->time, options->output);
-  });
+  onOneProcess(command, ranks, [=] { importCommand(*input, *output, !overwrite->empty()); });
 }
 
 // CLI11 would only say that a command is required.
@@ -284,21 +173,22 @@ int execute(CLI::App& app, const DefineCommands& define, int argc, const char* c
 
 }  // namespace
 
-int spindriftMain(int argc, const char* const* argv) {
+int spindriftMain(int argc, const char* const* argv) { return spindriftMain(argc, argv, {}); }
+
+int spindriftMain(int argc, const char* const* argv, const CustomSources& sources) {
   CLI::App app("Incompressible flow on polyhedral meshes", "spindrift");
   app.require_subcommand(1);
   const auto define = [&](const Communicator& ranks) {
     const auto add = [&](const char* name, const char* help) -> CLI::App& {
       return *app.add_subcommand(name, help);
     };
-    defineRun(add("run", "Solve a case"), ranks);
-    defineCheck(add("check", "List every problem of a case, and the memory it needs"), ranks);
+    const CaseOptions preset{ranks, {}, {}, {}, sources};
+    defineRun(add("run", "Solve a case"), preset);
+    defineCheck(add("check", "List every problem of a case, and the memory it needs"), preset);
     defineNew(add("new", "Write a commented case to start from"), ranks);
     defineMesh(add("mesh", "Build or convert a case's mesh"), ranks);
     defineImport(add("import", "Write an OpenFOAM case as YAML"), ranks);
-    defineExport(add("export", "Write results as a case that OpenFOAM continues from"), ranks);
-    defineSample(add("sample", "Tabulate a field at points, on a line or on a patch"), ranks);
-    definePlot(add("plot", "Draw the residuals and a field, or a case's properties"), ranks);
+    defineResultCommands(app, ranks);
   };
   return execute(app, define, argc, argv);
 }
@@ -307,7 +197,11 @@ int solverMain(const char* name, const char* description, const char* algorithm,
                const char* const* argv) {
   CLI::App app(description, name);
   return execute(
-      app, [&](const Communicator& ranks) { defineRun(app, ranks, algorithm); }, argc, argv);
+      app,
+      [&](const Communicator& ranks) {
+        defineRun(app, {ranks, {}, {}, algorithm});
+      },
+      argc, argv);
 }
 
 }  // namespace spindrift

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "settings/custom_sources.hpp"
+
 namespace spindrift {
 
 // Each parses a command line, does what it asks, reports any failure on stderr and returns the exit
@@ -7,6 +9,9 @@ namespace spindrift {
 
 /// The program with every command.
 int spindriftMain(int argc, const char* const* argv);
+
+/// The same, with source terms of the caller's own.
+int spindriftMain(int argc, const char* const* argv, const CustomSources& sources);
 
 /// A program that is `spindrift run` for one algorithm. A case need not name it, and must name no
 /// other.

@@ -14,6 +14,7 @@ struct CaseOptions {
   std::filesystem::path path;
   std::vector<std::string> overrides;
   std::string algorithm = {};  ///< The only one that the program runs, if it is named after one.
+  CustomSources sources = {};
 };
 
 /// An empty `options.output` means results/ beside the case.

@@ -59,33 +59,45 @@ std::vector<std::string> advise(const MeshSurvey& survey, double meanAngle,
   return advice;
 }
 
+std::string summarise(const HostMesh& mesh, const MeshGeometry& geometry,
+                      const MeshQuality& quality, const MeshSurvey& survey) {
+  const std::array<bool, 3> solved = solvedDirections(mesh, geometry);
+  const MeshSizes sizes = mesh.wholeSizes();
+  const Box box = extentOf(mesh);
+  std::string text;
+  text += fmt::format(
+      "mesh      {} cells, {} faces, {} points, {}D{}\n", sizes.cells, sizes.faces, sizes.points,
+      std::count(solved.begin(), solved.end(), true),
+      survey.regions > 1 ? fmt::format(", in {} disconnected regions", survey.regions) : "");
+  text += fmt::format("extent    {} to {} m\n", describe(box.low), describe(box.high));
+  text += fmt::format("volume    {:.6g} m^3, in cells of {:.3g} to {:.3g}{}\n", quality.totalVolume,
+                      quality.minVolume, quality.maxVolume,
+                      quality.maxVolume < 1.001 * quality.minVolume
+                          ? ""
+                          : fmt::format("; the smallest is cell {} at {}", survey.smallness.cell,
+                                        describe(survey.smallness.place)));
+  text +=
+      fmt::format("quality   non-orthogonality at most {:.1f} degrees{}; on average {:.1f}\n",
+                  quality.maxNonOrthogonality,
+                  whereWorst(survey.nonOrthogonality, 0, MeshSurvey::mostNonOrthogonality, "faces"),
+                  quality.meanNonOrthogonality);
+  text += fmt::format("          skewness at most {:.3f}{}\n", survey.skewness.value,
+                      whereWorst(survey.skewness, 0, MeshSurvey::mostSkewness, "faces"));
+  text += fmt::format("          aspect ratio at most {:.5g}{}\n", survey.aspectRatio.value,
+                      whereWorst(survey.aspectRatio, 1, MeshSurvey::mostAspectRatio, "cells"));
+  return text;
+}
+
 }  // namespace
 
+std::string describeMesh(const HostMesh& mesh, const MeshGeometry& geometry) {
+  return summarise(mesh, geometry, measureQuality(mesh, geometry), surveyMesh(mesh, geometry));
+}
+
 void printMeshReport(const Case& loaded) {
-  const HostMesh& mesh = loaded.mesh;
-  const std::array<bool, 3> solved = solvedDirections(mesh, loaded.geometry);
-  const MeshSizes sizes = mesh.wholeSizes();
-  const MeshQuality quality = measureQuality(mesh, loaded.geometry);
-  const MeshSurvey survey = surveyMesh(mesh, loaded.geometry);
-  const Box box = extentOf(mesh);
-  fmt::print("mesh      {} cells, {} faces, {} points, {}D{}\n", sizes.cells, sizes.faces,
-             sizes.points, std::count(solved.begin(), solved.end(), true),
-             survey.regions > 1 ? fmt::format(", in {} disconnected regions", survey.regions) : "");
-  fmt::print("extent    {} to {} m\n", describe(box.low), describe(box.high));
-  fmt::print("volume    {:.6g} m^3, in cells of {:.3g} to {:.3g}{}\n", quality.totalVolume,
-             quality.minVolume, quality.maxVolume,
-             quality.maxVolume < 1.001 * quality.minVolume
-                 ? ""
-                 : fmt::format("; the smallest is cell {} at {}", survey.smallness.cell,
-                               describe(survey.smallness.place)));
-  fmt::print("quality   non-orthogonality at most {:.1f} degrees{}; on average {:.1f}\n",
-             quality.maxNonOrthogonality,
-             whereWorst(survey.nonOrthogonality, 0, MeshSurvey::mostNonOrthogonality, "faces"),
-             quality.meanNonOrthogonality);
-  fmt::print("          skewness at most {:.3f}{}\n", survey.skewness.value,
-             whereWorst(survey.skewness, 0, MeshSurvey::mostSkewness, "faces"));
-  fmt::print("          aspect ratio at most {:.5g}{}\n", survey.aspectRatio.value,
-             whereWorst(survey.aspectRatio, 1, MeshSurvey::mostAspectRatio, "cells"));
+  const MeshQuality quality = measureQuality(loaded.mesh, loaded.geometry);
+  const MeshSurvey survey = surveyMesh(loaded.mesh, loaded.geometry);
+  fmt::print("{}", summarise(loaded.mesh, loaded.geometry, quality, survey));
   const char* title = "consider";
   for (const std::string& line : advise(survey, quality.meanNonOrthogonality, loaded.flow))
     fmt::print("{:10}{}\n", std::exchange(title, ""), line);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/case_files.hpp"
+#include "cli/run_details.hpp"
 #include "config/property_curves.hpp"
 #include "io/table_file.hpp"
 #include "post/python.hpp"
@@ -37,7 +38,7 @@ bool isCase(const std::filesystem::path& path) {
 
 void plotProperties(const PlotOptions& options) {
   if (!options.field.empty() || !options.slice.empty() || options.time ||
-      !options.reference.empty()) {
+      !options.reference.empty() || options.follows) {
     throw InputError({options.results.string()},
                      "this is a case, and these options are for results",
                      {"name the folder of its results"});
@@ -50,11 +51,8 @@ void plotProperties(const PlotOptions& options) {
                            "--properties=" + handOver(describePropertyCurves(loaded))});
 }
 
-}  // namespace
-
-void plotCommand(const PlotOptions& options) {
-  if (isCase(options.results)) return plotProperties(options);
-  // Each value is joined to its flag, so that none is taken for a flag itself.
+// Each value is joined to its flag, so that none is taken for a flag itself.
+std::vector<std::string> argumentsOf(const PlotOptions& options) {
   std::vector<std::string> arguments = {"--results=" + options.results.string()};
   if (!options.output.empty()) arguments.push_back("--output=" + options.output.string());
   if (!options.field.empty()) arguments.push_back("--field=" + options.field);
@@ -64,6 +62,20 @@ void plotCommand(const PlotOptions& options) {
     arguments.push_back("--reference-columns=" + handOver(tableAsJson(options.reference)));
   }
   if (options.time) arguments.push_back(fmt::format("--time={}", *options.time));
+  if (options.follows) arguments.emplace_back("--follow");
+  return arguments;
+}
+
+}  // namespace
+
+void plotCommand(const PlotOptions& options) {
+  if (isCase(options.results)) return plotProperties(options);
+  becomePython("plot.py", argumentsOf(options));
+}
+
+void reportCommand(const PlotOptions& options) {
+  std::vector<std::string> arguments = argumentsOf(options);
+  arguments.push_back("--details=" + handOver(runDetailsAsJson(options.results, options.time)));
   becomePython("plot.py", arguments);
 }
 

@@ -13,9 +13,13 @@ struct PlotOptions {
   std::string slice;             ///< Such as "z=0.05"; by default the middle plane.
   std::optional<double> time;    ///< By default the newest.
   std::filesystem::path reference = {};  ///< A CSV file to draw beneath the statistics.
+  bool follows = false;                  ///< Draws again and again, until the run ends.
 };
 
 /// Hands the process over to the Python program that draws. Returns only by throwing.
 void plotCommand(const PlotOptions& options);
+
+/// The same, for a page with the pictures and all else that is known of the run.
+void reportCommand(const PlotOptions& options);
 
 }  // namespace spindrift

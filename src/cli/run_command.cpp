@@ -2,6 +2,7 @@
 
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
+#include "config/custom_sources.hpp"
 #include "results/folder.hpp"
 
 namespace spindrift {
@@ -40,6 +41,7 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
 
 void runCommand(const CaseOptions& input, RunOptions options) {
   Case loaded = loadCase(input.path, input.overrides, input.ranks, input.algorithm);
+  bindCustomSources(input.sources, loaded.flow);
   if (options.output.empty()) options.output = loaded.folder / "results";
   input.ranks.onFirst([&] { checkOutputs(loaded, options); });
   printWarnings(loaded);

@@ -156,12 +156,13 @@ void judgeRange(CarriedSettings& scalar, const std::vector<Condition>& byPatch,
   scalar.isFed = isFed;
 }
 
-// What would leave the scalar's equation without a solution, or with many.
-void checkSolvable(const Entry& entry, const CarriedSettings& scalar,
-                   const std::vector<Condition>& byPatch, const Case& loaded) {
+// Without a level, a steady equation has no solution or many.
+void checkLevel(const Entry& entry, const CarriedSettings& scalar,
+                const std::vector<Condition>& byPatch, const Case& loaded) {
   const FlowSettings& flow = loaded.flow;
   bool hasLevel = std::any_of(flow.sources.begin(), flow.sources.end(), [&](const auto& source) {
-    return source.field == scalar.name && (source.implicitPart != 0 || !source.localGain.empty());
+    return source.field == scalar.name &&
+           (source.implicitPart != 0 || !source.localGain.empty() || source.custom);
   });
   for (std::size_t i = 0; i < byPatch.size(); ++i) {
     const Patch& patch = loaded.mesh.patches[i];
@@ -169,10 +170,6 @@ void checkSolvable(const Entry& entry, const CarriedSettings& scalar,
     const ConditionType type = byPatch[i].type;
     hasLevel = hasLevel || type == ConditionType::FixedValue ||
                type == ConditionType::InletOutlet || type == ConditionType::Convective;
-    if (type == ConditionType::Flux && !isZero(byPatch[i]) && flow.turbulence.isLaminar() &&
-        scalar.diffusivity.constant() == 0.0) {
-      entry.report().error({byPatch[i].where, "a flux cannot enter without diffusivity"});
-    }
   }
   const double relaxation = scalar.relaxation.at(false);
   if (hasLevel || !flow.isSteady() || (relaxation > 0 && relaxation < 1)) return;
@@ -285,7 +282,7 @@ void completeFluid(const Entry& root, Case& loaded) {
     placeProperty(scalar.diffusivity, loaded, report);
     if (scalar.capacity) placeProperty(*scalar.capacity, loaded, report);
     judgeRange(scalar, loaded.conditions.scalars[i], loaded);
-    checkSolvable(root["scalars"][scalar.name], scalar, loaded.conditions.scalars[i], loaded);
+    checkLevel(root["scalars"][scalar.name], scalar, loaded.conditions.scalars[i], loaded);
   }
   if (flow.buoyancy) {
     placeProperty(flow.buoyancy->density, loaded, report);

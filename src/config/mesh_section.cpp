@@ -1,7 +1,6 @@
 #include "config/mesh_section.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <functional>
@@ -12,6 +11,7 @@
 #include "io/polymesh.hpp"
 #include "mesh/partition.hpp"
 #include "mesh/slab.hpp"
+#include "ranks/node_memory.hpp"
 #include "results/mesh_file.hpp"
 
 namespace spindrift::config {
@@ -27,17 +27,12 @@ constexpr double hexahedronBytes = 290;  // Its share of HostMesh and MeshGeomet
 const Names meshKeys = {"box",    "vertices", "blocks", "edges", "patches", "default_patch",
                         "refine", "file",     "scale",  "map",   "zones"};
 
-int countNodes(const Communicator& ranks) {
-  return ranks.sum(ranks.node() == ranks.rank() ? 1 : 0);
-}
-
 double product(const std::array<Index, 3>& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
 
 // A slip of one digit should not have the kernel kill the program, or a neighbour.
 void checkMemory(const Entry& entry, double cells, const Communicator& ranks,
                  double bytesPerCell = hexahedronBytes, const char* purpose = "the mesh") {
-  const double memory =
-      ranks.smallest(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize());
+  const double memory = nodeMemoryBytes(ranks);
   if (cells * bytesPerCell <= memory) return;
   entry.error(fmt::format("{:.4g} cells need {:.3g} GB for {} alone, and this machine has "
                           "{:.3g} GB",

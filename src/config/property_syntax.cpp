@@ -51,6 +51,26 @@ std::optional<Expression> readLaw(const Entry& entry, const PropertyRules& rules
   return entry.formula(text, rules.variables);
 }
 
+// The columns that are named after what these formulas read, wherever they stand, or else the
+// first.
+std::vector<std::size_t> columnsFor(const std::vector<Expression>& inputs, const Names& columns,
+                                    const Variables& variables) {
+  std::vector<std::size_t> found;
+  for (const Expression& input : inputs) {
+    const auto column = std::find_if(columns.begin(), columns.end(), [&](const std::string& name) {
+      const auto variable = std::find(variables.begin(), variables.end(), name);
+      return name == input.text() ||
+             (variable != variables.end() &&
+              input.dependsOn(static_cast<int>(variable - variables.begin())));
+    });
+    const auto number = static_cast<std::size_t>(column - columns.begin());
+    if (column != columns.end() && std::count(found.begin(), found.end(), number) == 0)
+      found.push_back(number);
+  }
+  if (found.size() == inputs.size() && found.size() <= 2) return found;
+  return inputs.size() == 2 ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{0};
+}
+
 // The formulas that give a table its arguments: those of `of`, or else the columns' own names.
 Names readTableInputs(const Entry& entry, const PropertyRules& rules, TableSource& source) {
   const Names& columns = source.rows.names;
@@ -60,9 +80,12 @@ Names readTableInputs(const Entry& entry, const PropertyRules& rules, TableSourc
   };
   Names inputs;
   if (const Entry of = entry["of"]) {
-    for (const Entry& item : of.is(Node::Kind::List) ? of.items() : std::vector{of})
-      inputs.push_back(item.expression(rules.variables).value_or(Expression()).text());
-    if (source.arguments.empty() && inputs.size() == 2) source.arguments = {0, 1};
+    std::vector<Expression> formulas;
+    for (const Entry& item : of.is(Node::Kind::List) ? of.items() : std::vector{of}) {
+      formulas.push_back(item.expression(rules.variables).value_or(Expression()));
+      inputs.push_back(formulas.back().text());
+    }
+    if (source.arguments.empty()) source.arguments = columnsFor(formulas, columns, rules.variables);
     if (inputs.size() != std::max<std::size_t>(source.arguments.size(), 1))
       of.error("give a formula for each of the table's arguments, of which it has one or two");
     return inputs;

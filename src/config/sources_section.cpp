@@ -133,12 +133,24 @@ void readGain(const Entry& entry, Case& loaded, SourceSettings& source) {
   source.localGain = std::move(gains);
 }
 
+void readFunction(const Entry& entry, SourceSettings& source) {
+  entry.refuse({"explicit", "implicit", "total"}, "cannot go with function");
+  const Location where = entry["function"].where();
+  CustomSourceUse use{entry["function"].text().value_or(""), where};
+  for (const Entry& parameter : namedMembers(entry["parameters"]))
+    use.parameters[parameter.key()] = parameter.number().value_or(0);
+  source.custom = std::move(use);
+}
+
 void readVolumetric(const Entry& entry, Case& loaded, SourceSettings& source) {
-  withOwnKeys(entry, {"field", "explicit", "implicit", "total", "linearise"});
+  withOwnKeys(entry,
+              {"field", "explicit", "implicit", "total", "linearise", "function", "parameters"});
   const Names fields = withScalars({"U"}, loaded.flow);
   const std::optional<std::size_t> field = entry.orDefault("field", "U").oneOf(fields);
   if (!field) return;
   source.field = fields[*field];
+  if (entry["function"]) return readFunction(entry, source);
+  entry.refuse({"parameters"}, "has no effect without function");
   if (entry.countOf({"explicit", "implicit"}) == 0)
     entry.required("explicit", *field == 0 ? "[1, 0, 0]" : "1");
   readGain(entry["explicit"], loaded, source);

@@ -43,6 +43,16 @@ std::string kokkosVersion() {
 
 int hostThreadCount() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 
+double gpuMemoryBytes() {
+#ifdef SPINDRIFT_GPU
+  std::size_t free = 0, total = 0;
+  checkGpu(SPINDRIFT_GPU(MemGetInfo)(&free, &total));
+  return static_cast<double>(total);
+#else
+  return 0;
+#endif
+}
+
 bool hasHostThreads() { return std::string(Kokkos::DefaultHostExecutionSpace::name()) != "Serial"; }
 
 std::vector<int> openMpPlaces() {

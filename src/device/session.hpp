@@ -20,6 +20,9 @@ std::string backendName();
 std::string kokkosVersion();
 int hostThreadCount();
 
+/// Of the session's GPU, or 0 on a CPU back end.
+double gpuMemoryBytes();
+
 // These may be called before a session.
 
 bool hasHostThreads();

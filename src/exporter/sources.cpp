@@ -116,6 +116,8 @@ std::map<std::string, std::string> describeSources(Job& job) {
     } else if (source.type == SourceType::VelocityLimit) {
       add("constant/fvOptions",
           fmt::format("type limitVelocity;\n{}max {};", selection, source.maxSpeed));
+    } else if (source.custom) {
+      throw InputError(source.custom->where, "a source's function cannot be written for OpenFOAM");
     } else {
       add("constant/fvOptions", selection + volumetricEntries(source, {job.loaded.file}));
     }

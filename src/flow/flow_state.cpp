@@ -9,7 +9,8 @@ namespace {
 // A property also jumps where one that it reads does.
 bool jumps(const PropertySettings& property, const FlowSettings& flow) {
   return property.materials.size() > 1 ||
-         (flow.viscosity && property.dependsOn(local::Nu) && flow.viscosity->materials.size() > 1) ||
+         (flow.viscosity && property.dependsOn(local::Nu) &&
+          flow.viscosity->materials.size() > 1) ||
          (flow.openShare && property.dependsOn(local::Porosity) &&
           flow.openShare->materials.size() > 1);
 }
@@ -71,10 +72,11 @@ FlowState::FlowState(const Grid& grid, const FlowSettings& settings,
   };
   for (std::size_t i = 0; i < settings.scalars.size(); ++i) {
     const CarriedSettings& scalar = settings.scalars[i];
-    scalars.push_back({startOf(scalar, conditions.scalars.at(i)),
-                       Conditions<1>(grid, coefficientsOf(conditions.scalars[i]), time),
-                       roomFor(grid, scalar.diffusivity, settings, !settings.turbulence.isLaminar()),
-                       scalar.capacity ? roomFor(grid, *scalar.capacity, settings) : porosity, scalar.rhoCp});
+    scalars.push_back(
+        {startOf(scalar, conditions.scalars.at(i)),
+         Conditions<1>(grid, coefficientsOf(conditions.scalars[i]), time),
+         roomFor(grid, scalar.diffusivity, settings, !settings.turbulence.isLaminar()),
+         scalar.capacity ? roomFor(grid, *scalar.capacity, settings) : porosity, scalar.rhoCp});
   }
 
   if (settings.turbulence.isLaminar()) return;

@@ -82,17 +82,13 @@ Property::Property(const Properties& all, const PropertySettings& settings)
 }
 
 PropertyView Property::view() const {
-  return {programs_.data(),
-          starts_.data(),
-          materialAt_.size() > 0 ? materialAt_.data() : nullptr,
-          listed_.data(),
-          all_.inputs_.data(),
-          all_.gradU_.data(),
-          all_.positions_.data(),
-          all_.grid_.sizes.values,
-          all_.grid_.sizes.cells,
-          all_.time_,
-          settings_.limits};
+  PropertyView own = all_.fields();
+  own.programs = programs_.data();
+  own.starts = starts_.data();
+  own.materialAt = materialAt_.size() > 0 ? materialAt_.data() : nullptr;
+  own.listed = listed_.data();
+  own.limits = settings_.limits;
+  return own;
 }
 
 void Property::fill(const Block<1>& values) const {
@@ -126,11 +122,25 @@ Properties::Properties(const Grid& grid, Variables names, const std::vector<Loca
 
 const Property& Properties::add(const PropertySettings& settings) {
   needShearRate_ = needShearRate_ || settings.dependsOn(local::ShearRate);
-  if (positions_.size() == 0 && settings.anyFormula(std::mem_fn(&Expression::dependsOnPosition))) {
-    positions_ = allocate<Block<3>>("physics::positions", grid_.sizes.values);
-    fillFromHost(positions_, PlaceFinder(grid_));
-  }
+  if (settings.anyFormula(std::mem_fn(&Expression::dependsOnPosition))) keepPositions();
   return members_.emplace_back(*this, settings);
+}
+
+void Properties::keepPositions() {
+  if (positions_.size() > 0) return;
+  positions_ = allocate<Block<3>>("physics::positions", grid_.sizes.values);
+  fillFromHost(positions_, PlaceFinder(grid_));
+}
+
+PropertyView Properties::fields() const {
+  PropertyView view{};
+  view.inputs = inputs_.data();
+  view.gradU = gradU_.data();
+  view.positions = positions_.data();
+  view.places = grid_.sizes.values;
+  view.cells = grid_.sizes.cells;
+  view.now = time_;
+  return view;
 }
 
 int Properties::variable(const std::string& name) const {

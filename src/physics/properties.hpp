@@ -66,6 +66,12 @@ class Properties {
   /// The settings must outlive it.
   const Property& add(const PropertySettings& settings);
 
+  /// Makes the positions, which fields() otherwise lacks.
+  void keepPositions();
+
+  /// A view of the variables alone, without a property to evaluate.
+  PropertyView fields() const;
+
   /// If so, call useGradient() with a current one before evaluating.
   bool needShearRate() const { return needShearRate_; }
   void useGradient(const Block<9>& gradU) { gradU_ = gradU; }

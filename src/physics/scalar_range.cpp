@@ -6,8 +6,8 @@ namespace {
 // The lows are negated, so that they too are maxima.
 enum RangeTotal { CellsHigh, CellsLow, FacesHigh, FacesLow, Lacking, FirstRoom };
 
-// Where an amount may go. The first kind that can hold all of it is taken.
-enum Room { Stirred, Middle, Above, Beneath };
+// Where an amount may go: into cells by what this step has changed them, or else into any.
+enum Room { StirredAbove, StirredBeneath, Middle, Above, Beneath };
 
 struct Interval {
   Array<double> totals;
@@ -27,8 +27,9 @@ struct Interval {
     return high() > low() ? (x - low()) * (high() - x) / (high() - low()) : 0;
   }
 
-  SPINDRIFT_INLINE Vec<double, 4> rooms(double x, double past) const {
-    return {smaller(middle(x), magnitude(x - past)), middle(x), high() - x, x - low()};
+  SPINDRIFT_INLINE Vec<double, 5> rooms(double x, double past) const {
+    const double above = high() - x, beneath = x - low(), change = magnitude(x - past);
+    return {smaller(above, change), smaller(beneath, change), middle(x), above, beneath};
   }
 };
 
@@ -69,25 +70,30 @@ void ScalarRange::enforce(const fv::TimeDerivative<1>& dxdt) const {
   // A steady equation has no content to keep, and what a source overdraws is owed by no other cell.
   const bool conserves = dxdt.newRate > 0 && !settings_.isFed, isSealed = settings_.isSealed;
   const double pastShare = conserves ? dxdt.pastRate / dxdt.newRate : 0;
-  totals_.reduce<5, 0, 1>(
+  totals_.reduce<6, 0, 1>(
       "physics::clipScalar", Lacking, grid_.sizes.cells,
-      SPINDRIFT_KERNEL(Lanes<1> at, Vec<double, 5> & out) {
+      SPINDRIFT_KERNEL(Lanes<1> at, Vec<double, 6> & out) {
         const Index cell = at.first;
         const double before = pastShare * past(cell, 0);
         const double due = isSealed && conserves ? before : x(cell, 0);
         const double kept = x(cell, 0) = range.clip(x(cell, 0));
-        const Vec<double, 4> room = range.rooms(kept, before);
-        out = storage(cell) * Vec<double, 5>{due - kept, room[0], room[1], room[2], room[3]};
+        const Vec<double, 5> room = range.rooms(kept, before);
+        out =
+            storage(cell) * Vec<double, 6>{due - kept, room[0], room[1], room[2], room[3], room[4]};
       });
   forEach(
       "physics::restoreScalar", conserves ? grid_.sizes.cells : 0, SPINDRIFT_KERNEL(Index cell) {
         const double lacking = totals(Lacking), own = x(cell, 0);
-        int kind = Stirred;
-        while (kind < Above && magnitude(lacking) > totals(FirstRoom + kind)) ++kind;
-        if (kind == Above && lacking < 0) kind = Beneath;
+        int kind = lacking > 0 ? StirredAbove : StirredBeneath;
+        // In an open domain, what they cannot hold should not have crossed the boundary.
+        if (isSealed && magnitude(lacking) > totals(FirstRoom + kind))
+          kind = magnitude(lacking) <= totals(FirstRoom + Middle) ? Middle
+                 : lacking > 0                                    ? Above
+                                                                  : Beneath;
         const double room = range.rooms(own, pastShare * past(cell, 0))[kind];
         const double allRoom = totals(FirstRoom + kind);
-        if (allRoom > 0) x(cell, 0) = range.clip(own + lacking * room / allRoom);
+        if (allRoom > 0)
+          x(cell, 0) = range.clip(own + lacking * room / larger(allRoom, magnitude(lacking)));
       });
   field_.updateBoundary();
 }

@@ -25,7 +25,7 @@ class ScalarRange {
   const Grid& grid_;
   const CarriedSettings& settings_;
   const Field<1>& field_;
-  Totals<9> totals_;
+  Totals<10> totals_;
 };
 
 }  // namespace spindrift

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/custom_source.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -162,6 +164,7 @@ Sources::Sources(const Grid& grid, const std::vector<SourceSettings>& settings, 
     for (const PropertySettings& gain : source.localGain) own.push_back(&properties->add(gain));
     for (const Resistance& part : source.resistances)
       own.push_back(&properties->add(part.coefficient));
+    if (source.custom) properties->keepPositions();
     zones_.push_back({{source, toDevice("physics::zone", cells), own}});
     if (source.type == SourceType::Volumetric) {
       zones_.back().gain = evaluateGain(grid, cells, source.explicitPart);
@@ -180,6 +183,11 @@ void Sources::addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) cons
   for (const Zone& zone : zones_) {
     if (zone.settings.field != field.name) continue;
     addInZone<1>(zone, field.values, terms, GivenSource<1>{zone.gain, zone.settings.implicitPart});
+    if (const auto& use = zone.settings.custom) {
+      use->source.add(
+          use->parameters,
+          {zone.cells, properties_->fields(), properties_->variable(field.name), {}, terms});
+    }
     if (zone.properties.empty()) continue;
     addLocalGain<1>(grid_, zone, properties_->variable(field.name), field.values, terms);
   }
@@ -213,6 +221,11 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool wit
     } else if (source.type == SourceType::Volumetric && source.field == U.name) {
       addInZone<3>(zone, U.values, terms, GivenSource<3>{zone.gain, source.implicitPart});
       if (!zone.properties.empty()) addLocalGain<3>(grid_, zone, local::Ux, U.values, terms);
+      if (const auto& use = source.custom) {
+        const Vec3 solved = dragOf(grid_, zone, nu_).solved;
+        use->source.add(use->parameters,
+                        {zone.cells, properties_->fields(), local::Ux, solved, {}, terms});
+      }
     }
   }
 }

@@ -54,7 +54,7 @@ void widen(StoredField& field, const StoredField& more) {
 
 StateContents listState(const std::filesystem::path& results, std::optional<double> time) {
   const StoredState state = chooseState(ResultsFolder(results), time);
-  return {state.time, Hdf5File(state.file, "state").datasets("/")};
+  return {state.time, Hdf5File(state.file, "state").datasets("/"), state.file};
 }
 
 State readStoredState(const std::filesystem::path& results, const HostMesh& mesh,

@@ -30,7 +30,8 @@ State readStoredState(const std::filesystem::path& results, const HostMesh& mesh
 
 struct StateContents {
   double time;
-  std::vector<std::string> fields;
+  std::vector<std::string> fields;  ///< In the order of their names.
+  std::filesystem::path file = {};
 };
 StateContents listState(const std::filesystem::path& results, std::optional<double> time);
 

@@ -1,5 +1,5 @@
 spindrift_layer(ranks
-  SOURCES binding.cpp blocks.cpp communicator.cpp ghost_plan.cpp launch.cpp
+  SOURCES binding.cpp blocks.cpp communicator.cpp ghost_plan.cpp launch.cpp node_memory.cpp
   PUBLIC spindrift::core Threads::Threads)
 
 if(SPINDRIFT_MPI)

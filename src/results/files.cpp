@@ -1,6 +1,8 @@
 #include "results/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <fstream>
@@ -23,6 +25,14 @@ void createFolder(const fs::path& folder) {
     throw std::runtime_error(
         fmt::format("cannot create the folder {}: {}", folder.string(), error.message()));
   }
+}
+
+void forceToDisk(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
+  const int error = descriptor >= 0 && fdatasync(descriptor) == 0 ? 0 : errno;
+  if (descriptor >= 0) close(descriptor);
+  errno = error;
+  if (error != 0) throw writeFailure(file);
 }
 
 void replaceFile(const fs::path& file, const std::function<void(const fs::path&)>& write,

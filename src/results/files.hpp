@@ -18,6 +18,9 @@ std::runtime_error writeFailure(const std::filesystem::path& file);
 
 void createFolder(const std::filesystem::path& folder);
 
+/// Returns once the file would outlast a power failure.
+void forceToDisk(const std::filesystem::path& file);
+
 /// Has `write` fill a file of a temporary name, then renames that over `file`. After a failure
 /// `file` is as it was. On several ranks, `write` ends when all have written, and fails on all or
 /// none.

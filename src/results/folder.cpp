@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 
 #include "results/files.hpp"
@@ -100,6 +101,17 @@ std::vector<StoredState> ResultsFolder::states() const {
   std::sort(found.begin(), found.end(),
             [](const StoredState& a, const StoredState& b) { return a.step < b.step; });
   return found;
+}
+
+bool ResultsFolder::wasNeverStarted() const {
+  return numbered(fields(), ".h5").empty() && Hdf5File(history(), "history").rows("step") == 0;
+}
+
+void ResultsFolder::setAsideStatesAfter(std::int64_t step) const {
+  for (const fs::path& file : numbered(fields(), ".h5")) {
+    if (std::strtoll(file.stem().c_str(), nullptr, 10) > step)
+      fs::rename(file, fs::path(file).concat(".damaged"));
+  }
 }
 
 void ResultsFolder::removeStates() const {

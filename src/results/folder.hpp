@@ -44,6 +44,12 @@ class ResultsFolder {
   /// The complete states, oldest first. Damaged ones are passed over, with a warning on stderr.
   std::vector<StoredState> states() const;
 
+  /// Whether a run has claimed the folder, and was killed before its first state.
+  bool wasNeverStarted() const;
+
+  /// Gives the states after `step`, which a restart has passed over, the ending .damaged.
+  void setAsideStatesAfter(std::int64_t step) const;
+
   /// Removes every state, and nothing of the user's that lies among them.
   void removeStates() const;
 

@@ -181,6 +181,7 @@ void Hdf5File::create(const fs::path& path, const std::string& kind, const Commu
     file.setAttribute<std::int64_t>("format_version", resultsFormatVersion);
     fillRest(file);
     file.close();
+    forceToDisk(fs::path(path).concat(partialSuffix));
   };
   const auto writePartial = [&](const fs::path& partial) {
     Hdf5File file(path, H5Fcreate(partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT,
@@ -231,6 +232,10 @@ void Hdf5File::setAttribute(const std::string& name, T value) {
 
 bool Hdf5File::has(const std::string& name) const {
   return H5Lexists(id_, name.c_str(), H5P_DEFAULT) > 0;
+}
+
+bool Hdf5File::hasAttribute(const std::string& name) const {
+  return H5Aexists(id_, name.c_str()) > 0;
 }
 
 std::vector<std::string> Hdf5File::datasets(const std::string& group) const {

@@ -54,6 +54,7 @@ class Hdf5File {
   void setAttribute(const std::string& name, T value);
 
   bool has(const std::string& name) const;
+  bool hasAttribute(const std::string& name) const;
   /// The names of the datasets, or of the groups, directly inside a group.
   std::vector<std::string> datasets(const std::string& group) const;
   std::vector<std::string> groups(const std::string& group) const;

@@ -46,11 +46,11 @@ void History::append(const HistoryRow& row) {
 }
 
 std::map<std::string, double> History::lastResiduals() const {
+  if (size() == 0) return forgottenResiduals_;
   const std::string prefix = "residuals/";
   std::map<std::string, double> residuals;
   for (const auto& [name, column] : reals_) {
-    if (name.rfind(prefix, 0) == 0 && size() > 0)
-      residuals[name.substr(prefix.size())] = column.back();
+    if (name.rfind(prefix, 0) == 0) residuals[name.substr(prefix.size())] = column.back();
   }
   return residuals;
 }
@@ -87,17 +87,38 @@ void History::read(const Hdf5File& file, const std::string& group, std::int64_t 
   fillColumns();
 }
 
-void History::write(Hdf5File& file, const std::string& group, std::size_t firstRow) const {
+template <class Values>
+void History::writeColumns(Hdf5File& file, const std::string& group, const Values& valuesOf) const {
   for (const char* name : {"residuals", "iterations", "bounded", "monitors"})
     file.createGroup(group + name);
   for (const std::string& name : monitors_) file.createGroup(group + monitorPath(name));
-  const auto writeColumn = [&](const std::string& name, const auto& column) {
-    const auto first = column.begin() + static_cast<std::ptrdiff_t>(firstRow);
-    file.write(group + name, std::vector(first, column.end()));
-  };
-  writeColumn("step", steps_);
-  for (const auto& [name, column] : reals_) writeColumn(name, column);
-  for (const auto& [name, column] : counts_) writeColumn(name, column);
+  file.write(group + "step", valuesOf("step", steps_));
+  for (const auto& [name, column] : reals_) file.write(group + name, valuesOf(name, column));
+  for (const auto& [name, column] : counts_) file.write(group + name, valuesOf(name, column));
+}
+
+void History::write(Hdf5File& file, const std::string& group, std::size_t firstRow) const {
+  writeColumns(file, group, [&](const std::string& /*name*/, const auto& column) {
+    return std::vector(column.begin() + static_cast<std::ptrdiff_t>(firstRow), column.end());
+  });
+}
+
+void History::writeAfter(Hdf5File& file, const Hdf5File& earlier) const {
+  const GlobalIndex rows = earlier.rows("step");
+  writeColumns(file, "/", [&](const std::string& name, const auto& column) {
+    using T = typename std::decay_t<decltype(column)>::value_type;
+    auto all = earlier.has(name) ? earlier.read<T>(name) : std::vector<T>(rows, absent<T>);
+    all.reserve(all.size() + column.size());
+    all.insert(all.end(), column.begin(), column.end());
+    return all;
+  });
+}
+
+void History::forgetRows() {
+  forgottenResiduals_ = lastResiduals();
+  steps_ = std::vector<std::int64_t>();
+  for (auto& [name, column] : reals_) column = std::vector<double>();
+  for (auto& [name, column] : counts_) column = std::vector<std::int32_t>();
 }
 
 void History::fillColumns() {

@@ -31,11 +31,20 @@ class History {
   /// Stores the rows from `firstRow` on under `group`, which ends in '/'.
   void write(Hdf5File& file, const std::string& group, std::size_t firstRow = 0) const;
 
+  /// Stores the rows of `earlier`, which this history has written, and then its own.
+  void writeAfter(Hdf5File& file, const Hdf5File& earlier) const;
+
+  /// Frees the rows. The columns and lastResiduals() stay.
+  void forgetRows();
+
  private:
+  template <class Values>
+  void writeColumns(Hdf5File& file, const std::string& group, const Values& valuesOf) const;
   template <class Visit>
   void visitColumns(const HistoryRow& row, const Visit& visit);
   void fillColumns();
 
+  std::map<std::string, double> forgottenResiduals_;
   std::set<std::string> monitors_;
   std::vector<std::int64_t> steps_;
   std::map<std::string, std::vector<double>> reals_ = {

@@ -1,5 +1,7 @@
 #include "results/results_writer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -7,6 +9,7 @@
 
 #include "results/files.hpp"
 #include "results/folder.hpp"
+#include "results/folder_lock.hpp"
 #include "results/history.hpp"
 #include "results/mesh_file.hpp"
 #include "results/paraview_series.hpp"
@@ -24,6 +27,8 @@ constexpr Clock::duration historyInterval = std::chrono::seconds(3);
 constexpr int runPerRewrite = 50;
 /// Up to this many rows, a rewrite costs no more than the smallest state does.
 constexpr std::size_t shortHistory = 10'000;
+/// So many new rows are worth a rewrite before the interval is over, to keep memory flat.
+constexpr std::size_t manyRows = 1000;
 
 void checkMode(const ResultsFolder& folder, OpenMode mode) {
   const Location where = {folder.path().string()};
@@ -56,55 +61,93 @@ struct ResultsWriter::Files {
 
   void writeHistory() {
     const Clock::time_point start = Clock::now();
-    Hdf5File::create(folder.history(), "history",
-                     [&](Hdf5File& file) { history.write(file, "/"); });
-    writtenRows = history.size();
+    Hdf5File::create(folder.history(), "history", [&](Hdf5File& file) {
+      written ? history.writeAfter(file, *written) : history.write(file, "/");
+    });
+    written.emplace(folder.history(), "history");
+    writtenRows += history.size();
+    history.forgetRows();
     writtenAt = Clock::now();
     rest = runPerRewrite * (writtenAt - start);
   }
 
-  /// Reads this rank's blocks of the newest state, and the history up to it.
-  State recover() {
-    const Hdf5File file(newest, "state");
-    State state = readState(file, *layout);
-    if (!ranks.isFirst()) return state;
+  /// This rank's blocks. Throws InputError on all ranks if the file is damaged.
+  State readChecked(const fs::path& path) const {
+    State state;
+    std::optional<std::int64_t> checksum;
+    ranks.together([&] {
+      const Hdf5File file(path, "state");
+      state = readState(file, *layout);
+      if (file.hasAttribute("checksum")) checksum = file.attribute<std::int64_t>("checksum");
+    });
+    if (!checksum || *checksum == checksumOf(state, *layout)) return state;
+    throw InputError({path.string()}, "this file is damaged: its values do not match its checksum",
+                     {"if you have changed them, remove the attribute 'checksum'"});
+  }
+
+  /// The newest sound state, which is then the last of `earlier`.
+  State readNewest() {
+    while (true) {
+      const std::string path = ranks.join(ranks.isFirst() ? earlier.back().file.string() : "");
+      try {
+        return readChecked(path);
+      } catch (const InputError& error) {
+        if (ranks.any(earlier.size() == 1)) throw;
+        if (!ranks.isFirst()) continue;
+        earlier.pop_back();
+        Problem problem = error.problems().front();
+        problem.hints.push_back(
+            fmt::format("this state is passed over for that of step {}", earlier.back().step));
+        fmt::print(stderr, "{}\n", describe(problem, "warning"));
+      }
+    }
+  }
+
+  void recoverHistory(const StoredState& state) {
     if (fs::exists(folder.history())) {
       history.read(Hdf5File(folder.history(), "history"), "/", state.step);
     }
+    const Hdf5File file(state.file, "state");
     if (file.has("history")) history.read(file, "/history/", state.step);
-    return state;
   }
 
-  // history.h5 marks the folder as ours, so it comes first.
+  // A kill at any point leaves no state without its rows. history.h5 marks the folder as ours, so
+  // it is the first file.
   void claimFolder(const std::string& caseYaml) {
-    createFolder(folder.path());
-    writeHistory();
     fs::remove(folder.summary());
-    folder.removeLeftovers();
     if (mode == OpenMode::Overwrite) folder.removeStates();
+    if (mode == OpenMode::Restart) folder.setAsideStatesAfter(earlier.back().step);
+    writeHistory();
+    folder.removeLeftovers();
     writeFile(folder.caseFile(), std::string(ResultsFolder::caseHeading) + "\n" + caseYaml);
     createFolder(folder.fields());
   }
 
   template <class Mesh>
-  std::optional<double> finishedAt(double end, const Mesh& mesh) const {
+  std::optional<double> finishedAt(double end, const Mesh& mesh) {
     const bool ended = !earlier.empty() && fs::exists(folder.summary());
-    const double time = ranks.largest(ended ? earlier.back().time : -HUGE_VAL);
-    if (time < end) return std::nullopt;
+    if (ranks.largest(ended ? earlier.back().time : -HUGE_VAL) < end) return std::nullopt;
     requireStoredMesh(mesh, folder.mesh());
-    return time;
+    layout.emplace(mesh);
+    const double time = readNewest().time;
+    return time < end ? std::nullopt : std::optional(time);
   }
 
   template <class Mesh, class... Geometry>
   std::optional<State> begin(const std::string& caseYaml, const Mesh& mesh,
                              const Geometry&... geometry) {
     // Another run may have begun while the mesh was loading.
-    ranks.onFirst([&] { checkMode(folder, mode); });
+    ranks.onFirst([&] {
+      createFolder(folder.path());
+      if (!lock || !lock->isHeld()) lock.emplace(folder.path());
+      checkMode(folder, mode);
+    });
     layout.emplace(mesh);
     std::optional<State> state;
     if (mode == OpenMode::Restart) {
       requireStoredMesh(mesh, folder.mesh());
-      ranks.together([&] { state = recover(); });
+      state = readNewest();
+      ranks.onFirst([&] { recoverHistory(earlier.back()); });
     }
 
     // Nothing is refused from here on.
@@ -119,12 +162,13 @@ struct ResultsWriter::Files {
   ResultsFolder folder;
   OpenMode mode;
   Communicator ranks;
+  std::optional<FolderLock> lock;    ///< On the first rank.
   std::vector<StoredState> earlier;  ///< What a restart found, on the first rank.
-  fs::path newest;                   ///< The last of those, on every rank.
   std::optional<StateLayout> layout;
   std::optional<ParaViewSeries> paraView;
-  History history;
-  std::size_t writtenRows = 0;  ///< Those in history.h5.
+  History history;                  ///< The rows that history.h5 lacks.
+  std::optional<Hdf5File> written;  ///< history.h5, kept open so that removing it loses nothing.
+  std::size_t writtenRows = 0;
   Clock::time_point writtenAt;
   Clock::duration rest = {};  ///< The time until history.h5 is worth rewriting.
 };
@@ -132,17 +176,20 @@ struct ResultsWriter::Files {
 ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode, const Communicator& ranks)
     : files_(std::make_unique<Files>(folder, mode, ranks)) {
   ranks.onFirst([&] {
+    files_->lock.emplace(folder);
     checkMode(files_->folder, mode);
-    if (mode != OpenMode::Restart) return;
+    if (mode != OpenMode::Restart || files_->folder.wasNeverStarted()) return;
     files_->earlier = files_->folder.states();
     if (files_->earlier.empty()) {
       throw InputError({folder.string()}, "these results have no complete state to restart from",
                        {"start afresh with --overwrite"});
     }
-    files_->newest = files_->earlier.back().file;
   });
-  files_->newest = ranks.join(files_->newest.string());
+  if (mode == OpenMode::Restart && !ranks.any(!files_->earlier.empty()))
+    files_->mode = OpenMode::Overwrite;
 }
+
+OpenMode ResultsWriter::mode() const { return files_->mode; }
 
 ResultsWriter::~ResultsWriter() = default;
 
@@ -168,28 +215,31 @@ std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const Box
 void ResultsWriter::append(const HistoryRow& row) {
   if (!files_->ranks.isFirst()) return;
   files_->history.append(row);
-  if (Clock::now() - files_->writtenAt >= std::max(historyInterval, files_->rest)) {
-    files_->writeHistory();
-  }
+  const Clock::duration waited = Clock::now() - files_->writtenAt;
+  const bool isDue = waited >= historyInterval || files_->history.size() >= manyRows;
+  if (isDue && waited >= files_->rest) files_->writeHistory();
 }
 
 void ResultsWriter::write(State state) {
   Files& files = *files_;
   if (!files.paraView) throw std::logic_error("ResultsWriter::write comes after begin");
   files.ranks.onFirst([&] {
-    if (files.history.size() <= shortHistory || Clock::now() - files.writtenAt >= files.rest) {
+    if (files.writtenRows + files.history.size() <= shortHistory ||
+        Clock::now() - files.writtenAt >= files.rest) {
       files.writeHistory();
     }
   });
   state = files.layout->toBlocks(std::move(state));
+  const std::int64_t checksum = checksumOf(state, *files.layout);
   const auto fillTables = [&](Hdf5File& file) { writeStateTables(file, state); };
   const auto fillRest = [&](Hdf5File& file) {
     writeStateAttributes(file, state);
+    file.setAttribute("checksum", checksum);
     // Frequent states would have a long history rewritten all the time. Instead they carry the
     // rows that it lacks, so that a restart still finds every one.
-    if (files.writtenRows < files.history.size()) {
+    if (files.history.size() > 0) {
       file.createGroup("history");
-      files.history.write(file, "/history/", files.writtenRows);
+      files.history.write(file, "/history/");
     }
   };
   Hdf5File::create(files.folder.state(state.step), "state", files.ranks, fillTables, fillRest);
@@ -201,6 +251,7 @@ void ResultsWriter::finish(Summary summary) {
     files_->writeHistory();
     if (summary.residuals.empty()) summary.residuals = files_->history.lastResiduals();
     writeFile(files_->folder.summary(), summaryJson(summary));
+    files_->lock.reset();
   });
 }
 

@@ -20,9 +20,13 @@ enum class OpenMode { New, Overwrite, Restart };
 /// history and the short texts, which are the first rank's.
 class ResultsWriter {
  public:
-  /// Changes nothing yet. Throws InputError if the mode does not fit what the folder holds.
+  /// Changes nothing yet. Throws InputError if the mode does not fit what the folder holds, or if
+  /// another run is writing there.
   ResultsWriter(const std::filesystem::path& folder, OpenMode mode, const Communicator& ranks = {});
   ~ResultsWriter();
+
+  /// The restart of a run that was killed before its first state has become an overwrite.
+  OpenMode mode() const;
 
   /// For a restart: the time of the newest state, if a run has ended here at `end` or later. Throws
   /// InputError if that run had another mesh.
@@ -45,7 +49,7 @@ class ResultsWriter {
   /// Writes the history, the state and the index that ParaView opens.
   void write(State state);
 
-  /// Writes the history and summary.json.
+  /// Writes the history and summary.json, and lets other runs in.
   void finish(Summary summary);
 
  private:

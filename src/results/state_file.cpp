@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace spindrift {
 namespace {
 
@@ -18,7 +20,47 @@ std::string columnPath(const std::string& monitor, const std::string& column) {
   return fmt::format("statistics/{}/{}", monitor, column);
 }
 
+// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
+std::uint64_t mixed(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+  return bits ^ (bits >> 31);
+}
+
+// `first` is the place of the first value in its whole table.
+std::uint64_t sumOfHashes(const std::vector<double>& values, GlobalIndex first = 0) {
+  std::uint64_t sum = 0;
+  auto place = static_cast<std::uint64_t>(first);
+  for (const double value : values) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    sum += mixed(bits + ++place * 0x9E3779B97F4A7C15);
+  }
+  return sum;
+}
+
 }  // namespace
+
+std::int64_t checksumOf(const State& blocks, const StateLayout& layout) {
+  const Communicator& ranks = layout.cells().ranks();
+  std::uint64_t sum = 0;
+  for (const auto& [name, field] : blocks.fields) {
+    sum += sumOfHashes(field.cells, layout.cells().first() * field.components);
+    sum += sumOfHashes(field.boundary, layout.boundaryFaces().first() * field.components);
+  }
+  for (const auto& [name, field] : blocks.earlierFields)
+    sum += sumOfHashes(field.cells, layout.cells().first() * field.components);
+  for (const auto& [name, flux] : blocks.fluxes) sum += sumOfHashes(flux, layout.faces().first());
+  if (ranks.isFirst()) {
+    sum += sumOfHashes({static_cast<double>(blocks.step), blocks.time, blocks.timeStep});
+    for (const auto& [name, value] : blocks.numbers) sum += sumOfHashes({value});
+    for (const auto& [monitor, columns] : blocks.tables) {
+      for (const auto& [name, values] : columns) sum += sumOfHashes(values);
+    }
+  }
+  constexpr std::int64_t modulus = std::int64_t{1} << 40;  // Leaves room to add 2^23 ranks.
+  return ranks.sum(static_cast<std::int64_t>(sum % modulus)) % modulus;
+}
 
 void writeStateTables(Hdf5File& file, const State& state) {
   file.createGroup("boundary");

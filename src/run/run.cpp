@@ -6,10 +6,28 @@
 
 #include "comm/halo.hpp"
 #include "device/session.hpp"
+#include "ranks/node_memory.hpp"
 #include "run/placement.hpp"
 #include "run/time_loop.hpp"
 
 namespace spindrift {
+namespace {
+
+// Ranks that share a GPU each count all of it, so this errs on the side of trying.
+void requireMemory(const Case& loaded, const RunOptions& options) {
+  const Communicator& ranks = loaded.mesh.ranks;
+  const double available =
+      countNodes(ranks) * options.memoryLimit.value_or(nodeMemoryBytes(ranks)) +
+      ranks.sum(gpuMemoryBytes());
+  const auto needed = static_cast<double>(estimateMemory(loaded));
+  if (needed <= available) return;
+  throw InputError({loaded.file.string()},
+                   fmt::format("this case needs about {:.3g} GB of memory, and there are {:.3g} GB",
+                               needed / 1e9, available / 1e9),
+                   {"use fewer cells or more nodes, or set another limit with --memory-limit"});
+}
+
+}  // namespace
 
 void runCase(Case loaded, const RunOptions& options) {
   const Communicator ranks = loaded.mesh.ranks;
@@ -30,8 +48,12 @@ void runCase(Case loaded, const RunOptions& options) {
   }
   const DeviceSession session(placement.threads, placement.gpu);
   stageMessagesOnHost(placement.stagesMessages);
+  requireMemory(loaded, options);
+  RunOptions settled = options;
+  settled.mode = results.mode();
+  if (settled.mode != options.mode) fmt::print("no state was stored yet, so the run starts anew\n");
   const auto run = loaded.direct ? runDirectSimulation : runFiniteVolumes;
-  run(std::move(loaded), options, results);
+  run(std::move(loaded), settled, results);
 }
 
 std::string describeBuild() {

@@ -20,6 +20,7 @@ struct RunOptions {
   std::optional<bool> gpuAwareMpi;    ///< By default as MPI says.
   std::chrono::steady_clock::time_point started;  ///< When the program began, for the timings.
   std::filesystem::path pressureDump = {};        ///< If given, gets the last pressure system.
+  std::optional<double> memoryLimit = {};  ///< Bytes a node, in place of what it is found to have.
 };
 
 /// Solves a case on the ranks of its mesh, and writes its results. Throws InputError or

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "settings/choice.hpp"
+#include "settings/custom_sources.hpp"
 #include "settings/properties.hpp"
 
 namespace spindrift {
@@ -51,6 +52,7 @@ struct SourceSettings {
   std::vector<PropertySettings> localGain = {};
   double gainScale = 1;
   bool linearised = true;  ///< Both: what falls as the field rises goes into the matrix.
+  std::optional<CustomSourceUse> custom = {};  ///< Volumetric
 };
 
 }  // namespace spindrift

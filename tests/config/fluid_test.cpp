@@ -40,11 +40,13 @@ TEST_CASE_METHOD(FluidFolder, "a property's table means the same however it was 
   const Overrides inCelsius = withTable("0,2\n20,1\n", ", of: T - 273, scale: 1/1000");
   CHECK(viscosity(inCelsius, 278) == Approx(1.75e-3));
   CHECK(viscosity(withTable("T,mu,rho\n0,2,9\n20,1,9\n", ", column: mu"), 5) == 1.75);
+  CHECK(viscosity(withTable("nu,T\n2,1\n1,21\n", ", of: T - 273"), 279) == 1.75);
 }
 
 TEST_CASE_METHOD(FluidFolder, "two arguments come as columns or as a matrix") {
   const std::string columns = "shear rate,T,nu\n0,300,4\n10,300,2\n10,400,1\n0,400,3\n";
   CHECK(viscosity(withTable(columns), 325, 5) == 2.75);
+  CHECK(viscosity(withTable(columns, ", of: [T, shear_rate]"), 325, 5) == 2.75);
   const std::string keys = ", layout: matrix, of: [shear_rate, T]";
   CHECK(viscosity(withTable("Oil 46\n;400;300\n0;3;4\n10;1;2,0\n", keys), 325, 5) == 2.75);
   checkRefused(cavity, withTable("rate;300;400\n0;4;3\n10;;1\n", keys),

@@ -13,21 +13,6 @@ TRANSIENT = "solver={time: {end: 5, step: 0.05}}"
 
 
 @pytest.mark.parametrize(
-    ("rayleigh", "nusselt"), [(1e3, 1.118), (1e4, 2.243), (1e5, 4.519), (1e6, 8.8)]
-)
-def test_the_heated_cavity_has_de_vahl_davis_nusselt_number(run_case, rayleigh, nusselt):
-    run = run_case("heated_cavity", f"buoyancy.gravity[1]={-0.71 * rayleigh}")
-    monitors = run.summary["monitors"]
-    print(
-        f"Ra {rayleigh:g}: Nu {monitors['hot']['T_mean']:.4f}, {monitors['hot']['T_mean'] / nusselt - 1:+.2%}"
-    )
-    assert run.summary["status"] == "converged"
-    assert monitors["hot"]["T_mean"] == pytest.approx(nusselt, rel=0.01)
-    assert monitors["cold"]["T_mean"] == pytest.approx(-nusselt, rel=0.01)
-    assert run.sample("U", "0.04,0.5,0", "0.5,0.5,0", 2)[0, 4] > 0
-
-
-@pytest.mark.parametrize(
     "settings",
     [
         [TRANSIENT, SKEWED, "scalars.T.diffusivity=0", "solver.non_orthogonal_correctors=1"],
@@ -107,7 +92,8 @@ def test_a_table_of_density_drives_the_flow_that_its_slope_would(run_case):
 
 
 def test_a_vertical_periodic_slot_has_its_cubic_profile(run_case):
-    mesh = "mesh={box: {min: [0, 0, 0], max: [1, 1, 0.1], cells: [60, 4, 1], periodic: [y]}, patches: {sides: [zmin, zmax]}}"
+    mesh = "mesh={box: {min: [0, 0, 0], max: [1, 1, 0.1], cells: [60, 4, 1], periodic: [y]}, "
+    mesh += "patches: {sides: [zmin, zmax]}}"
     walls = (
         "boundaries={xmin: {type: wall, T: 301}, xmax: {type: wall, T: 299}, sides: {type: empty}}"
     )

@@ -24,18 +24,6 @@ def power_law(n):
     return lambda y: n / (n + 1) * (1 - y ** (1 + 1 / n))
 
 
-@pytest.mark.parametrize("n", [0.5, 1.5])
-def test_a_power_law_gives_its_profile(run_case, n):
-    run = run_case("rheology", f"fluid.nu.n={n}")
-    assert run.summary["status"] == "converged"
-    assert error_of(f"power law, n = {n}", run, power_law(n)) < 0.01
-
-
-def test_a_bingham_fluid_has_its_plug(run_case):
-    run = run_case("rheology", "fluid.nu={law: HerschelBulkley, k: 1, n: 1, tau0: 0.3, nu0: 1e3}")
-    assert error_of("Bingham", run, lambda y: (0.7**2 - np.maximum(y - 0.3, 0) ** 2) / 2) < 0.02
-
-
 def test_a_table_in_shear_rate_and_temperature_stands_for_its_law(run_case, tmp_path):
     rates = np.geomspace(1e-5, 10, 60)
     rows = [f"{rate};{rate**-0.5 * 0.5};{rate**-0.5};{rate**-0.5 * 2}" for rate in rates]
@@ -69,20 +57,12 @@ def test_two_materials_meet_with_one_stress(run_case):
     assert error_of("two materials", run, exact) < 1e-3
 
 
-@pytest.mark.parametrize("porosity", [1, 0.4])
-def test_the_darcy_brinkman_channel(run_case, porosity):
-    medium = f"sources.bed={{type: porosity, permeability: 0.02, porosity: {porosity}}}"
-    wave = np.sqrt(porosity / 0.02)
-    run = run_case("rheology", *CLEAR, medium)
-    exact = lambda y: 0.02 * (1 - np.cosh(wave * y) / np.cosh(wave))  # noqa: E731
-    assert error_of(f"Darcy-Brinkman, porosity {porosity}", run, exact) < 0.01
-
-
 def test_a_bed_that_varies_by_cell_follows_erguns_equation(run_case, tmp_path):
     porosity = np.repeat(np.linspace(0.3, 0.6, 100), 2)
     np.savetxt(tmp_path / "porosity.csv", porosity)
     law = "{law: Ergun, diameter: 1e-3}"
-    bed = f"permeability: {law}, forchheimer: {law}, porosity: {{cells: {{file: '{tmp_path}/porosity.csv'}}}}"
+    bed = f"permeability: {law}, forchheimer: {law}, "
+    bed += f"porosity: {{cells: {{file: '{tmp_path}/porosity.csv'}}}}"
     settings = [*CLEAR, "fluid.nu=1e-6", "boundaries.walls.U=slip", "sources.pump.explicit[0]=1e4"]
     settings += [f"sources.bed={{type: porosity, {bed}}}", "solver.converged={residuals: 1e-7}"]
     run = run_case("rheology", *settings, ranks=3)

@@ -14,44 +14,6 @@ def x_of(run):
     return run.read("mesh.h5", "centres")[:, 0]
 
 
-def graetz_bulk(length):
-    """The series solution, whose modes solve Y'' + mu u Y = 0, from a basis of cosines."""
-    y = (np.arange(2000) + 0.5) / 2000
-    waves = (np.arange(60) + 0.5) * np.pi
-    basis, u = np.sqrt(2) * np.cos(np.outer(waves, y)) / waves[:, None], 1.5 * (1 - y**2)
-    inverse_rates, modes = np.linalg.eigh((basis * u) @ basis.T / len(y))
-    shares = (modes.T @ basis @ u / len(y)) ** 2 / inverse_rates
-    return 1 - shares @ np.exp(-length / inverse_rates)
-
-
-def nusselt_near_the_outlet(run):
-    """On the hydraulic diameter, in the column of cells at four fifths of the length."""
-    x = x_of(run)[:200]
-    column = np.searchsorted(x, 320)
-    weights = (run.field("U")[:, 0] * run.read("mesh.h5", "volumes"))[column::200]
-    bulk = np.average(run.field("T")[column::200], weights=weights)
-    flux, wall = (
-        run.sample(name, *[f"{x[column]},1,0.5"] * 2, 2)[0, 3] for name in ("wallFlux_T", "T")
-    )
-    return 4 * 500 * flux / (wall - bulk)
-
-
-def test_graetz_flow_has_the_exact_nusselt_numbers_and_bulk_temperature(run_case):
-    run = run_case("graetz")
-    heated = run_case("graetz", "boundaries.wall.T={type: flux, flux: 0.01}", into="flux", ranks=2)
-    monitors = run.summary["monitors"]
-    # Shah and London (1978), for parallel plates.
-    for name, found, exact in [
-        ("Nu, fixed temperature", nusselt_near_the_outlet(run), 7.5407),
-        ("Nu, fixed flux", nusselt_near_the_outlet(heated), 140 / 17),
-        ("bulk temperature", monitors["outlet"]["T"], graetz_bulk(400 / 500)),
-    ]:
-        print(f"Graetz, {name}: {found:.5g}, {found / exact - 1:+.3%}")
-        assert found == pytest.approx(exact, rel=0.01)
-    assert heated.summary["monitors"]["wall"]["T_total"] == pytest.approx(4, rel=1e-12)
-    assert heated.summary["monitors"]["outlet"]["T_outflow"] == pytest.approx(4, rel=1e-3)
-
-
 @pytest.mark.parametrize(
     ("scheme", "time"), [("limitedLinear 1", "euler"), ("vanLeer", "backward")]
 )
@@ -98,7 +60,7 @@ def test_a_diffusivity_that_follows_the_temperature_gives_kirchhoffs_profile(run
         *STILL, table, "boundaries.left.T=0", "boundaries.right.T=1", "mesh.box.cells=[200, 2, 1]"
     )
     T = run.field("T")
-    assert T + T**2 == pytest.approx(2 * x_of(run), abs=2e-4)
+    assert pytest.approx(2 * x_of(run), abs=2e-4) == T + T**2
     assert run.summary["monitors"]["outside_tables"]["scalars.T.diffusivity"] == (T > 0.5).sum()
 
 
@@ -186,7 +148,10 @@ def test_a_sink_that_runs_dry_takes_nothing_from_other_cells(run_case):
 
 
 def test_a_prandtl_number_keeps_the_jump_between_two_fluids(run_case):
-    settings = ["mesh.zones.oil={box: {min: [0.5, 0, 0], max: [1, 1, 1]}}", "scalars.T={prandtl: 1}"]
+    settings = [
+        "mesh.zones.oil={box: {min: [0.5, 0, 0], max: [1, 1, 1]}}",
+        "scalars.T={prandtl: 1}",
+    ]
     settings += ["fluid.nu={zones: {oil: 0.01}, elsewhere: 1}", "boundaries.left.T=1"]
     settings += ["boundaries.right.T=0", "monitors.in={type: wall_flux, patches: [left]}"]
     flux = run_case(*STILL, *settings).summary["monitors"]["in"]["T_mean"]
@@ -197,9 +162,18 @@ def test_a_prandtl_number_keeps_the_jump_between_two_fluids(run_case):
     ("settings", "cause"),
     [
         (["initial.T=300"], "sets its level"),
-        (["boundaries.left.T={type: flux, flux: 1}", "scalars.T.diffusivity=0"], "cannot enter"),
+        (
+            ["boundaries.left.T={type: flux, flux: 1}", "scalars.T.diffusivity=0"],
+            "nothing can pass in",
+        ),
         (["solver.frozen_flow=true", "solver.converged={residuals: {U: 1e-3}}"], "is frozen"),
     ],
 )
 def test_a_scalar_that_cannot_settle_is_refused(run_case, settings, cause):
     assert cause in run_case(BOX, *settings, status=2).stderr
+
+
+def test_the_heat_that_a_wall_gives_leaves_by_the_outlet(run_case):
+    run = run_case("graetz", "boundaries.wall.T={type: flux, flux: 0.01}", ranks=2)
+    assert run.summary["monitors"]["wall"]["T_total"] == pytest.approx(4, rel=1e-12)
+    assert run.summary["monitors"]["outlet"]["T_outflow"] == pytest.approx(4, rel=1e-3)

@@ -59,11 +59,13 @@ TEMPERATURE = joined(
         300,
         "inlet { type fixedValue; value uniform 300; } "
         "outlet { type inletOutlet; inletValue uniform 305; value uniform 300; } "
-        "floor { type fixedValue; value uniform 340; } roof { type fixedGradient; gradient uniform -50; }",
+        "floor { type fixedValue; value uniform 340; } roof { type fixedGradient; gradient "
+        "uniform -50; }",
     ),
     {
         "system/fvSchemes": "divSchemes { div(phi,T) bounded Gauss linearUpwind limited; }",
-        "system/fvSolution": 'solvers { "T.*" { ${/solvers/p}; solver PBiCGStab; preconditioner DILU; } }',
+        "system/fvSolution": 'solvers { "T.*" { ${/solvers/p}; solver PBiCGStab; preconditioner '
+        "DILU; } }",
     },
 )
 BUOYANT = joined(
@@ -72,20 +74,23 @@ BUOYANT = joined(
         "p_rgh",
         "0 2 -2 0",
         0,
-        '".*" { type fixedFluxPressure; value uniform 0; } outlet { type fixedValue; value uniform 0; }',
+        '".*" { type fixedFluxPressure; value uniform 0; } outlet { type fixedValue; value '
+        "uniform 0; }",
     ),
     field(
         "alphat",
         "0 2 -1 0",
         0,
-        '".*" { type calculated; value uniform 0; } wall { type alphatJayatillekeWallFunction; Prt 0.9; value uniform 0; }',
+        '".*" { type calculated; value uniform 0; } wall { type alphatJayatillekeWallFunction; '
+        "Prt 0.9; value uniform 0; }",
     ),
     {
         "0.orig/nut": "boundaryField { rough { type nutkWallFunction; } }",
         "constant/g": header("uniformDimensionedVectorField", "g")
         + "dimensions [0 1 -2 0 0 0 0]; value (1 -9.81 0);",
         "constant/transportProperties": "beta 3e-3; TRef 295; Pr 3; Prt 0.8;",
-        "system/fvSolution": 'solvers { "p_rgh.*" { ${/solvers/p}; } } relaxationFactors { fields { p_rgh 0.3; } }',
+        "system/fvSolution": 'solvers { "p_rgh.*" { ${/solvers/p}; } } relaxationFactors { '
+        "fields { p_rgh 0.3; } }",
     },
 )
 FROZEN = joined(
@@ -93,7 +98,8 @@ FROZEN = joined(
     application("scalarTransportFoam", "SIMPLE { nNonOrthogonalCorrectors 1; }"),
     {
         "constant/transportProperties": "DT 0.02;",
-        "constant/fvOptions": "#remove filter\nheater { type scalarSemiImplicitSource; selectionMode cellZone; "
+        "constant/fvOptions": "#remove filter\nheater { type scalarSemiImplicitSource; "
+        "selectionMode cellZone; "
         "cellZone bend; volumeMode specific; sources { T (30 0); } }",
     },
 )
@@ -102,7 +108,8 @@ SET_FIELDS = {
     + "defaultFieldValues (volScalarFieldValue T 300); regions ("
     "boxToCell { box (1 0 -1) (2.3 0.6 1); fieldValues (volScalarFieldValue T 330); } "
     "sphereToCell { origin (2.2 0.5 0.05); radius 0.25; fieldValues (volScalarFieldValue T 290); } "
-    "cylinderToCell { point1 (2 -1 0.05); point2 (2.6 0.4 0.05); radius 0.2; fieldValues (volVectorFieldValue U (0.5 0.1 0)); } "
+    "cylinderToCell { point1 (2 -1 0.05); point2 (2.6 0.4 0.05); radius 0.2; fieldValues "
+    "(volVectorFieldValue U (0.5 0.1 0)); } "
     "boxToFace { box (1 -1 -1) (2.5 0.2 1); fieldValues (volScalarFieldValue T 400); });"
 }
 
@@ -142,7 +149,8 @@ OPENFOAM = {
             "0.orig/U": STEADY_INLET,
             "constant/fvOptions": "#remove filter",
             "constant/transportProperties": "nu 0.02;",
-            "constant/turbulenceProperties": "simulationType laminar; laminar { model generalizedNewtonian; "
+            "constant/turbulenceProperties": "simulationType laminar; laminar { model "
+            "generalizedNewtonian; "
             "viscosityModel CrossPowerLaw; nuInf 1e-3; m 0; tauStar 0.03; n 0.8; }",
         },
         [2.38598416, 0.41107794, 0.34289039],

@@ -30,6 +30,8 @@ def assert_same_file(found, expected):
     found, expected = contents(found), contents(expected)
     assert found.keys() == expected.keys()
     for name, values in expected.items():
+        if name == "checksum":
+            continue
         if np.asarray(values).dtype == np.float64:
             np.testing.assert_allclose(found[name], values, rtol=1e-12, atol=1e-14, err_msg=name)
         else:

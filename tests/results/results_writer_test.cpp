@@ -77,6 +77,7 @@ struct Run {
   std::map<fs::path, std::string> contents() const {
     std::map<fs::path, std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator(root.path())) {
+      if (entry.path().filename() == ".lock") continue;
       std::ostringstream bytes;
       if (entry.is_regular_file()) bytes << std::ifstream(entry.path()).rdbuf();
       files[entry.path()] = bytes.str();
@@ -188,6 +189,8 @@ TEST_CASE_METHOD(Run, "A restart accepts points that differ by rounding") {
 TEST_CASE_METHOD(Run, "A mode that does not fit the folder is refused and changes nothing") {
   checkRefused(OpenMode::Restart, "no results here");
   begin(OpenMode::New);
+  advance(1, 1, 2);
+  writer->finish({});
   checkRefused(OpenMode::Restart, "no complete state");
   checkRefused(OpenMode::New, "--overwrite");
   folder = ResultsFolder(folder.mesh());

@@ -154,11 +154,15 @@ def read_tables(state: State) -> dict[str, Table]:
         }
 
 
+def field_names(state: State) -> list[str]:
+    with open_file(state.path, "state") as file:
+        return [key for key, item in file.items() if isinstance(item, h5py.Dataset)]
+
+
 def read_field(state: State, name: str, mesh: Mesh) -> Reals:
     """A row for each cell and then one for each boundary face, and a column for each component."""
     with open_file(state.path, "state") as file:
-        names = [key for key, item in file.items() if isinstance(item, h5py.Dataset)]
-        if name not in names:
+        if name not in (names := field_names(state)):
             raise InputError(
                 state.path, f"the results have no field '{name}'", f"fields: {', '.join(names)}"
             )

@@ -1,0 +1,64 @@
+# The component Runtime is what a user needs, and the Debian package. Development adds the libraries.
+include(CMakePackageConfigHelpers)
+
+# The manual is the source of the man page and of the case file's schema.
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+set(man_page "${PROJECT_BINARY_DIR}/share/man/man1/spindrift.1")
+set(schema "${PROJECT_BINARY_DIR}/share/spindrift/case.schema.json")
+function(spindrift_from_manual script output)
+  set(script "${PROJECT_SOURCE_DIR}/packaging/${script}")
+  add_custom_command(OUTPUT "${output}" DEPENDS "${script}" ${pages} VERBATIM
+                     COMMAND "${SPINDRIFT_PYTHON}" "${script}" "${PROJECT_SOURCE_DIR}/docs" "${output}")
+endfunction()
+spindrift_from_manual(man_page.py "${man_page}")
+spindrift_from_manual(schema.py "${schema}")
+add_custom_target(manual ALL DEPENDS "${man_page}" "${schema}")
+add_dependencies(programs manual)
+
+# The programs find share/ beside their own folder, so an installation can be moved.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Runtime)
+install(TARGETS ${programs} DESTINATION bin)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/" DESTINATION share USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY examples DESTINATION share/spindrift PATTERN results EXCLUDE)
+install(FILES README.md DESTINATION share/doc/spindrift)
+install(DIRECTORY docs DESTINATION share/doc/spindrift)
+foreach(program IN LISTS programs)
+  install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME ${program})
+endforeach()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)
+set(package_folder lib/cmake/Spindrift)
+file(GLOB layers RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/*/CMakeLists.txt")
+list(TRANSFORM layers REPLACE "(.*)/.*" "spindrift_\\1")
+install(TARGETS ${layers} EXPORT SpindriftTargets DESTINATION lib/spindrift
+        INCLUDES DESTINATION include/spindrift)
+install(DIRECTORY src/ DESTINATION include/spindrift FILES_MATCHING PATTERN *.hpp
+        PATTERN spindrift_* EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(EXPORT SpindriftTargets NAMESPACE spindrift:: DESTINATION ${package_folder})
+configure_file(cmake/SpindriftConfig.cmake.in SpindriftConfig.cmake @ONLY)
+write_basic_package_version_file(SpindriftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/SpindriftConfig.cmake" "${PROJECT_BINARY_DIR}/SpindriftConfigVersion.cmake"
+              cmake/DeviceTarget.cmake cmake/FindPTScotch.cmake DESTINATION ${package_folder})
+install(PROGRAMS cmake/device-launcher DESTINATION ${package_folder})
+# A bootstrapped Kokkos lies in a cache that may be deleted.
+if(Kokkos_DIR STREQUAL SPINDRIFT_BOOTSTRAPPED_DIR)
+  file(REAL_PATH "${Kokkos_DIR}/../../.." kokkos_prefix)
+  install(DIRECTORY "${kokkos_prefix}/" DESTINATION lib/spindrift/kokkos USE_SOURCE_PERMISSIONS)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME spindrift)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Incompressible CFD solver for polyhedral meshes")
+set(CPACK_PACKAGE_CONTACT Spindrift CACHE STRING "The package's maintainer")
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Runtime;/")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3-h5py, python3-matplotlib")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gmsh, paraview")
+if(SPINDRIFT_MPI)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", openmpi-bin")
+endif()
+include(CPack)

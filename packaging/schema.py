@@ -1,0 +1,72 @@
+"""Writes the JSON Schema of the case file from the manual's tables of keys: schema.py DOCS OUTPUT
+
+A table counts if the line before it is `<!-- keys of PATH -->`. Its first column has keys below
+that path. In them, `<name>` is any key, `[]` any item, and `.b` after `x.a` is `x.b`. A map allows
+only the keys that the tables give it. Any number may be a formula, so values have no types.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Schema = dict[str, Any]
+
+TABLE = re.compile(r"<!-- keys of (.*) -->\n((?:\|.*\n)+)")
+
+
+def plain(markdown: str) -> str:
+    return re.sub(r"\[((?:`[^`]*`|[^]`])*)\]\([^)]*\)", r"\1", markdown).replace("\\|", "|")
+
+
+def keys_in(cell: str) -> Iterator[str]:
+    parent = ""
+    for key in re.findall(r"`([^`:]*)[^`]*`", cell):
+        parent = parent if key.startswith(".") else key.rpartition(".")[0]
+        yield parent + key if key.startswith(".") else key
+
+
+def descend(schema: Schema, path: str) -> Schema:
+    for part in re.findall(r"\[\]|<[^>]*>|\w+", path):
+        if part == "[]":
+            schema = schema.setdefault("items", {})
+        elif part.startswith("<"):
+            schema["additionalProperties"] = schema.get("additionalProperties") or {}
+            schema = schema["additionalProperties"]
+        else:
+            schema.setdefault("additionalProperties", False)
+            schema = schema.setdefault("properties", {}).setdefault(part, {})
+    return schema
+
+
+def add_table(root: Schema, path: str, table: str) -> None:
+    head, _, *rows = (
+        [cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in table.splitlines()
+    )
+    for row in rows:
+        cells = {title: plain(cell) for title, cell in zip(head[1:], row[1:], strict=True) if cell}
+        sentences = [cells.pop("Meaning")] if "Meaning" in cells else []
+        sentences += [f"{title}: {cell}" for title, cell in cells.items()]
+        for key in keys_in(row[0]):
+            entry = descend(root, f"{path}.{key}")
+            known = [entry["description"]] if "description" in entry else []
+            entry["description"] = "\n".join([*known, ". ".join(sentences)])
+            if not path and "." not in key and cells.get("Default") == "required":
+                root["required"] = sorted({*root.get("required", []), key})
+
+
+def schema_of(docs: Path) -> Schema:
+    root: Schema = {"$schema": "http://json-schema.org/draft-07/schema#"}
+    root |= {"title": "A Spindrift case", "type": "object"}
+    for page in sorted(docs.glob("*.md")):
+        for path, table in TABLE.findall(page.read_text("utf-8")):
+            add_table(root, "" if path == "the case" else path, table)
+    return root
+
+
+if __name__ == "__main__":
+    docs, output = map(Path, sys.argv[1:])
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(json.dumps(schema_of(docs), indent=1) + "\n")

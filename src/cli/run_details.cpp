@@ -1,0 +1,40 @@
+#include "cli/run_details.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/mesh_report.hpp"
+#include "document/document.hpp"
+#include "post/stored_results.hpp"
+#include "post/wall_resolution.hpp"
+#include "results/folder.hpp"
+#include "results/mesh_file.hpp"
+
+namespace spindrift {
+namespace {
+
+// The case itself may not load any more, as it can name files that are gone. 0 if it has none.
+double storedViscosity(const ResultsFolder& folder) {
+  config::Node document = config::readDocument(folder.caseFile());
+  config::Node* fluid = document.find("fluid");
+  const config::Node* nu = fluid != nullptr ? fluid->find("nu") : nullptr;
+  try {
+    return nu != nullptr ? Expression::parse(nu->text)({}, 0) : 0;
+  } catch (const std::exception&) {
+    return 0;  // It varies, and so the states hold it.
+  }
+}
+
+}  // namespace
+
+std::string runDetailsAsJson(const std::filesystem::path& results, std::optional<double> time) {
+  const ResultsFolder folder(results);
+  listState(results, time);  // Names a folder that holds no results.
+  nlohmann::json details = {{"walls", nlohmann::json::array()}};
+  for (const WallResolution& wall : measureWalls(results, time, storedViscosity(folder)))
+    details["walls"].push_back({wall.patch, wall.least, wall.mean, wall.most});
+  const HostMesh mesh = readMeshFile(folder.mesh());
+  details["mesh"] = describeMesh(mesh, computeGeometry(mesh));
+  return details.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace spindrift

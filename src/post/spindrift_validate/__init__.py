@@ -1,0 +1,1 @@
+"""Runs the reference cases, and reports how near they come to their published figures."""

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spindrift {
+
+/// The y+ of the cells along one wall. The mean is by area.
+struct WallResolution {
+  std::string patch;
+  double least, mean, most;
+};
+
+/// Of each wall in a stored state. `nu` is the viscosity unless the state has a field of it.
+std::vector<WallResolution> measureWalls(const std::filesystem::path& results,
+                                         std::optional<double> time, double nu);
+
+}  // namespace spindrift

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ranks/communicator.hpp"
+
+namespace spindrift {
+
+int countNodes(const Communicator& ranks);
+
+/// The bytes that the job may use on the smallest of its nodes: the machine's memory, or less if a
+/// scheduler or a container has set a limit.
+double nodeMemoryBytes(const Communicator& ranks);
+
+}  // namespace spindrift

@@ -1,0 +1,77 @@
+"""Runs that are killed at random moments, and restarted."""
+
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+TIGHT = [f"linear.{name}={{tolerance: 1e-13, relative: 0}}" for name in "Up"]
+# Most of its time goes into writing.
+CASE = ["taylor_green", "mesh.box.cells=[16, 16, 1]", "output={every_steps: 2}", *TIGHT]
+CASE.append("solver.time={end: 1.5, step: 0.05}")
+
+
+def is_alive(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
+    return False
+
+
+def kill(job):
+    listing = ["ps", "-o", "pid=", "--ppid", str(job.pid)]
+    ranks = [int(pid) for pid in subprocess.run(listing, capture_output=True).stdout.split()]
+    for pid in [*ranks, job.pid]:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    job.wait()
+    while any(map(is_alive, ranks)):
+        time.sleep(0.001)
+
+
+@pytest.mark.parametrize(("ranks", "kills"), [(1, 70), (2, 30)])
+def test_a_killed_run_restarts_as_if_unbroken(run_case, start_run, tmp_path, trials, ranks, kills):
+    whole = run_case(*CASE, into="whole", ranks=ranks)
+    lifetime = whole.summary["seconds"]["solve"] + whole.summary["seconds"]["output"]
+    steps = whole.history("step").tolist()
+    chance, worst, killed, in_writes = random.Random(ranks), 0, 0, 0
+    for trial in range(20 * kills):
+        folder = tmp_path / str(trial)
+        with start_run(*CASE, until="history.h5", into=folder, ranks=ranks) as job:
+            time.sleep(lifetime * chance.random() ** 2)
+            kill(job)
+        if (folder / "summary.json").exists():
+            continue
+        finished = {file: file.read_bytes() for file in folder.glob("fields/*.h5")}
+        in_writes += any(folder.rglob("*.partial"))
+
+        resumed = run_case(*CASE, "--restart", into=folder, ranks=chance.choice([1, ranks]))
+        assert "warning" not in resumed.stderr
+        assert resumed.history("step").tolist() == steps
+        assert [file.name for file in resumed.states] == [file.name for file in whole.states]
+        assert all(file.read_bytes() == content for file, content in finished.items())
+        assert not any(folder.rglob("*.partial"))
+        worst = max(worst, resumed.difference_from(whole))
+        if (killed := killed + 1) == trials(kills):
+            break
+    print(f"{killed} kills on {ranks} ranks, {in_writes} in a write: at most {worst:.1e} off")
+    assert killed == trials(kills)
+    assert worst < 1e-7
+
+
+def test_a_run_that_was_killed_before_its_first_state_starts_anew(run_case):
+    claimed = run_case(*CASE, "--steps 0")
+    for file in [*claimed.states, claimed.folder / "mesh.h5", claimed.folder / "summary.json"]:
+        file.unlink()
+    resumed = run_case(*CASE, "--restart", ranks=2)
+    assert "starts anew" in resumed.stdout
+    assert resumed.difference_from(run_case(*CASE, into="whole")) < 1e-7
+
+    for file in resumed.states:
+        file.unlink()
+    assert "no complete state" in run_case(*CASE, "--restart", status=2).stderr
+    assert len(resumed.history("step")) == 30

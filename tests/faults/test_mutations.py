@@ -1,0 +1,96 @@
+"""Valid cases and meshes with one random change, through the whole program."""
+
+import random
+import re
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parents[1]
+NUMBERS = "0 -1 1 2 3 7 0.5 1e-300 1e300 -1e9 2147483648 99999999999999999999 nan inf 1/0 x t"
+WORDS = "[] {} null true ( ) ; , : ' \" # * & $a - wall empty periodic simple dns piso none"
+TOKEN = re.compile(rb"-?[0-9][0-9.e+-]*|[A-Za-z_]+|\S")
+WALLS = "fluid: {nu: 1}\nboundaries: {%s}\nsolver: {time: {end: 1, step: 0.01}}\n"
+
+
+def mutate(data, chance):
+    tokens = list(TOKEN.finditer(data))
+    numbers = [token for token in tokens if token[0][-1:].isdigit()] or tokens
+    kind = chance.randrange(8)
+    token = chance.choice(numbers if kind < 4 else tokens)
+    start, end = token.span()
+    if kind < 3:
+        new = chance.choice(NUMBERS.split()).encode()
+    elif kind < 5:
+        new = chance.choice(numbers if kind == 3 else tokens)[0]
+    elif kind == 5:
+        new = chance.choice(WORDS.split()).encode()
+    elif kind == 6:
+        new, end = b"", end + chance.choice([0, 10, 100, len(data)])
+    else:
+        new, end = chance.randbytes(1), start + 1
+    return data[:start] + new + data[end:]
+
+
+def shipped_cases(folder, solver):
+    """Each with few cells."""
+    for source in sorted((TESTS.parent / "cases").glob("*/case.yaml")):
+        text = re.sub(r"(?m) *#.*$", "", source.read_text())
+        if "blocks:" in text:
+            text = text.replace("  refine: 1\n", "").replace("mesh:\n", "mesh:\n  refine: 0.25\n")
+        else:
+            text = re.sub(r"cells: \[[\d, ]+\]", lambda m: re.sub(r"\d\d+", "24", m[0]), text)
+        (folder / f"{source.parent.name}.yaml").write_text(text)
+    return [(file, file) for file in sorted(folder.iterdir())]
+
+
+def foam_folder(folder, solver):
+    shutil.copytree(TESTS / "foam/duct", folder, dirs_exist_ok=True)
+    return [(folder, file) for file in sorted(folder.rglob("*")) if file.is_file()]
+
+
+def meshes(folder, solver):
+    box = [TESTS.parent / "cases/cavity3d", "--set=mesh.box.cells=[3, 2, 2]"]
+    subprocess.run([solver, "mesh", *box, "--output", folder / "polyMesh"], check=True)
+    lid = "lid: {type: wall, U: [1, 0, 0]}, walls: {type: wall}"
+    (folder / "poly.yaml").write_text("mesh: {file: polyMesh}\n" + WALLS % lid)
+    pairs = [(folder / "poly.yaml", file) for file in sorted(folder.glob("polyMesh/*"))]
+    (folder / "cube.geo").write_text(
+        'SetFactory("OpenCASCADE"); Box(1) = {0, 0, 0, 1, 1, 1}; Mesh.CharacteristicLengthMin = 2;'
+        'Physical Surface("all") = {1:6}; Physical Volume("fluid") = {1};\n'
+    )
+    for form in "msh22", "msh41":
+        mesh, case = folder / f"{form}.msh", folder / f"{form}.yaml"
+        subprocess.run(["gmsh", "-v", "0", "-3", "-format", form, "-o", mesh, folder / "cube.geo"])
+        case.write_text(f"mesh: {{file: {mesh.name}}}\n" + WALLS % "all: {type: wall}")
+        pairs += [(case, mesh)] * 2
+    return pairs
+
+
+@pytest.mark.parametrize(
+    ("seeds", "count"), [(shipped_cases, 450), (foam_folder, 250), (meshes, 300)]
+)
+def test_a_changed_input_runs_diverges_or_is_refused(solver, tmp_path, trials, seeds, count):
+    def run(case):
+        options = ["--steps", "2", "--overwrite", "--output", tmp_path / "results"]
+        return subprocess.run([solver, "run", case, *options], capture_output=True, timeout=120)
+
+    (tmp_path / "input").mkdir()
+    pairs, statuses = seeds(tmp_path / "input", solver), Counter()
+    for case in {case for case, _ in pairs}:
+        assert (done := run(case)).returncode == 0, done.stderr
+    for trial in range(trials(count)):
+        chance = random.Random(trial)
+        case, file = chance.choice(pairs)
+        valid = file.read_bytes()
+        file.write_bytes(mutate(valid, chance))
+        done = run(case)
+        assert done.returncode in (0, 2, 3), (trial, file, done.stderr)
+        assert done.returncode == 0 or b"error: " in done.stderr
+        statuses[done.returncode] += 1
+        file.write_bytes(valid)
+    print(f"{seeds.__name__}, by exit status: {dict(statuses)}")
+    assert statuses[0] > 0 < statuses[2]

@@ -1,0 +1,1 @@
+spindrift_python_test(stored test_stored.py)
