@@ -1,7 +1,5 @@
 #include "flow/fluid.hpp"
 
-#include <functional>
-
 #include "fv/gradient.hpp"
 
 namespace spindrift {
@@ -42,7 +40,8 @@ void Fluid::update() const {
 
 bool Fluid::dependsOnTime() const {
   const auto changes = [](const std::optional<PropertySettings>& property) {
-    return property && property->anyFormula(std::mem_fn(&Expression::dependsOnTime));
+    return property &&
+           property->anyFormula([](const Expression& each) { return each.dependsOnTime(); });
   };
   return changes(settings_.viscosity) || changes(settings_.openShare);
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "field/field.hpp"
@@ -122,7 +121,8 @@ Properties::Properties(const Grid& grid, Variables names, const std::vector<Loca
 
 const Property& Properties::add(const PropertySettings& settings) {
   needShearRate_ = needShearRate_ || settings.dependsOn(local::ShearRate);
-  if (settings.anyFormula(std::mem_fn(&Expression::dependsOnPosition))) keepPositions();
+  if (settings.anyFormula([](const Expression& each) { return each.dependsOnPosition(); }))
+    keepPositions();
   return members_.emplace_back(*this, settings);
 }
 
