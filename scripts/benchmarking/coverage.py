@@ -157,7 +157,7 @@ def compare_whole_runs(options: argparse.Namespace, solver: str, case: Path, row
     row.end = f"{found:.2g}%" + (", converged" if converged else "")
     if converged and found > BAR:
         row.verdict = "differs"
-    theirs = float(re.findall(r"^ExecutionTime = (\S+)", log, re.M)[-1])
+    theirs = max(map(float, re.findall(r"^ExecutionTime = (\S+)", log, re.M)), default=0)
     if theirs >= 0.5:
         summary = json.loads((case / "results/summary.json").read_text())
         row.speed = f"{theirs / summary['seconds']['total']:.1f}"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "config/correctors.hpp"
 #include "mesh/checks.hpp"
 #include "mesh/survey.hpp"
 
@@ -34,8 +35,7 @@ std::vector<std::string> advise(const MeshSurvey& survey, double meanAngle,
         fmt::format("'schemes.laplacian=limited {}': the full correction may be unstable",
                     angle > 80 ? 0.33 : 0.5));
   }
-  // A steady run's iterations repeat the correction anyway.
-  const int passes = flow.isSteady() ? (angle > 70 ? 1 : 0) : angle > 70 ? 2 : angle > 35 ? 1 : 0;
+  const int passes = config::advisedCorrectors(angle, flow.isSteady());
   if (flow.nonOrthogonalCorrectors < passes) {
     advice.push_back(fmt::format(
         "solver.non_orthogonal_correctors={}: the pressure's correction lags too far", passes));

@@ -1,6 +1,6 @@
 spindrift_layer(config
   SOURCES
-    algorithm_section.cpp boundaries.cpp case.cpp case_source.cpp condition_syntax.cpp conditions.cpp custom_sources.cpp
+    algorithm_section.cpp boundaries.cpp case.cpp case_source.cpp condition_syntax.cpp conditions.cpp correctors.cpp custom_sources.cpp
     direct_boundaries.cpp direct_case.cpp direct_limits.cpp
     entry.cpp flow_checks.cpp initial_defaults.cpp initial_section.cpp linear_section.cpp
     listed_values.cpp mesh_section.cpp mesh_specs.cpp monitors_section.cpp overrides.cpp

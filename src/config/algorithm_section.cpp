@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/correctors.hpp"
 #include "config/solver_sections.hpp"
 
 namespace spindrift::config {
@@ -248,7 +249,8 @@ void readAlgorithm(const Entry& section, Case& loaded) {
   solver.refuse({"poisson"}, "applies only to dns", {"linear.p chooses the pressure's solver"});
   const bool isPotential = flow.algorithm == Algorithm::Potential;
   if (isPotential) flow.nonOrthogonalCorrectors = 10;
-  solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
+  if (isPotential || !followsMesh(solver["non_orthogonal_correctors"]))
+    solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
   flow.frozen = solver["frozen_flow"].flag().value_or(false);
   if (flow.frozen && flow.scalars.empty() && !isPotential)
     solver["frozen_flow"].error("leaves nothing to solve for",

@@ -7,6 +7,7 @@
 
 #include "config/case_source.hpp"
 #include "config/conditions.hpp"
+#include "config/correctors.hpp"
 #include "config/direct_case.hpp"
 #include "config/flow_checks.hpp"
 #include "config/fluid_sections.hpp"
@@ -125,6 +126,7 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   config::checkSolvable(root, loaded);
   config::readSources(root["sources"], loaded);
   config::completeFluid(root, loaded);
+  config::settleCorrectors(root["solver"]["non_orthogonal_correctors"], loaded);
   config::readMonitors(root, loaded);
 }
 

@@ -146,6 +146,9 @@ Yaml translateAlgorithm(Folder& folder) {
   if (const double passes = controls.numberOr("nNonOrthogonalCorrectors", 0);
       passes != 0 || isPotential) {
     solver.set("non_orthogonal_correctors", passes);
+  } else if (folder.variant == Variant::NonNewtonian) {
+    // Without one, a skewed mesh is stable only through the errors of OpenFOAM's loose GAMG.
+    solver.set("non_orthogonal_correctors", "auto");
   }
   if (!isPotential)
     (folder.isSteady() ? translateSteady : translateTransient)(folder, controls, solver);

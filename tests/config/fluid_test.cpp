@@ -75,6 +75,17 @@ TEST_CASE_METHOD(FluidFolder, "a wrong table of a property is refused with its l
                "oil.csv:3: error: fluid.nu: must be greater than 0, but this row makes it -1");
 }
 
+TEST_CASE_METHOD(FluidFolder, "the correctors may follow the mesh's angles") {
+  const auto correctors = [&](const std::string& shear) {
+    const Overrides sheared = {"solver.non_orthogonal_correctors=auto",
+                               "mesh.map=[x + " + shear + "*y, y, z]"};
+    return load(cavity, sheared).flow.nonOrthogonalCorrectors;
+  };
+  CHECK(correctors("0.6") == 0);
+  CHECK(correctors("0.8") == 1);
+  CHECK(correctors("3") == 2);
+}
+
 TEST_CASE_METHOD(FluidFolder, "a law's parameters are formulas") {
   CHECK(viscosity(heated({"fluid.nu={law: powerLaw, k: T/100, n: 0.5, nuMin: 0, nuMax: 9}"}), 300,
                   4) == 1.5);
