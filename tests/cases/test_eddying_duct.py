@@ -228,7 +228,7 @@ def test_the_means_of_a_state_without_stresses_go_on(run_case):
     with h5py.File(run_case(DUCT, MEANS, "--steps 9").states[-1], "r+") as state:
         for name in ("UPrime2Mean", "pPrime2Mean"):
             del state[name], state[f"boundary/{name}"]
-        del state["restart/numbers/covariances_span"]
+        del state["restart/numbers/covariances_span"], state.attrs["checksum"]
     resumed = run_case(DUCT, MEANS, "--restart")
     assert resumed.field("UMean") == pytest.approx(whole.field("UMean"), abs=1e-10)
     u, before = whole.field("U")[:, 0], whole.read(whole.states[-2], "UMean")[:, 0]
