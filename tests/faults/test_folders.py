@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 
 import h5py
 import numpy as np
@@ -82,6 +83,7 @@ def test_a_full_disk_ends_the_run_and_a_restart_goes_on(run_case, start_run, tmp
             if not any(folder.rglob("*.partial")):
                 break
             job.send_signal(signal.SIGCONT)
+            time.sleep(0.002)
         newest = max(int(file.stem) for file in folder.glob("fields/*.h5"))
         (folder / (name.format(newest + 50) + ".partial")).symlink_to("/dev/full")
         job.send_signal(signal.SIGCONT)
