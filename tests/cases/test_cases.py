@@ -1,6 +1,7 @@
 """The reference cases, through spindrift validate and through their own scripts."""
 
 import json
+import runpy
 import shutil
 import subprocess
 import sys
@@ -47,3 +48,35 @@ def test_a_cases_script_fails_a_run_that_has_only_begun(run_case, case):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert Path(done.stdout.splitlines()[-1]).exists()
+
+
+@pytest.mark.parametrize(
+    "case", [["diffuser", "mesh.refine=0.5"], ["rheology"], ["rheology", "fluid.nu.n=1.5"]]
+)
+def test_a_steady_case_converges(run_case, case):
+    assert run_case(*case).summary["status"] == "converged"
+
+
+@pytest.mark.parametrize(("power", "nusselt"), [(3, 1.118), (4, 2.243), (5, 4.519), (6, 8.8)])
+def test_the_heated_cavity_rises_at_the_hot_wall_and_heats_the_cold_one(run_case, power, nusselt):
+    run = run_case("heated_cavity", f"buoyancy.gravity[1]=-0.71e{power}")
+    assert run.summary["status"] == "converged"
+    assert run.summary["monitors"]["cold"]["T_mean"] == pytest.approx(-nusselt, rel=0.01)
+    assert run.sample("U", "0.04,0.5,0", "0.5,0.5,0", 2)[0, 4] > 0
+
+
+def test_the_direct_vortex_follows_the_spectral_one_until_it_breaks_down(run_case):
+    check = runpy.run_path(str(CASES / "vortex_dns/check.py"))
+    spectral = check["read_reference"](CASES / "vortex_dns/spectral.csv")
+    eighth = [
+        "mesh={box: {min: [0, 0, 0], max: [pi, pi, pi], cells: [48, 48, 48]}}",
+        "mesh.patches={sides: [xmin, xmax, ymin, ymax, zmin, zmax]}",
+        "boundaries={sides: {type: slip}}",
+        "monitors={flow: {type: kinetic_energy}}",
+    ]
+    run = check["read_run"](run_case("vortex_dns", *eighth, "solver.time.end=6").folder)
+    assert run.is_direct
+    assert run.error(spectral, 4) < 2e-4
+    assert run.error(spectral, 6) < check["EARLY_BAR"]
+    assert run.error(spectral) > check["WHOLE_BAR"], "an unfinished run must not pass"
+    check["draw"]([run], spectral)

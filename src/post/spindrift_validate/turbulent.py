@@ -88,7 +88,9 @@ def vortex_dns(bench: Bench) -> Findings:
         [
             within("Energy to t = 8", run.error(reference, check["EARLY"]), check["EARLY_BAR"]),
             within("Energy to t = 20", run.error(reference), check["WHOLE_BAR"]),
-            against("Peak of -dE/dt", run.decay().max(), check["PEAK_DISSIPATION"], 0.05),
+            against(
+                "Peak of -dE/dt", run.decay().max(), check["PEAK_DISSIPATION"], check["PEAK_BAR"]
+            ),
         ],
         check["draw_decay"]([run], reference),
     )
