@@ -116,7 +116,7 @@ void Conditions<C>::evaluate(double time) const {
   const Array<Index> patchOfFace = patchOfFace_, starts = programStarts_;
   const Array<double> kept = given_, factors = factors_;
   const Array<Instruction> programs = programs_;
-  const Vec<bool, 3> solved{grid_.solved[0], grid_.solved[1], grid_.solved[2]};
+  const Vec<bool, 3> solved = grid_.solved;
   forEach(
       "field::evaluateConditions", view.faces.count, SPINDRIFT_KERNEL(Index b) {
         const Lanes<1> at{b};

@@ -4,6 +4,7 @@
 
 #include "device/profile.hpp"
 #include "flow/flux_memory.hpp"
+#include "flow/pore_averages.hpp"
 #include "flow/potential_flow.hpp"
 #include "fv/explicit.hpp"
 #include "fv/gradient.hpp"
@@ -30,7 +31,7 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
       buoyancy_(settings_.buoyancy
                     ? std::optional(Buoyancy(grid, settings_, state, fluid_.properties, scratch_))
                     : std::nullopt),
-      sources_(grid, settings_.sources, state.nu, state.forcing, &fluid_.properties),
+      sources_(grid, settings_.sources, state.nu, state.forcing, fluid_.properties),
       frames_(grid, settings_.sources),
       momentum_("flow::momentum", grid),
       pressure_(grid, settings_, state, frames_, sources_, scratch_,

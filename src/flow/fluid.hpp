@@ -4,8 +4,7 @@
 
 namespace spindrift {
 
-/// A flow's properties, with its fields as their variables, and what the viscosity and the
-/// porosity add to the momentum equation where they vary.
+/// A flow's properties, with its fields as their variables.
 class Fluid {
  public:
   /// The arguments must outlive it.
@@ -29,27 +28,5 @@ class Fluid {
   const Property* porosity_ = nullptr;
   const Property* viscosity_ = nullptr;
 };
-
-/// The terms of the momentum equation, averaged over the pores of a medium with porosity e
-/// (Nithiarasu, Seetharamu and Sundararajan 1997), for the superficial velocity:
-///   dU/dt / e + U . grad U / e^2 = div(nu / e grad U) + ...
-/// Without a porosity, they are the state's own.
-class PoreAverages {
- public:
-  PoreAverages(const Grid& grid, const FlowState& state, ScratchPool& scratch);
-
-  Array<double> volume;
-  Array<double> flux;
-  Viscosity nu;
-  bool isPorous;
-
-  void compute(const Grid& grid, const FlowState& state) const;
-
- private:
-  ScratchPool::Lease<Array<double>> volume_, flux_, nu_;
-};
-
-/// Divides a quantity on the faces by the porosity there.
-void divideByPorosity(const Grid& grid, const MaterialValue& porosity, const Array<double>& values);
 
 }  // namespace spindrift

@@ -15,10 +15,10 @@ namespace spindrift {
 /// Solves for the pressure that makes the flux free of divergence, and corrects phi and U by it.
 class PressureCorrection {
  public:
-  /// The arguments must outlive it.
+  /// The arguments must outlive it. `buoyancy` may be null.
   PressureCorrection(const Grid& grid, const FlowSettings& settings, const FlowState& state,
                      const RotatingFrames& frames, Sources& sources, ScratchPool& scratch,
-                     const Buoyancy* buoyancy = nullptr);
+                     const Buoyancy* buoyancy);
 
   /// All the correctors of one momentum equation. `memory` is empty in a steady flow. It stops
   /// early if a solve diverges.

@@ -83,29 +83,6 @@ TimeDerivative<C> ddt(const Grid& grid, double newRate, double pastRate, const B
   return {{}, grid.volume, newRate, pastRate, past};
 }
 
-struct Convection : Term {
-  Array<double> flux;
-  Array<double> weights;
-  double bounding;
-
-  template <int N, int C>
-  SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
-    const Pack<double, N> outflow = sign * side.outward * load(flux, side.face);
-    const Pack<double, N> fromNeighbour = outflow * side.neighbourShare(weights);
-    row.diagonal += (1 - bounding) * outflow - fromNeighbour;
-    row.lumped -= bounding * outflow;
-    row.neighbour += fromNeighbour;
-  }
-  double bytes() const { return bytesOf(flux, weights); }
-};
-
-/// The sum of flux x_f, with x_f interpolated by a convection scheme's weights. If `bounded`, that
-/// of flux (x_f - x_P).
-inline Convection div(const Array<double>& flux, const Array<double>& weights,
-                      bool bounded = false) {
-  return {{}, flux, weights, bounded ? 1.0 : 0.0};
-}
-
 template <int C>
 struct NetOutflow : Term {
   Block<C> flux;

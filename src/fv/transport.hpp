@@ -38,8 +38,8 @@ struct Transported {
 };
 
 /// The implicit part of convection and diffusion. Through a face, the two carry
-///   flux x_neighbour + coupling (x_owner - x_neighbour),  coupling = weight flux + gamma |S|
-///   Delta.
+///   flux x_neighbour + coupling (x_owner - x_neighbour),
+///   coupling = weight flux + gamma |S| Delta.
 /// Without stored couplings, the weights are the linear ones and gamma is uniform.
 struct ConvectionDiffusion : Term {
   Array<double> flux, couplings, weights, conductance;

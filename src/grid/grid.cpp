@@ -75,9 +75,7 @@ void setBoundary(Grid& grid, const Numbering& numbering, const MeshGeometry& geo
     return geometry.faceCentres[numbering.inputFace[first + b].face()];
   });
 
-  HostGraph byCell = groupByKey(cells, grid.sizes.cells);
-  byCell.offsets.erase(std::unique(byCell.offsets.begin(), byCell.offsets.end()),
-                       byCell.offsets.end());
+  const HostGraph byCell = groupFacesByCell(cells, grid.sizes.cells);
   std::vector<Index> slots;
   slots.reserve(count);
   for (const Index b : byCell.columns) slots.push_back(numbering.boundarySlot[b]);
@@ -166,13 +164,32 @@ std::vector<Index> GridOrigin::patchOfBoundaryFace() const {
   return numbers;
 }
 
+std::vector<Index> GridOrigin::wallFaces() const {
+  const std::vector<Index> patchOfFace = patchOfBoundaryFace();
+  std::vector<Index> faces;
+  for (Index b = 0; b < static_cast<Index>(patchOfFace.size()); ++b) {
+    if (patches[patchOfFace[b]].type == "wall") faces.push_back(b);
+  }
+  return faces;
+}
+
+std::vector<Index> GridOrigin::cellsOf(const std::vector<Index>& inputCells) const {
+  std::vector<bool> listed(inputCell.size());
+  for (const Index cell : inputCells) listed[cell] = true;
+  std::vector<Index> cells;
+  for (Index cell = 0; cell < static_cast<Index>(inputCell.size()); ++cell) {
+    if (listed[inputCell[cell]]) cells.push_back(cell);
+  }
+  return cells;
+}
+
 Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints,
            LaplacianScheme scheme, bool withCentres)
     : communicator(mesh.ranks) {
   Numbering numbering = numberMesh(mesh, joints);
   const FaceMetrics metrics(mesh, geometry, joints, scheme);
   sizes = numbering.sizes;
-  solved = metrics.solved();
+  std::copy_n(metrics.solved().begin(), 3, solved.components);
   setConnectivity(*this, numbering, joints);
   setBoundary(*this, numbering, geometry, metrics);
   if (withCentres) centres = placeCentres(numbering, geometry, metrics);
@@ -196,6 +213,23 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
     origin.cellCentres.push_back(geometry.cellCentres[cell]);
     origin.globalCell.push_back(mesh.globalCellIds[cell]);
   }
+}
+
+HostGraph groupFacesByCell(const std::vector<Index>& cellOfFace, Index cellCount) {
+  HostGraph byCell = groupByKey(cellOfFace, cellCount);
+  byCell.offsets.erase(std::unique(byCell.offsets.begin(), byCell.offsets.end()),
+                       byCell.offsets.end());
+  return byCell;
+}
+
+std::vector<Vec3> vectorsToHost(const Block<3>& vectors) {
+  const std::vector<double> components = toHost(vectors);
+  const std::size_t count = vectors.extent(0);
+  std::vector<Vec3> result(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    result[i] = {components[i], components[count + i], components[2 * count + i]};
+  }
+  return result;
 }
 
 }  // namespace spindrift

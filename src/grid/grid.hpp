@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "grid/connectivity.hpp"
@@ -29,6 +28,10 @@ struct GridOrigin {
 
   /// By boundary face of the grid: the number of its patch.
   std::vector<Index> patchOfBoundaryFace() const;
+  /// The grid's boundary faces that lie on walls, in rising order.
+  std::vector<Index> wallFaces() const;
+  /// The grid's numbers of some of the input's cells, in rising order.
+  std::vector<Index> cellsOf(const std::vector<Index>& inputCells) const;
 };
 
 /// A mesh as kernels see it: renumbered, sliced and on the device. See FaceMetric for the symbols.
@@ -43,7 +46,7 @@ struct Grid {
   bool needsCorrection() const { return correction.size() > 0; }
 
   GridSizes sizes;
-  std::array<bool, 3> solved{};  ///< False along empty directions.
+  Vec<bool, 3> solved{};  ///< False along empty directions.
   double totalVolume = 0;
   Communicator communicator;
   Halo halo;
@@ -64,5 +67,11 @@ struct Grid {
 
   GridOrigin origin;
 };
+
+/// A row of faces for each cell that has any. Faces whose cell is negative are left out.
+HostGraph groupFacesByCell(const std::vector<Index>& cellOfFace, Index cellCount);
+
+/// Waits for the device.
+std::vector<Vec3> vectorsToHost(const Block<3>& vectors);
 
 }  // namespace spindrift

@@ -71,13 +71,6 @@ class Convergence {
   double hopelessNorm(int c) const { return hopeless * size_.scale[c]; }
   int iterationsLeft(int c) const { return maxIterations_ - report_.iterations[c]; }
 
-  /// Whether recording this norm would end the solve.
-  bool wouldEndAt(const Vec<double, C>& norm) const {
-    Convergence trial = *this;
-    trial.record(norm);
-    return trial.done();
-  }
-
   bool done() const {
     bool converged = true;
     for (int c = 0; c < C; ++c) {

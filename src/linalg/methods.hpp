@@ -28,12 +28,8 @@ class Preconditioner {
 };
 
 std::unique_ptr<Preconditioner> makeDiagonal(const Matrix<1>& matrix);
-std::unique_ptr<Preconditioner> makeMultigrid(const Matrix<1>& matrix);
 std::unique_ptr<Preconditioner> makeSmoothedMultigrid(const Matrix<1>& matrix);
 
-std::unique_ptr<LinearSolver<1>> makeCg(const Matrix<1>& matrix,
-                                        std::unique_ptr<Preconditioner> preconditioner,
-                                        ScratchPool& scratch);
 std::unique_ptr<LinearSolver<1>> makeKernelsCg(const Matrix<1>& matrix,
                                                std::unique_ptr<Preconditioner> preconditioner,
                                                ScratchPool& scratch);

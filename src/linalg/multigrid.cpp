@@ -156,8 +156,4 @@ std::unique_ptr<SinglePreconditioner> makeMultigrid(const Matrix<1>& matrix,
   return std::make_unique<Multigrid>(matrix, settings);
 }
 
-std::unique_ptr<Preconditioner> makeMultigrid(const Matrix<1>& matrix) {
-  return makeMultigrid(matrix, {});
-}
-
 }  // namespace spindrift

@@ -117,7 +117,7 @@ class SmoothedMultigrid final : public Preconditioner {
 
   void apply(const Array<double>& r, const Array<double>& z, double /*typicalSize*/) override {
     const Index rows = matrix_.pattern().rows();
-    detail::fillWithZeros(z.data() + rows, matrix_.pattern().paddedRows() - rows);
+    setToZero(Array<double>(z.data() + rows, matrix_.pattern().paddedRows() - rows));
     cycle(0, r, z);
     matrix_.pattern().halo().exchange(z);
   }

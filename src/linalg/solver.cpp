@@ -72,16 +72,6 @@ void equip(ComponentSolver& solver, const LinearSettings& settings,
 
 }  // namespace
 
-std::unique_ptr<LinearSolver<1>> makeCg(const Matrix<1>& matrix,
-                                        std::unique_ptr<Preconditioner> preconditioner,
-                                        ScratchPool& scratch) {
-  const auto equipCg = [&](ComponentSolver& solver) {
-    solver.preconditioner = std::move(preconditioner);
-    solver.inDouble = makeKrylov<double, Preconditioner>(LinearMethod::Cg, solver, scratch);
-  };
-  return makeRefinement(matrix, equipCg, scratch);
-}
-
 template <int C>
 std::unique_ptr<LinearSolver<C>> makeSolver(const LinearSettings& settings, const Matrix<C>& matrix,
                                             ScratchPool& scratch,

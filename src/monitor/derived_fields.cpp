@@ -6,12 +6,7 @@ namespace spindrift {
 namespace {
 
 Array<Index> wallFaces(const Grid& grid) {
-  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
-  std::vector<Index> faces;
-  for (Index b = 0; b < grid.boundary.count; ++b) {
-    if (grid.origin.patches[patchOfFace[b]].type == "wall") faces.push_back(b);
-  }
-  return toDevice("monitor::wallFaces", faces);
+  return toDevice("monitor::wallFaces", grid.origin.wallFaces());
 }
 
 // y+ = y u_tau / nu, with u_tau^2 = (nu + nut) |dU/dn|.

@@ -137,7 +137,7 @@ Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9
 }
 
 std::vector<Index> placesOf(const Grid& grid, const MonitorSettings& settings) {
-  std::vector<Index> places = gridCellsOf(grid, settings.cells);
+  std::vector<Index> places = grid.origin.cellsOf(settings.cells);
   for (Index cell = 0; settings.type == MonitorType::Probe && cell < grid.sizes.cells; ++cell) {
     if (grid.origin.globalCell[cell] == settings.cell) places.push_back(cell);
   }

@@ -18,11 +18,7 @@ Filter::Filter(const Grid& grid, const FilterSettings& settings, const FilterGeo
   if (settings.type == FilterWidth::Prandtl) limit(grid);
   if (geometry.nearestWalls.empty()) return;
 
-  const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
-  std::vector<Index> walls;
-  for (Index b = 0; b < grid.boundary.count; ++b) {
-    if (grid.origin.patches[patchOfFace[b]].type == "wall") walls.push_back(b);
-  }
+  const std::vector<Index> walls = grid.origin.wallFaces();
   std::vector<GlobalIndex> wanted;
   wanted.reserve(grid.sizes.cells);
   for (const Index cell : grid.origin.inputCell) wanted.push_back(geometry.nearestWalls[cell]);

@@ -29,18 +29,18 @@ std::vector<Index> materialsByPlace(const Grid& grid, const PropertySettings& se
 
 class PlaceFinder {
  public:
-  explicit PlaceFinder(const Grid& grid) : grid_(grid), ofFaces_(toHost(grid.boundaryCentre)) {}
+  explicit PlaceFinder(const Grid& grid)
+      : grid_(grid), ofFaces_(vectorsToHost(grid.boundaryCentre)) {}
 
   Vec3 operator()(Index at) const {
     if (at < grid_.sizes.cells) return grid_.origin.cellCentres[at];
-    const std::ptrdiff_t b = at - grid_.boundary.firstValue, count = grid_.boundary.count;
-    if (b < 0 || b >= count) return {};
-    return {ofFaces_[b], ofFaces_[count + b], ofFaces_[2 * count + b]};
+    const Index b = at - grid_.boundary.firstValue;
+    return b >= 0 && b < grid_.boundary.count ? ofFaces_[b] : Vec3{};
   }
 
  private:
   const Grid& grid_;
-  std::vector<double> ofFaces_;
+  std::vector<Vec3> ofFaces_;
 };
 
 // The variable's value, or for a negative number the property's own.

@@ -1,6 +1,6 @@
 #include "physics/rotating_frames.hpp"
 
-#include "physics/sources.hpp"
+#include <algorithm>
 
 namespace spindrift {
 namespace {
@@ -10,17 +10,12 @@ std::vector<double> markFrames(const Grid& grid, const std::vector<SourceSetting
   std::vector<double> marks(grid.sizes.values);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (sources[i].type != SourceType::RotatingFrame) continue;
-    for (const Index cell : gridCellsOf(grid, sources[i].cells))
+    for (const Index cell : grid.origin.cellsOf(sources[i].cells))
       marks[cell] = static_cast<double>(i + 1);
   }
   const Array<double> onDevice = toDevice("physics::frameMarks", marks);
   grid.halo.exchange(onDevice);
   return toHost(onDevice);
-}
-
-Vec3 vectorAt(const std::vector<double>& block, std::size_t at) {
-  const std::size_t count = block.size() / 3;
-  return {block[at], block[count + at], block[2 * count + at]};
 }
 
 }  // namespace
@@ -29,7 +24,8 @@ RotatingFrames::RotatingFrames(const Grid& grid, const std::vector<SourceSetting
   const auto turns = [](const SourceSettings& s) { return s.type == SourceType::RotatingFrame; };
   if (std::none_of(sources.begin(), sources.end(), turns)) return;
   const std::vector<double> marks = markFrames(grid, sources);
-  const std::vector<double> area = toHost(grid.area), centres = toHost(grid.centres.ofFaces);
+  const std::vector<Vec3> area = vectorsToHost(grid.area);
+  const std::vector<Vec3> centres = vectorsToHost(grid.centres.ofFaces);
   const std::vector<Index> owners = grid.faceCells.owners.unpacked();
   const std::vector<Index> neighbours = grid.faceCells.neighbours.unpacked();
   const std::vector<Index> patchOfFace = grid.origin.patchOfBoundaryFace();
@@ -43,9 +39,9 @@ RotatingFrames::RotatingFrames(const Grid& grid, const std::vector<SourceSetting
         static_cast<std::size_t>(std::max(marks[owners[face]], marks[neighbours[face]]));
     if (mark == 0) continue;
     const SourceSettings& frame = sources[mark - 1];
-    const Vec3 velocity = cross(frame.angularVelocity, vectorAt(centres, face) - frame.origin);
+    const Vec3 velocity = cross(frame.angularVelocity, centres[face] - frame.origin);
     faces.push_back(face);
-    fluxes.push_back(dot(velocity, vectorAt(area, face)));
+    fluxes.push_back(dot(velocity, area[face]));
     const Index b = face - grid.boundary.firstFace;
     if (b < 0 || !frame.turningPatches[patchOfFace[b]]) continue;
     walls.push_back(b);

@@ -11,7 +11,7 @@ namespace spindrift {
 /// through a zone's faces is relative to the zone. Sources has the Coriolis term.
 class RotatingFrames {
  public:
-  /// The grid must have its offsets if there are frames.
+  /// The grid must have its centres if there are frames.
   RotatingFrames(const Grid& grid, const std::vector<SourceSettings>& sources);
 
   /// Gives the walls that turn with a zone its velocity, until their conditions are next evaluated.

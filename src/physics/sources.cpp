@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fv/symmetric_tensor.hpp"
 #include "physics/custom_source.hpp"
 
 namespace spindrift {
@@ -80,13 +81,15 @@ struct PorousResistance {
   }
 };
 
+// 0 along an empty direction, and else 1.
+Vec3 solvedShares(const Grid& grid) { return Vec3{1, 1, 1} - fv::unsolvedDirections(grid); }
+
 PorousDrag dragOf(const Grid& grid, const SourceZone& zone, const Viscosity& nu) {
   const SourceSettings& settings = zone.settings;
-  PorousDrag drag{{}, {}, {}, nu, zone.cells};
+  PorousDrag drag{{}, {}, solvedShares(grid), nu, zone.cells};
   for (int c = 0; c < 3; ++c) {
     drag.viscous[c] = settings.viscousLoss[c];
     drag.inertial[c] = 0.5 * settings.inertialLoss[c];
-    drag.solved[c] = grid.solved[c] ? 1 : 0;
   }
   return drag;
 }
@@ -140,31 +143,21 @@ Block<3> evaluateGain(const Grid& grid, const std::vector<Index>& cells,
 
 }  // namespace
 
-std::vector<Index> gridCellsOf(const Grid& grid, const std::vector<Index>& inputCells) {
-  std::vector<bool> listed(grid.sizes.cells);
-  for (const Index cell : inputCells) listed[cell] = true;
-  std::vector<Index> cells;
-  for (Index cell = 0; cell < grid.sizes.cells; ++cell) {
-    if (listed[grid.origin.inputCell[cell]]) cells.push_back(cell);
-  }
-  return cells;
-}
-
 Sources::Sources(const Grid& grid, const std::vector<SourceSettings>& settings, const Viscosity& nu,
-                 std::map<std::string, double>& forcing, Properties* properties)
+                 std::map<std::string, double>& forcing, Properties& properties)
     : grid_(grid),
       nu_(nu),
       properties_(properties),
       forcing_(forcing),
       totals_("physics::sourceTotals", grid.communicator) {
   for (const SourceSettings& source : settings) {
-    const std::vector<Index> cells = gridCellsOf(grid, source.cells);
+    const std::vector<Index> cells = grid.origin.cellsOf(source.cells);
     std::vector<const Property*> own;
     own.reserve(source.localGain.size() + source.resistances.size());
-    for (const PropertySettings& gain : source.localGain) own.push_back(&properties->add(gain));
+    for (const PropertySettings& gain : source.localGain) own.push_back(&properties.add(gain));
     for (const Resistance& part : source.resistances)
-      own.push_back(&properties->add(part.coefficient));
-    if (source.custom) properties->keepPositions();
+      own.push_back(&properties.add(part.coefficient));
+    if (source.custom) properties.keepPositions();
     zones_.push_back({{source, toDevice("physics::zone", cells), own}});
     if (source.type == SourceType::Volumetric) {
       zones_.back().gain = evaluateGain(grid, cells, source.explicitPart);
@@ -186,10 +179,10 @@ void Sources::addTo(const Field<1>& field, const fv::GainAndLoss<1>& terms) cons
     if (const auto& use = zone.settings.custom) {
       use->source.add(
           use->parameters,
-          {zone.cells, properties_->fields(), properties_->variable(field.name), {}, terms});
+          {zone.cells, properties_.fields(), properties_.variable(field.name), {}, terms});
     }
     if (zone.properties.empty()) continue;
-    addLocalGain<1>(grid_, zone, properties_->variable(field.name), field.values, terms);
+    addLocalGain<1>(grid_, zone, properties_.variable(field.name), field.values, terms);
   }
 }
 
@@ -222,9 +215,9 @@ void Sources::addTo(const Field<3>& U, const fv::GainAndLoss<3>& terms, bool wit
       addInZone<3>(zone, U.values, terms, GivenSource<3>{zone.gain, source.implicitPart});
       if (!zone.properties.empty()) addLocalGain<3>(grid_, zone, local::Ux, U.values, terms);
       if (const auto& use = source.custom) {
-        const Vec3 solved = dragOf(grid_, zone, nu_).solved;
-        use->source.add(use->parameters,
-                        {zone.cells, properties_->fields(), local::Ux, solved, {}, terms});
+        use->source.add(
+            use->parameters,
+            {zone.cells, properties_.fields(), local::Ux, solvedShares(grid_), {}, terms});
       }
     }
   }

@@ -14,9 +14,9 @@ namespace spindrift {
 class Sources {
  public:
   /// `forcing` holds each mean_velocity's pressure gradient by its name. The references must
-  /// outlive this object. The `properties` are needed if a source has any.
+  /// outlive this object.
   Sources(const Grid& grid, const std::vector<SourceSettings>& settings, const Viscosity& nu,
-          std::map<std::string, double>& forcing, Properties* properties = nullptr);
+          std::map<std::string, double>& forcing, Properties& properties);
 
   bool actOnMomentum() const { return actOnMomentum_; }
 
@@ -55,15 +55,12 @@ class Sources {
  private:
   const Grid& grid_;
   Viscosity nu_;
-  const Properties* properties_;
+  const Properties& properties_;
   std::map<std::string, double>& forcing_;
   std::vector<Zone> zones_;
   Totals<3> totals_;
   bool actOnMomentum_ = false;
   bool suspended_ = false;
 };
-
-/// The grid's numbers of some of its share's cells, in rising order.
-std::vector<Index> gridCellsOf(const Grid& grid, const std::vector<Index>& inputCells);
 
 }  // namespace spindrift

@@ -56,13 +56,6 @@ void Production::compute(const ClosureContext& context, const Array<double>& gen
 Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
                        const std::vector<WallFunction>& walls, const TurbulentFields& fields,
                        const Block<1>& wallDistance, const Sources& sources,
-                       const fv::Equation<3>& momentum, ScratchPool& scratch)
-    : Turbulence(grid, settings, walls, fields, wallDistance, sources, momentum, scratch,
-                 settings.nu) {}
-
-Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
-                       const std::vector<WallFunction>& walls, const TurbulentFields& fields,
-                       const Block<1>& wallDistance, const Sources& sources,
                        const fv::Equation<3>& momentum, ScratchPool& scratch, const Viscosity& nu)
     : grid_(grid),
       scratch_(scratch),

@@ -26,10 +26,6 @@ class Turbulence {
   /// The references must outlive it. Its equations overwrite `momentum`.
   Turbulence(const Grid& grid, const FlowSettings& settings, const std::vector<WallFunction>& walls,
              const TurbulentFields& fields, const Block<1>& wallDistance, const Sources& sources,
-             const fv::Equation<3>& momentum, ScratchPool& scratch);
-  /// With a viscosity other than the settings' constant.
-  Turbulence(const Grid& grid, const FlowSettings& settings, const std::vector<WallFunction>& walls,
-             const TurbulentFields& fields, const Block<1>& wallDistance, const Sources& sources,
              const fv::Equation<3>& momentum, ScratchPool& scratch, const Viscosity& nu);
 
   /// Solves the model's equations once, and updates nut.

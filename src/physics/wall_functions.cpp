@@ -98,8 +98,7 @@ WallFunctions::WallFunctions(const Grid& grid, const std::vector<WallFunction>& 
   for (std::size_t b = 0; b < cellOfFace.size(); ++b) {
     if (!byPatch.at(patchOfFace[b]).setsDissipation) cellOfFace[b] = -1;
   }
-  HostGraph held = groupByKey(cellOfFace, grid.sizes.cells);
-  held.offsets.erase(std::unique(held.offsets.begin(), held.offsets.end()), held.offsets.end());
+  const HostGraph held = groupFacesByCell(cellOfFace, grid.sizes.cells);
   std::vector<Index> cells(held.rows());
   for (Index i = 0; i < held.rows(); ++i) cells[i] = cellOfFace[held.columns[held.offsets[i]]];
 

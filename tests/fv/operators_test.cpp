@@ -111,9 +111,12 @@ TEST_CASE("Fused assembly agrees with a plain loop over the faces of shuffled po
   fv::flux(grid, domain.field<3>({"y", "cos(7*x)", "x - z"}).values, phi);
 
   const fv::Equation<1> equation("test::equation", grid);
-  fv::assemble(grid, equation, x,
-               fv::ddt(grid, 2, 3, x.values) + fv::div(phi, grid.weight) -
-                   fv::laplacian(grid, {0.1}, Block<1>()));
+  ScratchPool scratch;
+  const fv::Transport<1> transport(
+      grid, {}, {x.values, {}, phi, {0.04}, {ConvectionScheme::Linear}}, scratch);
+  fv::assemble(
+      grid, equation, x,
+      fv::ddt(grid, 2, 3, x.values) + transport.terms() - fv::laplacian(grid, {0.06}, Block<1>()));
   const std::vector<double> expected = transportByFaces(domain, toInputOrder(grid, x.values).cells,
                                                         fluxToInputOrder(grid, phi), 0.1);
   CHECK(largestDifference(imbalanceOf(grid, equation, x.values), expected) < 1e-14);
