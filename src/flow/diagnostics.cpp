@@ -40,17 +40,10 @@ std::optional<std::string> describeBrokenCondition(const Grid& grid, const Field
   for (const Block<C>& given : formulas) {
     const Extreme extreme = findExtreme(given, grid.boundary.count);
     if (std::isfinite(extreme.size)) continue;
-    const std::vector<double> centres = toHost(grid.boundaryCentre);
-    const auto coordinate = [&](std::size_t c) {
-      return centres[c * grid.boundary.count + extreme.index];
-    };
-    const Index face = grid.origin.inputFace[grid.boundary.firstFace + extreme.index].face();
-    for (const Patch& patch : grid.origin.patches) {
-      if (face >= patch.start + patch.size) continue;
-      return fmt::format("{} is not finite on patch '{}' at {}\n  its formula has no value there",
-                         field.name, patch.name,
-                         describe(Vec3{coordinate(0), coordinate(1), coordinate(2)}));
-    }
+    const Patch& patch = grid.origin.patches[grid.origin.patchOfBoundaryFace()[extreme.index]];
+    return fmt::format("{} is not finite on patch '{}' at {}\n  its formula has no value there",
+                       field.name, patch.name,
+                       describe(vectorsToHost(grid.boundaryCentre)[extreme.index]));
   }
   return std::nullopt;
 }
@@ -94,7 +87,7 @@ FlowWatch::FlowWatch(const Grid& grid, const FlowState& state, const FlowSetting
   if (settings.buoyancy)
     drivingSpeedSquared_ = norm(settings.buoyancy->gravity) * std::cbrt(grid.totalVolume);
   for (const SourceSettings& source : settings.sources) {
-    if (source.field == "U" && !source.localGain.empty()) trustedChecks_ = -1;
+    if (source.field == "U" && (!source.localGain.empty() || source.custom)) trustedChecks_ = -1;
   }
 }
 

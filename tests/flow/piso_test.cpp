@@ -1,10 +1,19 @@
 #include "flow/simulation.hpp"
+#include "physics/custom_source.hpp"
 #include "support/catch.hpp"
 
 namespace spindrift::test {
 namespace {
 
 HostMesh plane(Index nx, Index ny) { return withEmpty(uniformBox({nx, ny, 1}), 2); }
+
+struct LateForce {
+  explicit LateForce(const SourceParameters& /*given*/) {}
+
+  SPINDRIFT_INLINE SourceTerm<3> operator()(const SourceCell<3>& cell) const {
+    return {{cell.time > 0.25 ? 1 : 1e-9, 0, 0}};
+  }
+};
 
 // Each cell's velocity, looked up by its centre in a larger or reordered mesh.
 std::vector<double> velocityAt(const Simulation& flow, const std::vector<Vec3>& points) {
@@ -162,6 +171,16 @@ TEST_CASE("Inflow that starts later, with no way out, is refused when it does") 
   const std::vector<double> before = flow.run(2, 0.1).velocity();
   CHECK_THROWS_AS(flow.run(1, 0.1), InputError);
   CHECK(flow.velocity() == before);
+}
+
+TEST_CASE("A custom force that sets in later is not taken for a blow-up") {
+  Setup setup(withPeriodic(withPeriodic(plane(4, 4), 0), 1));
+  SourceSettings& force = setup.settings.sources.emplace_back();
+  force.cells.resize(setup.mesh.cellCount());
+  std::iota(force.cells.begin(), force.cells.end(), 0);
+  force.custom = CustomSourceUse();
+  force.custom->source = customSource<3, LateForce>();
+  CHECK(Simulation(setup).run(4, 0.1).errorOfU("0.2") < 1e-8);
 }
 
 TEST_CASE("A thin layer of periodic cells gives the 2D flow, for the same work") {
