@@ -1,4 +1,4 @@
 spindrift_layer(dictionary
-  SOURCES arithmetic.cpp dictionary.cpp field_values.cpp includes.cpp reader.cpp scopes.cpp units.cpp
-          values.cpp
+  SOURCES arithmetic.cpp dictionary.cpp directives.cpp field_values.cpp file_parser.cpp includes.cpp
+          reader.cpp scopes.cpp units.cpp values.cpp
   PUBLIC spindrift::io)

@@ -110,6 +110,12 @@ const Entry* Dictionary::find(const std::string& key) const {
   askedFor_.insert(key);
   const Entry* entry = findSoFar(key, true);
   if (entry != nullptr) entry->wasRead = true;
+  if (const auto lost = swallowed_.find(key); entry == nullptr && lost != swallowed_.end()) {
+    throw InputError(
+        lost->second.place,
+        fmt::format("'{}' is no entry here, but part of the value of '{}'", key, lost->second.by),
+        {"a ';' may be missing before it, or the // of a comment"});
+  }
   return entry;
 }
 
@@ -159,7 +165,9 @@ double Dictionary::numberOr(const std::string& key, double otherwise,
 }
 
 void Dictionary::pass(const Names& keys) const {
-  for (const std::string& key : keys) find(key);
+  for (const std::string& key : keys) {
+    if (swallowed_.count(key) == 0 || findSoFar(key, true) != nullptr) find(key);
+  }
 }
 
 std::vector<Problem> Dictionary::unread() const {
@@ -177,7 +185,18 @@ void Dictionary::setFault(const Item& fault) {
   if (!fault_) fault_ = fault;
 }
 
+void Dictionary::noteSwallowedKeys(const Entry& entry) {
+  int line = entry.place.line;
+  for (const Item& item : entry.items) {
+    if (item.place.file != entry.place.file || item.place.line <= line) continue;
+    line = item.place.line;
+    if (item.is(Item::Kind::Word) && &item != &entry.items.back())
+      swallowed_.emplace(item.text, Swallowed{item.place, entry.key.text().substr(0, 40)});
+  }
+}
+
 void Dictionary::set(Entry entry) {
+  noteSwallowedKeys(entry);
   const auto [place, isNew] = index_.emplace(entry.key.text(), entries_.size());
   if (!isNew) {
     entries_[place->second] = std::move(entry);
@@ -190,6 +209,7 @@ void Dictionary::set(Entry entry) {
 void Dictionary::remove(const Key& key) {
   index_.clear();
   patterns_.clear();
+  swallowed_.clear();
   for (Entry& entry : std::exchange(entries_, {})) {
     if (!key.matches(entry.key.text())) set(std::move(entry));
   }

@@ -59,7 +59,7 @@ class Dictionary {
   const Place& place() const { return place_; }
 
   /// The entry of this name or else the last pattern that matches it, or null. These lookups throw
-  /// InputError if the dictionary has a fault, which might have hidden the entry.
+  /// InputError if a fault, or a missing semicolon, might have hidden the entry.
   const Entry* find(const std::string& key) const;
   const Entry* findFirstOf(const Names& keys) const;
   const Entry& at(const std::string& key) const;
@@ -90,11 +90,20 @@ class Dictionary {
   void remove(const Key& key);
 
  private:
+  /// A word that starts a line in the middle of a value, as a key does after a missing semicolon.
+  struct Swallowed {
+    Place place;
+    std::string by;
+  };
+
+  void noteSwallowedKeys(const Entry& entry);
+
   std::string name_;
   Place place_;
   std::vector<Entry> entries_;
   std::map<std::string, std::size_t> index_;
   std::vector<std::size_t> patterns_;
+  std::map<std::string, Swallowed> swallowed_;
   std::optional<Item> fault_;
   mutable std::set<std::string> askedFor_;
 };

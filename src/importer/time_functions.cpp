@@ -106,6 +106,7 @@ class TimeFunction {
       first = std::min(first, time);
       last = std::max(last, time);
       std::vector<double> row = pair.quantity(width_, dimensions_);
+      pair.finish();
       row.insert(row.begin(), time);
       rows.add(Yaml::list(row).at(pair.place()));
     }

@@ -106,6 +106,10 @@ Token FoamTokeniser::readWordOrNumber() {
       break;
     }
   }
+  if (std::string_view(first, cursor_ - first).find("\u00a0") != std::string_view::npos) {
+    fail("this line holds a no-break space, as text from a web page or a PDF may",
+         {"type plain spaces instead"});
+  }
   double value = 0;
   const auto [last, error] = std::from_chars(*first == '+' ? first + 1 : first, cursor_, value);
   const bool isNumber = numeric && error == std::errc() && last == cursor_;

@@ -203,6 +203,31 @@ TEST_CASE("Text past a limit, or cut short, is refused with its place") {
                  {"\"(a\" 1;", "no regular expression"}});
 }
 
+TEST_CASE("Includes are held to the limits of depth and size") {
+  const test::TemporaryFolder folder;
+  for (int i = 0; i < 100; ++i) {
+    std::ofstream(folder.path() / fmt::format("deep{}", i))
+        << fmt::format("#include \"deep{}\"", i + 1);
+    if (i >= 40) continue;
+    std::ofstream(folder.path() / fmt::format("wide{}", i))
+        << fmt::format("#sinclude \"wide{0}\" #sinclude \"wide{0}\"", i + 1);
+  }
+  checkMessages({{"#include \"deep0\"", "nested more than 64"},
+                 {"#include \"wide0\"", "more than 1000000 items"}},
+                folder.path());
+}
+
+TEST_CASE("An entry that a slip has hidden is not taken for absent") {
+  for (const char* text : {"format ascii\nscale 0.1;", "Units are dm\nscale 0.1;"}) {
+    CHECK_THROWS_WITH(parsed(text).numberOr("scale", 1),
+                      Catch::Contains("text:2: error: 'scale' is no entry here"));
+  }
+  CHECK_THROWS_WITH(parsed("a 1;\nscale\u00a00.1;"),
+                    Catch::Contains("text:2: error: this line holds a no-break space"));
+  for (const char* text : {"type\nscale;", "type scale 2;", "a 1;\nb $a scale 2; // \u00a0"})
+    CHECK(parsed(text).numberOr("scale", 1) == 1);
+}
+
 TEST_CASE("Spacing, comments and macros never change a value") {
   for (unsigned seed = 0; seed < 300; ++seed) {
     RandomText text{std::mt19937(seed)};
