@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "config/correctors.hpp"
 #include "config/solver_sections.hpp"
 
 namespace spindrift::config {
@@ -71,7 +70,7 @@ void readSteadyRelaxation(const Entry& solver, FlowSettings& flow) {
   flow.relaxationU.factor = flow.simplec ? 0.9 : 0.7;
   flow.relaxationP.factor = flow.simplec ? 1 : 0.3;
   const auto read = [&](const std::string& name, double& factor) {
-    if (section[name].is(Node::Kind::Scalar) && section[name].text() == "none") {
+    if (section[name].says("none")) {
       factor = 0;
     } else {
       section.read(name, factor, Range::Factor);
@@ -249,7 +248,7 @@ void readAlgorithm(const Entry& section, Case& loaded) {
   solver.refuse({"poisson"}, "applies only to dns", {"linear.p chooses the pressure's solver"});
   const bool isPotential = flow.algorithm == Algorithm::Potential;
   if (isPotential) flow.nonOrthogonalCorrectors = 10;
-  if (isPotential || !followsMesh(solver["non_orthogonal_correctors"]))
+  if (isPotential || !solver["non_orthogonal_correctors"].says("auto"))
     solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
   flow.frozen = solver["frozen_flow"].flag().value_or(false);
   if (flow.frozen && flow.scalars.empty() && !isPotential)

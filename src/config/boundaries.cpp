@@ -39,11 +39,11 @@ std::string polyMeshType(BoundaryKind kind, const Patch& patch) {
 
 // By spelling alone, the nearest kind to OpenFOAM's `type noSlip` would be its opposite.
 std::optional<BoundaryKind> readKind(const Entry& type) {
-  const std::string name = type.is(Node::Kind::Scalar) ? type.text().value_or("") : "";
-  if (name != "noSlip" && name != "fixedValue" && name != "zeroGradient") {
+  if (!type.says("noSlip") && !type.says("fixedValue") && !type.says("zeroGradient")) {
     return type.choice(boundaryKinds);
   }
-  type.error(quote(name) + " is one field's condition, but the type is the patch's physical kind",
+  type.error(quote(type.text().value_or("")) +
+                 " is one field's condition, but the type is the patch's physical kind",
              {"for example {type: wall}, {type: inlet, U: [1, 0, 0]} or {type: outlet}"});
   return std::nullopt;
 }

@@ -19,6 +19,7 @@
 #include "config/selections.hpp"
 #include "config/solver_sections.hpp"
 #include "config/tables_section.hpp"
+#include "config/value_checks.hpp"
 #include "importer/translate.hpp"
 #include "mesh/checks.hpp"
 #include "mesh/partition.hpp"
@@ -123,6 +124,7 @@ void readMeshAndBoundaries(const Entry& root, const Communicator& ranks, Case& l
   partitionMesh(root, loaded);
   if (!config::readListedValues(root["initial"], loaded)) return;
   config::placeInflows(loaded, root.report());
+  config::checkListedWalls(root, loaded);
   config::checkSolvable(root, loaded);
   config::readSources(root["sources"], loaded);
   config::completeFluid(root, loaded);

@@ -90,7 +90,7 @@ void rebasePaths(Node& document, const fs::path& from, const fs::path& to) {
   for (Node& child : document.children) {
     if (child.kind != Node::Kind::Scalar) {
       rebasePaths(child, from, to);
-    } else if (child.key == "file" || child.key == "from") {
+    } else if (child.key == "file" || (child.key == "from" && document.key == "initial")) {
       child.text = fs::proximate(fs::absolute(from / child.text), fs::absolute(to));
     }
   }

@@ -11,13 +11,9 @@ int advisedCorrectors(double angle, bool isSteady) {
   return (angle > 70 ? 1 : 0) + (angle > 35 && !isSteady ? 1 : 0);
 }
 
-bool followsMesh(const Entry& correctors) {
-  return correctors.is(Node::Kind::Scalar) && correctors.text() == "auto";
-}
-
 void settleCorrectors(const Entry& correctors, Case& loaded) {
   FlowSettings& flow = loaded.flow;
-  if (!followsMesh(correctors) || !isCorrected(flow.schemes.laplacian)) return;
+  if (!correctors.says("auto") || !isCorrected(flow.schemes.laplacian)) return;
   const double angle = measureQuality(loaded.mesh, loaded.geometry).maxNonOrthogonality;
   flow.nonOrthogonalCorrectors = advisedCorrectors(angle, flow.isSteady());
   if (flow.nonOrthogonalCorrectors == 0) return;

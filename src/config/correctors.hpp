@@ -8,10 +8,7 @@ namespace spindrift::config {
 /// The non-orthogonal correctors that suit a mesh whose worst face has this angle, in degrees.
 int advisedCorrectors(double angle, bool isSteady);
 
-/// Whether the entry leaves their number to the mesh.
-bool followsMesh(const Entry& correctors);
-
-/// Sets it, if so.
+/// Sets their number, if the entry says auto.
 void settleCorrectors(const Entry& correctors, Case& loaded);
 
 }  // namespace spindrift::config

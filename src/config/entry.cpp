@@ -13,11 +13,10 @@ namespace {
 
 // What OpenFOAM calls the same thing.
 constexpr std::pair<std::string_view, const char*> openFoamNames[] = {
-    {"PISO", "piso"},          {"SIMPLE", "simple"},          {"PIMPLE", "pimple"},
-    {"Euler", "euler"},
-
-    {"cyclic", "periodic"},    {"symmetryPlane", "symmetry"}, {"PCG", "cg"},
-    {"PBiCGStab", "bicgstab"}, {"smoothSolver", "smoother"},  {"GAMG", "amg"}};
+    {"PISO", "piso"},   {"SIMPLE", "simple"},      {"PIMPLE", "pimple"},
+    {"Euler", "euler"}, {"cyclic", "periodic"},    {"symmetryPlane", "symmetry"},
+    {"PCG", "cg"},      {"PBiCGStab", "bicgstab"}, {"smoothSolver", "smoother"},
+    {"GAMG", "amg"}};
 
 using Kind = Node::Kind;
 
@@ -31,13 +30,8 @@ std::string describeValue(const Node& node) {
   return node.kind == Kind::Map ? "a map" : fmt::format("a list of {}", node.children.size());
 }
 
-// Says that a name is not among the known ones, or that its time has not come.
 Problem unknownName(const Entry& entry, std::string_view noun, const std::string& name,
-                    const Names& known, const Names& later) {
-  if (contains(later, name)) {
-    return entry.problem(fmt::format("{} is not in this release", quote(name)),
-                         {fmt::format("supported: {}", fmt::join(known, ", "))});
-  }
+                    const Names& known) {
   Problem problem = entry.problem(fmt::format("unknown {} {}", noun, quote(name)));
   return problem.choices(name, fmt::format("{}s", noun), known);
 }
@@ -92,14 +86,14 @@ std::vector<Entry> Entry::members() const {
   return members;
 }
 
-Entry Entry::withKeys(const Names& known, const Names& later) const {
+Entry Entry::withKeys(const Names& known) const {
   if (!expect(Kind::Map, fmt::format("a map like {{{}: ...}} (keys: {})", known.front(),
                                      fmt::join(known, ", ")))) {
     return {nullptr, path_, *report_, tables_};
   }
   for (const Entry& member : members()) {
     if (contains(known, member.key())) continue;
-    Problem unknown = unknownName(*this, "key", member.key(), known, later);
+    Problem unknown = unknownName(*this, "key", member.key(), known);
     unknown.where = member.keyWhere();
     if (member.is(Kind::Null)) {
       unknown.hints.emplace_back(
@@ -166,6 +160,8 @@ std::vector<Entry> Entry::items(std::size_t count) const {
   }
   return items;
 }
+
+bool Entry::says(std::string_view word) const { return is(Kind::Scalar) && node_->text == word; }
 
 std::optional<std::string> Entry::text() const {
   if (!expect(Kind::Scalar, "a name")) return std::nullopt;
@@ -301,14 +297,14 @@ void Entry::refuse(const Names& keys, const std::string& reason, const Names& hi
   }
 }
 
-std::optional<std::size_t> Entry::oneOf(const Names& names, const Names& later) const {
+std::optional<std::size_t> Entry::oneOf(const Names& names) const {
   if (!expect(Kind::Scalar, fmt::format("one of {}", fmt::join(names, ", ")))) return std::nullopt;
   for (const auto& [theirs, ours] : openFoamNames) {
     if (node_->text == theirs && contains(names, ours)) rewrite(ours);
   }
   const auto found = std::find(names.begin(), names.end(), node_->text);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  report_->error(unknownName(*this, "choice", node_->text, names, later));
+  report_->error(unknownName(*this, "choice", node_->text, names));
   return std::nullopt;
 }
 

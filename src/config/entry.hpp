@@ -55,9 +55,8 @@ class Entry {
   Problem problem(const std::string& message, Names hints = {}) const;
   void error(const std::string& message, Names hints = {}) const;
 
-  /// This entry if it is a map, with its unknown and repeated keys reported. Keys in `later` are
-  /// refused as not yet available.
-  Entry withKeys(const Names& known, const Names& later = {}) const;
+  /// This entry if it is a map, with its unknown and repeated keys reported.
+  Entry withKeys(const Names& known) const;
   /// The members of a map whose keys the user chooses.
   std::vector<Entry> members() const;
   Entry operator[](std::string_view key) const;
@@ -73,6 +72,8 @@ class Entry {
   /// The items of a list: `count` of them or none, or any number if `count` is 0.
   std::vector<Entry> items(std::size_t count = 0) const;
 
+  /// Whether it is this word. It reports nothing.
+  bool says(std::string_view word) const;
   std::optional<std::string> text() const;
   /// An existing file or folder, named relative to `folder`. The recorded case gets its full path.
   std::optional<std::filesystem::path> path(const std::filesystem::path& folder,
@@ -88,11 +89,11 @@ class Entry {
   /// A point other than the origin, scaled to length 1.
   std::optional<Vec3> direction() const;
   /// The place of the text in `names`.
-  std::optional<std::size_t> oneOf(const Names& names, const Names& later = {}) const;
+  std::optional<std::size_t> oneOf(const Names& names) const;
 
   template <class Value, std::size_t N>
-  std::optional<Value> choice(const Choice<Value> (&table)[N], const Names& later = {}) const {
-    const std::optional<std::size_t> found = oneOf(namesIn(table), later);
+  std::optional<Value> choice(const Choice<Value> (&table)[N]) const {
+    const std::optional<std::size_t> found = oneOf(namesIn(table));
     return found ? std::optional(table[*found].value) : std::nullopt;
   }
 

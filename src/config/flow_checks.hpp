@@ -5,10 +5,6 @@
 
 namespace spindrift::config {
 
-/// Initial and boundary values on the mesh: finite, within the solved directions, along walls,
-/// and for turbulence positive.
-void checkValues(const Entry& root, const Case& loaded);
-
 /// That the pressure equation has a solution: inflow has a way out, and each region a pressure
 /// level. Needs every patch's conditions.
 void checkSolvable(const Entry& root, const Case& loaded);

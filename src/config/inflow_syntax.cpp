@@ -26,12 +26,7 @@ SyntheticEddies readEddies(const Entry& entry) {
     section.error("give one of intensity and stresses",
                   {"for example {intensity: 0.05, length_scale: 0.01}"});
   }
-  eddies.intensity = section["intensity"].number(Range::Positive).value_or(0);
-  if (eddies.intensity > 1) {
-    section["intensity"].error(
-        fmt::format("is a fraction of the speed, so {} is too much", eddies.intensity),
-        {"5% is 0.05"});
-  }
+  eddies.intensity = readIntensity(section["intensity"]).value_or(0);
   for (const Entry& item : section["stresses"].items(6)) {
     eddies.stresses.push_back(item.expression().value_or(Expression()));
     if (eddies.stresses.back().dependsOnTime()) item.error("a stress cannot depend on t");
@@ -40,6 +35,14 @@ SyntheticEddies readEddies(const Entry& entry) {
 }
 
 }  // namespace
+
+std::optional<double> readIntensity(const Entry& entry) {
+  const std::optional<double> intensity = entry.number(Range::Positive);
+  if (intensity && *intensity > 1)
+    entry.error(fmt::format("is a fraction of the speed, so {} is too much", *intensity),
+                {"5% is 0.05"});
+  return intensity;
+}
 
 std::optional<Condition> readNoisyInlet(const Entry& entry) {
   const Entry section = entry.withKeys({"type", "value", "scale", "alpha", "seed"});

@@ -10,6 +10,7 @@ namespace spindrift::config {
 inline constexpr const char* noisyInlet = "turbulentInlet";
 inline constexpr const char* recyclingInlet = "mapped";
 
+std::optional<double> readIntensity(const Entry& entry);
 std::optional<Condition> readNoisyInlet(const Entry& entry);
 std::optional<Condition> readRecyclingInlet(const Entry& entry, bool vector);
 

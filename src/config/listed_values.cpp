@@ -34,9 +34,9 @@ class FieldFiles {
   std::vector<double> ofColumn(const fs::path& file) {
     const auto cells = static_cast<std::size_t>(mesh_.wholeSizes().cells);
     return deal(mesh_.globalCellIds, 1, [&] {
-      std::vector<Problem> units;
-      NumberRows rows = readTableFile(file, cells, units);
-      if (!units.empty()) throw InputError(units);
+      std::vector<Problem> doubts;
+      NumberRows rows = readTableFile(file, cells, doubts);
+      if (!doubts.empty()) throw InputError(doubts);
       if (rows.size() == cells && rows.names.size() == 1) return std::move(rows.values);
       throw InputError(
           rows.where,
@@ -196,7 +196,7 @@ bool readListedValues(const Entry& initial, Case& loaded) {
 
 std::vector<double> readCellValues(const fs::path& file, const HostMesh& mesh) {
   FieldFiles files(mesh);
-  return file.extension() == ".csv" ? files.ofColumn(file) : files.ofCells(file, 1);
+  return formatExtension(file) == ".csv" ? files.ofColumn(file) : files.ofCells(file, 1);
 }
 
 std::vector<Index> readCellSet(const fs::path& file, const HostMesh& mesh) {

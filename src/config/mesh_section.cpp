@@ -81,8 +81,7 @@ MeshMaker fromFile(const Entry& entry, const Communicator& ranks, Case& loaded) 
   if (fs::is_directory(path)) {
     return onFirstRank(ranks, {path.string()}, [path] { return readPolyMesh(path); });
   }
-  const std::string kind = (path.extension() == ".gz" ? path.stem() : path).extension();
-  if (kind.rfind(".msh", 0) == 0) {
+  if (formatExtension(path).rfind(".msh", 0) == 0) {
     return onFirstRank(ranks, {path.string()}, [path, &report = entry.report()] {
       std::vector<Problem> warnings;
       HostMesh mesh = readGmsh(InputFile(path), warnings);
@@ -95,6 +94,10 @@ MeshMaker fromFile(const Entry& entry, const Communicator& ranks, Case& loaded) 
   return {};
 }
 
+void refuseBlockKeys(const Entry& section) {
+  section.refuse({"vertices", "edges", "default_patch"}, "applies only to a mesh of blocks");
+}
+
 MeshMaker readSource(const Entry& section, const Communicator& ranks, Case& loaded) {
   if (section.countOf({"box", "blocks", "file"}) != 1) {
     section.error("give exactly one of box, blocks and file",
@@ -103,13 +106,9 @@ MeshMaker readSource(const Entry& section, const Communicator& ranks, Case& load
     return {};
   }
   if (section["blocks"]) return fromBlocks(section, ranks);
-  for (const char* key : {"vertices", "edges", "default_patch"}) {
-    if (section[key]) section[key].error("applies only to a mesh of blocks", {"remove it"});
-  }
+  refuseBlockKeys(section);
   if (section["box"]) return fromBox(section, ranks);
-  if (section["patches"]) {
-    section["patches"].error("a mesh from a file brings its own patches", {"remove it"});
-  }
+  section.refuse({"patches"}, "a mesh from a file brings its own patches");
   section.refuse({"refine"}, "applies only to a box or to blocks");
   return fromFile(section["file"], ranks, loaded);
 }
@@ -178,7 +177,7 @@ std::optional<BoxMesh> readBoxMesh(const Entry& entry, const Communicator& ranks
                   {std::string("for example ") + exampleMesh});
     return std::nullopt;
   }
-  section.refuse({"vertices", "edges", "default_patch"}, "applies only to a mesh of blocks");
+  refuseBlockKeys(section);
   const BoxSpec spec = readBoxSpec(section);
   constexpr double fieldBytes = 72;  // The nine arrays of the leanest direct simulation.
   checkMemory(section["box"]["cells"], product(spec.cells) / countNodes(ranks), ranks, fieldBytes,

@@ -129,12 +129,13 @@ CurvedEdge readEdge(const Entry& item, Index lastVertex) {
   } else if (entry["arc"]) {
     edge.through = {entry["arc"].point().value_or(Vec3{})};
   } else {
-    edge.shape = entry["spline"]    ? EdgeShape::Spline
-                 : entry["bspline"] ? EdgeShape::BSpline
-                                    : EdgeShape::PolyLine;
-    edge.through = readPoints(entry[entry["spline"]    ? "spline"
-                                    : entry["bspline"] ? "bspline"
-                                                       : "polyline"]);
+    for (const auto& [key, shape] :
+         {std::pair("polyline", EdgeShape::PolyLine), std::pair("spline", EdgeShape::Spline),
+          std::pair("bspline", EdgeShape::BSpline)}) {
+      if (!entry[key]) continue;
+      edge.shape = shape;
+      edge.through = readPoints(entry[key]);
+    }
   }
   return edge;
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "config/listed_values.hpp"
+#include "config/selections.hpp"
 #include "config/tables_section.hpp"
 
 namespace spindrift::config {
@@ -91,9 +92,16 @@ Names readTableInputs(const Entry& entry, const PropertyRules& rules, TableSourc
     return inputs;
   }
   if (source.arguments.empty()) {
-    source.arguments = {0};
-    if (columns.size() > 2 && isVariable(columns[1]) && columns[1] != "nu")
-      source.arguments.push_back(1);
+    // Beside another variable, a column named nu holds the values.
+    const auto isArgument = [&](const std::string& name) {
+      return isVariable(name) && name != "nu";
+    };
+    const auto named = std::find_if(columns.begin(), columns.end(), isArgument);
+    const std::size_t first =
+        isVariable(columns[0]) || named == columns.end() ? 0 : named - columns.begin();
+    source.arguments = {first};
+    if (columns.size() > 2 && first + 1 < columns.size() && isArgument(columns[first + 1]))
+      source.arguments.push_back(first + 1);
   }
   for (const std::size_t column : source.arguments) inputs.push_back(columns[column]);
   if (!std::all_of(inputs.begin(), inputs.end(), isVariable)) {
@@ -230,22 +238,10 @@ PropertySettings readProperty(const Entry& entry, const PropertyRules& rules, Ca
 }
 
 void placeProperty(PropertySettings& property, const Case& loaded, Report& report) {
-  const std::vector<Zone>& zones = loaded.mesh.cellZones;
   for (Material& material : property.materials) {
-    const bool isFirst = &material == property.materials.data();
-    const auto zone = std::find_if(zones.begin(), zones.end(),
-                                   [&](const Zone& each) { return each.name == material.zone; });
-    if (!isFirst && zone == zones.end()) {
-      Names names;
-      for (const Zone& each : zones) names.push_back(each.name);
-      Problem problem{
-          material.where,
-          fmt::format("{}: the mesh has no cell zone {}", property.name, quote(material.zone)),
-          {"mesh.zones can make one from a box, a sphere or a cylinder"}};
-      report.error(names.empty() ? problem : problem.choices(material.zone, "zones", names));
-    } else if (!isFirst) {
-      material.cells = zone->members;
-    }
+    if (&material != property.materials.data())
+      material.cells =
+          cellsOfZone(material.zone, loaded.mesh, material.where, property.name, report);
     if (material.listing.empty()) continue;
     report.attempt([&] {
       const std::vector<double> values = readCellValues(material.listing, loaded.mesh);

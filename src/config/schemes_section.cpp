@@ -251,8 +251,7 @@ void readSchemes(const Entry& root, FlowSettings& flow) {
   schemes.transposedStress =
       flow.algorithm != Algorithm::Piso || !flow.turbulence.isLaminar() || flow.viscosity;
   const Entry stress = section["transposed_stress"];
-  schemes.viscosityGradient =
-      stress.is(Node::Kind::Scalar) && stress.text() == "viscosity_gradient";
+  schemes.viscosityGradient = stress.says("viscosity_gradient");
   if (!schemes.viscosityGradient)
     return section.read("transposed_stress", schemes.transposedStress);
   schemes.transposedStress = false;

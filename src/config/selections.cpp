@@ -40,21 +40,6 @@ Shape readShape(const Entry& entry) {
   return [](const Vec3& /*at*/) { return true; };
 }
 
-std::vector<Index> cellsOfZone(const Entry& entry, const HostMesh& mesh) {
-  const std::optional<std::string> name = entry.text();
-  Names names;
-  for (const Zone& zone : mesh.cellZones) {
-    if (zone.name == name) return zone.members;
-    names.push_back(zone.name);
-  }
-  if (name) {
-    Problem problem = entry.problem("the mesh has no cell zone " + quote(*name),
-                                    {"a box, a sphere or a cylinder can select cells instead"});
-    entry.report().error(names.empty() ? problem : problem.choices(*name, "zones", names));
-  }
-  return {};
-}
-
 // By cell.
 std::vector<bool> markCells(const Entry& entry, const Case& loaded) {
   const HostMesh& mesh = loaded.mesh;
@@ -75,7 +60,11 @@ std::vector<bool> markCells(const Entry& entry, const Case& loaded) {
         marks[cell] = more[cell] == inAll ? bool(marks[cell]) : !inAll;
     }
   } else if (entry["zone"]) {
-    for (const Index cell : cellsOfZone(entry["zone"], mesh)) marks[cell] = true;
+    const Entry zone = entry["zone"];
+    if (const std::optional<std::string> name = zone.text()) {
+      for (const Index cell : cellsOfZone(*name, mesh, zone.where(), zone.name(), zone.report()))
+        marks[cell] = true;
+    }
   } else if (entry["file"]) {
     const std::optional<std::filesystem::path> file = entry["file"].path(loaded.folder);
     entry.report().attempt([&] {
@@ -100,6 +89,20 @@ std::vector<Index> markedCells(const Entry& entry, const Case& loaded) {
 }
 
 }  // namespace
+
+std::vector<Index> cellsOfZone(const std::string& name, const HostMesh& mesh, const Location& where,
+                               const std::string& user, Report& report) {
+  Names names;
+  for (const Zone& zone : mesh.cellZones) {
+    if (zone.name == name) return zone.members;
+    names.push_back(zone.name);
+  }
+  Problem problem{where,
+                  fmt::format("{}: the mesh has no cell zone {}", user, quote(name)),
+                  {"mesh.zones can make one from a box, a sphere or a cylinder"}};
+  report.error(names.empty() ? problem : problem.choices(name, "zones", names));
+  return {};
+}
 
 void addZones(const Entry& section, Case& loaded) {
   std::vector<Zone>& zones = loaded.mesh.cellZones;

@@ -15,6 +15,10 @@ inline const Names cellSelectionKeys = {"zone", "box", "sphere", "cylinder",
 /// This rank's cells in the entry's zone or shape, by their centres, or all if it names none.
 std::vector<Index> selectCells(const Entry& entry, const Case& loaded);
 
+/// This rank's cells of a zone. If the mesh has none of that name, the key `user` is blamed.
+std::vector<Index> cellsOfZone(const std::string& name, const HostMesh& mesh, const Location& where,
+                               const std::string& user, Report& report);
+
 /// Gives the mesh the zones that a case defines. Each may use the earlier ones, or replace one.
 void addZones(const Entry& section, Case& loaded);
 

@@ -39,8 +39,7 @@ Names withScalars(Names names, const FlowSettings& flow) {
 void readSolverSections(const Entry& root, Case& loaded) {
   FlowSettings& flow = loaded.flow;
   readTurbulence(root, flow.turbulence);
-  const Entry algorithm = root["solver"]["algorithm"];
-  if (!algorithm.is(Node::Kind::Scalar) || algorithm.text() != "dns") readScalarNames(root, flow);
+  if (!root["solver"]["algorithm"].says("dns")) readScalarNames(root, flow);
   readAlgorithm(
       root.required("solver",
                     "{algorithm: piso, time: {end: 10, step: 0.01}} or {algorithm: simple}"),

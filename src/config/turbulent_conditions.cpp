@@ -95,10 +95,7 @@ void readOpenViscosity(Boundary& boundary, bool subgrid) {
 // k = 3/2 (I |U|)^2
 Condition fromIntensity(const Entry& entry) {
   const Entry given = entry.orDefault("intensity", "0.05");
-  const double intensity = given.number(Range::Positive).value_or(1);
-  if (intensity > 1)
-    given.error(fmt::format("is a fraction of the speed, so {} is too much", intensity),
-                {"5% is 0.05"});
+  const double intensity = readIntensity(given).value_or(1);
   return {ConditionType::SpeedScaled, {Expression(1.5 * intensity * intensity)}, given.where(), 2};
 }
 

@@ -28,16 +28,28 @@ std::string showLine(const std::string& yaml, int index) {
   std::string line;
   for (int i = 0; i <= index && stream.good(); ++i) std::getline(stream, line);
   if (line.empty()) return "the text ends too early";
-  if (line.back() == '\r') line.pop_back();
   std::string shown = "the line reads: ";
   for (const unsigned char c : line.substr(0, 100)) {
-    if (c == '\t' || c == '\r') {
-      shown += c == '\t' ? "<tab>" : "<carriage return>";
+    if (c == '\t') {
+      shown += "<tab>";
     } else {
       shown += std::isprint(c) != 0 ? std::string(1, c) : fmt::format("<byte {:02X}>", c);
     }
   }
   return shown;
+}
+
+// yaml-cpp takes a lone CR, and the no-break space of pasted text, for letters. UTF-16 is left for
+// it to decode.
+std::string withPlainSpacing(const std::string& yaml) {
+  if (yaml.find('\0') != std::string::npos) return yaml;
+  std::string plain;
+  for (std::size_t at = 0; at < yaml.size(); ++at) {
+    const bool noBreak = yaml.compare(at, 2, "\u00a0") == 0;
+    plain += noBreak ? ' ' : yaml[at] == '\r' ? '\n' : yaml[at];
+    if (noBreak || yaml.compare(at, 2, "\r\n") == 0) ++at;
+  }
+  return plain;
 }
 
 // Builds the tree from the parser's events, so that a limit stops it before memory is spent.
@@ -233,11 +245,11 @@ Node readDocument(const std::filesystem::path& file) {
     throw InputError(where, fmt::format("a case file may have at most {} bytes", maxFileBytes),
                      {"a large mesh belongs in a file of its own: mesh: {file: PATH}"});
   }
-  return TreeBuilder(where, true).build(text);
+  return TreeBuilder(where, true).build(withPlainSpacing(text));
 }
 
 Node parseValue(const std::string& yaml, const Location& where) {
-  return TreeBuilder(where, false).build(yaml);
+  return TreeBuilder(where, false).build(withPlainSpacing(yaml));
 }
 
 std::string writeDocument(const Node& root) {

@@ -7,11 +7,13 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
+#include <tuple>
 
 namespace spindrift::csv {
 namespace {
 
 constexpr std::size_t largestFile = std::size_t{1} << 28;
+constexpr std::size_t longestLine = std::size_t{1} << 20;
 
 std::vector<std::string> splitAt(std::string_view line, char separator) {
   std::vector<std::string> cells(1);
@@ -29,17 +31,7 @@ std::vector<std::string> splitAt(std::string_view line, char separator) {
   return cells;
 }
 
-std::optional<double> toNumber(std::string text) {
-  std::replace(text.begin(), text.end(), ',', '.');
-  const char* end = text.data() + text.size();
-  const bool plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (plus ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return value;
-}
-
-std::ptrdiff_t countNumbers(const Row& row) {
+std::size_t countNumbers(const Row& row) {
   return std::count_if(row.cells.begin(), row.cells.end(),
                        [](const std::string& cell) { return toNumber(cell).has_value(); });
 }
@@ -70,7 +62,50 @@ std::string readText(const std::filesystem::path& file, std::string_view content
   return text;
 }
 
+/// A file whose only marks stand as in 1,500 does not tell whether they separate thousands. Only
+/// between semicolons is that a doubt about points, since a comma is then the usual decimal mark.
+class ThousandsCheck {
+ public:
+  void see(const Row& row, const Location& where) {
+    for (std::size_t i = 0; i < row.cells.size() && !settled_; ++i) {
+      const std::string& cell = row.cells[i];
+      const std::size_t mark = cell.find_first_of(".,");
+      if (mark == std::string::npos || !toNumber(cell)) continue;
+      const std::size_t first = cell.find_first_of("0123456789");
+      const bool grouped = first < mark && mark - first <= 3 && cell[first] != '0' &&
+                           cell.size() == mark + 4 && cell.find_first_of("eE") == std::string::npos;
+      settled_ = !grouped || (cell[mark] == ',') == (row.separator == ';');
+      if (doubtful_.empty()) std::tie(doubtful_, where_) = std::tie(cell, where);
+    }
+  }
+
+  void finish() const {
+    if (settled_ || doubtful_.empty()) return;
+    throw InputError(
+        where_,
+        fmt::format("'{}' is ambiguous: its mark may be decimal, or separate thousands", doubtful_),
+        {"save without thousands separators, or give one number more or fewer than 3 decimals"});
+  }
+
+ private:
+  bool settled_ = false;
+  std::string doubtful_;
+  Location where_;
+};
+
 }  // namespace
+
+std::optional<double> toNumber(std::string text) {
+  constexpr std::string_view minusSign = "\u2212";
+  if (text.rfind(minusSign, 0) == 0) text.replace(0, minusSign.size(), "-");
+  std::replace(text.begin(), text.end(), ',', '.');
+  const char* end = text.data() + text.size();
+  const bool plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data() + (plus ? 1 : 0), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
+}
 
 std::string_view trim(std::string_view text, std::string_view blanks) {
   const std::size_t first = text.find_first_not_of(blanks);
@@ -101,20 +136,25 @@ void forEachRow(const std::filesystem::path& file, std::string_view contents,
   const std::string text = readText(file, contents);
   constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
   Location where = {file.string()};
+  ThousandsCheck thousands;
   std::size_t start = text.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0;
   while (start < text.size()) {
     const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     const std::string_view line = std::string_view(text).substr(start, end - start);
+    ++where.line;
+    if (line.size() > longestLine) throw InputError(where, "a line holds at most 1 MiB");
     const bool failed = startsWithFailedFormula(line);
     const bool comment = !failed && trim(line).substr(0, 1) == "#";
     Row row = splitRow(comment ? trim(line, " \t#") : line);
     row.isComment = comment;
-    row.isText = !failed && countNumbers(row) == 0;
-    row.isNumbers = countNumbers(row) == static_cast<std::ptrdiff_t>(row.cells.size());
-    ++where.line;
+    row.numbers = countNumbers(row);
+    row.isText = !failed && row.numbers == 0;
+    row.isNumbers = row.numbers == row.cells.size();
+    if (!comment) thousands.see(row, where);
     if (!row.cells.empty()) visit(row, where);
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
+  thousands.finish();
 }
 
 double NumberReader::operator()(const std::string& cell, std::string_view name,

@@ -19,7 +19,11 @@ struct Row {
   bool isComment = false;
   bool isText = false;     ///< It holds no number, so it may be a title or a header.
   bool isNumbers = false;  ///< It holds nothing else.
+  std::size_t numbers = 0;
 };
+
+/// With either decimal mark.
+std::optional<double> toNumber(std::string text);
 
 std::string_view trim(std::string_view text, std::string_view blanks = " \t");
 

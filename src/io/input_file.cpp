@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <cctype>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -40,6 +41,12 @@ std::optional<std::filesystem::path> findPlainOrGzipped(const std::filesystem::p
     if (std::filesystem::exists(path.string() + suffix, ignored)) return path.string() + suffix;
   }
   return std::nullopt;
+}
+
+std::string formatExtension(const std::filesystem::path& path) {
+  std::string extension = (path.extension() == ".gz" ? path.stem() : path).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 std::size_t InputFile::read(char* into, std::size_t size) {

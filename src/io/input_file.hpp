@@ -38,4 +38,7 @@ class InputFile {
 /// The file of this name or, as in OpenFOAM, else the one with .gz after it.
 std::optional<std::filesystem::path> findPlainOrGzipped(const std::filesystem::path& path);
 
+/// Such as ".msh", in lower case, and passing over a last ".gz".
+std::string formatExtension(const std::filesystem::path& path);
+
 }  // namespace spindrift

@@ -56,7 +56,7 @@ class Words {
     T value{};
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     if (error != std::errc() || end != word.data() + word.size())
-      fail(fmt::format("expected {}", what));
+      fail(fmt::format("expected {}, but found '{}'", what, word.substr(0, 40)));
     if (!(value >= least && value <= most))
       fail(fmt::format("{} must lie between {} and {}", what, least, most));
     return value;
@@ -94,12 +94,17 @@ MarketMatrix readMatrixMarket(const std::filesystem::path& file) {
   const GlobalIndex count =
       dense ? matrix.rows * matrix.columns
             : words.number<GlobalIndex>("the number of entries", 0, words.bytes());
+  bool hasLower = false, hasUpper = false;
   for (GlobalIndex i = 0; i < count; ++i) {
     const GlobalIndex row =
         dense ? i % matrix.rows : words.number<GlobalIndex>("a row", 1, matrix.rows) - 1;
     const GlobalIndex column =
         dense ? i / matrix.rows : words.number<GlobalIndex>("a column", 1, matrix.columns) - 1;
     const double value = words.number("a value", -largest, largest);
+    hasLower = hasLower || row > column;
+    hasUpper = hasUpper || row < column;
+    if (symmetric && hasLower && hasUpper)
+      words.fail("a symmetric file holds one triangle: with both, its first line must say general");
     matrix.entries.push_back({row, column, value});
     if (symmetric && row != column) matrix.entries.push_back({column, row, value});
   }

@@ -27,105 +27,183 @@ bool isSiUnit(std::string unit) {
   return units.count(unit) > 0;
 }
 
-std::vector<std::string> namesIn(const TextLine& header, std::vector<Problem>& warnings) {
-  std::vector<std::string> names;
-  for (const std::string_view cell : header.row.cells) {
-    const std::size_t end = std::min(cell.find_first_of("[("), cell.size());
-    std::string name(csv::trim(cell.substr(0, end)));
-    std::replace_if(
-        name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-    names.push_back(name);
-    if (isSiUnit(std::string(csv::trim(cell.substr(end), " []()")))) continue;
-    warnings.push_back({header.where,
-                        fmt::format("the column '{:.40}' is read without its unit", cell),
-                        {"the case is in SI units, so convert in the formulas that use it"}});
-  }
-  return names;
+std::string nameIn(std::string_view heading) {
+  std::string name(csv::trim(heading.substr(0, heading.find_first_of("[("))));
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return name;
 }
 
-// The first line of text as wide as the numbers. A comment will do, as numpy writes its header so.
-std::vector<std::string> findNames(const std::vector<TextLine>& lines, const csv::Row& first,
-                                   std::vector<Problem>& warnings) {
-  const std::size_t width = first.cells.size();
-  const auto isHeader = [&](const TextLine& line) {
-    return !line.row.isComment && line.row.cells.size() == width &&
-           line.row.separator == first.separator;
-  };
-  if (const auto header = std::find_if(lines.begin(), lines.end(), isHeader);
-      header != lines.end()) {
-    return namesIn(*header, warnings);
-  }
-  if (lines.empty()) return std::vector<std::string>(width);
-  const TextLine& last = lines.back();
-  if (last.row.cells.size() == width) return namesIn(last, warnings);
-  if (last.row.isComment || last.row.cells.size() == 1 || last.row.separator != first.separator) {
-    return std::vector<std::string>(width);
-  }
-  throw InputError(last.where,
-                   fmt::format("this header has {} names, and the first row {} values",
-                               last.row.cells.size(), width),
-                   {"with decimal commas, separate by semicolons; start a title with #"});
+std::string_view cellAt(const csv::Row& row, std::size_t column) {
+  return column < row.cells.size() ? row.cells[column] : std::string_view();
 }
+
+std::string columnName(std::size_t column) { return fmt::format("column {}", column + 1); }
 
 // A title may hold a number. So may a first row with a mistake in it, which has the others' shape.
 void requireNoSpoiltRow(const std::vector<TextLine>& titles, const csv::Row& first) {
   for (const auto& [row, where] : titles) {
     if (row.separator != first.separator || row.cells.size() != first.cells.size()) continue;
     for (std::size_t column = 0; column < row.cells.size(); ++column)
-      csv::NumberReader()(row.cells[column], fmt::format("column {}", column + 1), where);
+      csv::NumberReader()(row.cells[column], columnName(column), where);
   }
 }
 
-void requireShapeOfFirst(const csv::Row& row, const Location& where, std::size_t width,
-                         char separator) {
-  if (row.cells.size() != width) {
-    throw InputError(
-        where,
-        fmt::format("this line has {} values, and the first row has {}", row.cells.size(), width),
-        {"fill every cell; with decimal commas, separate by semicolons"});
+void requireShapeOfFirst(const csv::Row& row, const Location& where, std::size_t least,
+                         std::size_t width, char separator) {
+  if (row.cells.size() < least || row.cells.size() > width) {
+    throw InputError(where,
+                     fmt::format("this line has {} values, and the first row has {}",
+                                 row.cells.size(), row.cells.size() < least ? least : width),
+                     {"fill every cell; with decimal commas, separate by semicolons"});
   }
   if (row.separator != separator) {
     throw InputError(where, "this line separates its values otherwise than the first row does");
   }
 }
 
+/// Takes a file's lines one by one.
+class TableReader {
+ public:
+  TableReader(const std::filesystem::path& file, std::size_t mostRows,
+              std::vector<Problem>& warnings)
+      : rows_{{file.string()}}, mostRows_(mostRows), warnings_(warnings) {}
+
+  void read(const csv::Row& row, const Location& where) {
+    if (rows_.size() == 0 && row.isText) {
+      if (preamble_.size() == mostRows_) throw InputError(where, "no numbers have come so far");
+      if (row.cells.size() <= mostColumns) preamble_.push_back({row, where});
+      return;
+    }
+    if (row.isComment) return;
+    if (rows_.size() == 0) {
+      if (!startsData(row) && titles_.size() < mostTitles) return titles_.push_back({row, where});
+      start({row, where});
+    }
+    append(row, where);
+  }
+
+  NumberRows finish() {
+    if (rows_.size() == 0 && !titles_.empty()) requireNoSpoiltRow(titles_, titles_.back().row);
+    return std::move(rows_);
+  }
+
+ private:
+  // The first line of text that is as wide as the row, or else wider, as over an empty remark.
+  const TextLine* plainHeader(const csv::Row& row) const {
+    const TextLine* wider = nullptr;
+    for (const TextLine& line : preamble_) {
+      if (line.row.isComment || line.row.separator != row.separator) continue;
+      if (line.row.cells.size() == row.cells.size()) return &line;
+      // Spaces also separate the words of a title.
+      if (line.row.cells.size() > row.cells.size() && row.separator != ' ' && wider == nullptr)
+        wider = &line;
+    }
+    return wider;
+  }
+
+  // Text is allowed only beside an argument and a value, straight under a header.
+  bool startsData(const csv::Row& row) const {
+    if (row.isNumbers) return true;
+    const TextLine* header = plainHeader(row);
+    return row.numbers >= 2 && header != nullptr &&
+           (titles_.empty() || titles_.back().where.line < header->where.line);
+  }
+
+  // A comment will do, as numpy writes its header so.
+  const TextLine* findHeader(const csv::Row& first) const {
+    if (const TextLine* header = plainHeader(first)) return header;
+    if (preamble_.empty()) return nullptr;
+    const TextLine& last = preamble_.back();
+    const std::size_t names = last.row.cells.size();
+    if (names == first.cells.size()) return &last;
+    if (last.row.isComment || names == 1 || last.row.separator != first.separator) return nullptr;
+    throw InputError(last.where,
+                     fmt::format("this header has {} names, and the first row {} values", names,
+                                 first.cells.size()),
+                     {"with decimal commas, separate by semicolons; start a title with #"});
+  }
+
+  // It stands in brackets after the name, or in a row of units under the header.
+  void checkUnit(const TextLine& header, std::size_t column) const {
+    const std::string_view heading = header.row.cells[column];
+    std::string_view unit = heading.substr(std::min(heading.find_first_of("[("), heading.size()));
+    const TextLine* line = &header;
+    if (unit.empty() && line != &preamble_.back() && !line[1].row.isComment)
+      unit = cellAt((++line)->row, column);
+    unit = csv::trim(unit, " []()");
+    if (isSiUnit(std::string(unit))) return;
+    warnings_.push_back({line->where,
+                         fmt::format("the column '{:.40}' is read without its unit '{:.40}'",
+                                     nameIn(heading), unit),
+                         {"the case is in SI units, so convert in the formulas that use it"}});
+  }
+
+  // Under the header there are no more titles, though a remark may give a row another width.
+  void requireNoRowPassedOver(std::size_t column) const {
+    for (const auto& [row, where] : titles_) {
+      if (where.line > preamble_.back().where.line && row.separator == first_.row.separator)
+        csv::NumberReader()(std::string(cellAt(row, column)), columnName(column), where);
+    }
+  }
+
+  void start(const TextLine& first) {
+    requireNoSpoiltRow(titles_, first.row);
+    if (first.row.cells.size() > mostColumns)
+      throw InputError(first.where, fmt::format("a table has at most {} columns", mostColumns));
+    first_ = first;
+    const TextLine* header = findHeader(first.row);
+    isText_.resize((header != nullptr ? *header : first).row.cells.size());
+    for (std::size_t column = 0; column < isText_.size(); ++column) {
+      isText_[column] = header != nullptr && !csv::toNumber(std::string(cellAt(first.row, column)));
+      if (isText_[column]) {
+        warnings_.push_back(
+            {header->where, fmt::format("the column '{:.40}' holds no numbers, and is left out",
+                                        header->row.cells[column])});
+        continue;
+      }
+      leastCells_ = column + 1;
+      rows_.names.push_back(header != nullptr ? nameIn(header->row.cells[column]) : "");
+      if (header == nullptr) continue;
+      checkUnit(*header, column);
+      requireNoRowPassedOver(column);
+    }
+  }
+
+  void append(const csv::Row& row, const Location& where) {
+    if (rows_.size() == mostRows_)
+      throw InputError(where, fmt::format("a table has at most {} rows", mostRows_));
+    requireShapeOfFirst(row, where, leastCells_, isText_.size(), first_.row.separator);
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (!isText_[column]) {
+        rows_.values.push_back(toNumber_(row.cells[column], columnName(column), where));
+      } else if (csv::toNumber(row.cells[column])) {
+        // So the first row's cell was a mistake, which this reports.
+        toNumber_(std::string(cellAt(first_.row, column)), columnName(column), first_.where);
+      }
+    }
+    rows_.lines.push_back(where.line);
+  }
+
+  NumberRows rows_;
+  std::size_t mostRows_;
+  std::vector<Problem>& warnings_;
+  std::vector<TextLine> preamble_;  // Without numbers.
+  std::vector<TextLine> titles_;    // With some.
+  TextLine first_;
+  std::vector<bool> isText_;  // By the file's column.
+  std::size_t leastCells_ = 0;
+  csv::NumberReader toNumber_;
+};
+
 }  // namespace
 
 NumberRows readTableFile(const std::filesystem::path& file, std::size_t mostRows,
                          std::vector<Problem>& warnings) {
-  NumberRows rows{{file.string()}};
-  std::vector<TextLine> preamble, withNumbers;
-  csv::NumberReader toNumber;
-  char separator = 0;
-  csv::forEachRow(file, "rows", [&](const csv::Row& row, const Location& where) {
-    if (rows.size() == mostRows && !row.isComment) {
-      throw InputError(where, fmt::format("a table has at most {} rows", mostRows));
-    }
-    if (rows.size() == 0 && row.isText) {
-      if (preamble.size() == mostRows) throw InputError(where, "no numbers have come so far");
-      return preamble.push_back({row, where});
-    }
-    if (row.isComment) return;
-    if (rows.size() == 0 && !row.isNumbers && withNumbers.size() < mostTitles)
-      return withNumbers.push_back({row, where});
-    if (rows.size() == 0) {
-      requireNoSpoiltRow(withNumbers, row);
-      if (row.cells.size() > mostColumns) {
-        throw InputError(where, fmt::format("a table has at most {} columns", mostColumns));
-      }
-      rows.names = findNames(preamble, row, warnings);
-      separator = row.separator;
-    }
-    requireShapeOfFirst(row, where, rows.names.size(), separator);
-    for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      rows.values.push_back(
-          toNumber(row.cells[column], fmt::format("column {}", column + 1), where));
-    }
-    rows.lines.push_back(where.line);
-  });
-  if (rows.size() == 0 && !withNumbers.empty())
-    requireNoSpoiltRow(withNumbers, withNumbers.back().row);
-  return rows;
+  TableReader reader(file, mostRows, warnings);
+  csv::forEachRow(file, "rows",
+                  [&](const csv::Row& row, const Location& where) { reader.read(row, where); });
+  return reader.finish();
 }
 
 NumberRows readMatrixFile(const std::filesystem::path& file, std::size_t mostRows) {
@@ -135,7 +213,7 @@ NumberRows readMatrixFile(const std::filesystem::path& file, std::size_t mostRow
   char separator = 0;
   csv::forEachRow(file, "rows", [&](const csv::Row& row, const Location& where) {
     const auto number = [&](std::size_t column) {
-      return toNumber(row.cells[column], fmt::format("column {}", column + 1), where);
+      return toNumber(row.cells[column], columnName(column), where);
     };
     if (row.isComment ||
         (levels.empty() && (row.isText || (row.separator == ' ' && !row.isNumbers))))
@@ -152,7 +230,7 @@ NumberRows readMatrixFile(const std::filesystem::path& file, std::size_t mostRow
       separator = row.separator;
       return;
     }
-    requireShapeOfFirst(row, where, levels.size() + 1, separator);
+    requireShapeOfFirst(row, where, levels.size() + 1, levels.size() + 1, separator);
     if (rows.size() + levels.size() > mostRows)
       throw InputError(where, fmt::format("a table has at most {} values", mostRows));
     for (std::size_t i = 0; i < levels.size(); ++i) {

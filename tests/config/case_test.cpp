@@ -3,6 +3,7 @@
 #include <random>
 
 #include "case_folder.hpp"
+#include "config/case_source.hpp"
 #include "document/report.hpp"
 
 namespace spindrift::test {
@@ -100,10 +101,30 @@ TEST_CASE_METHOD(CaseFolder, "any patch name survives toYaml") {
   }
 }
 
-TEST_CASE_METHOD(CaseFolder, "a byte order mark and CRLF change nothing") {
-  std::string saved = "\xEF\xBB\xBF";
-  for (const char c : everySetting) saved += c == '\n' ? "\r\n" : std::string(1, c);
-  CHECK(toYaml(load(saved)) == toYaml(load(everySetting)));
+TEST_CASE_METHOD(CaseFolder, "a case means the same however it was saved") {
+  const std::string text = "# A cavity\n" + everySetting, expected = toYaml(load(text));
+  const auto with = [&](char from, const std::string& to) {
+    std::string saved;
+    for (const char c : text) saved += c == from ? to : std::string(1, c);
+    return saved;
+  };
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : with('\n', "\r\n")) utf16 += {c, '\0'};
+  for (const std::string& saved :
+       {"\xEF\xBB\xBF" + with('\n', "\r\n"), with('\n', "\r"), with(' ', "\u00a0"), utf16,
+        replaced(text, "output:", "# A note\routput:")}) {
+    CAPTURE(saved);
+    CHECK(toYaml(load(saved)) == expected);
+  }
+}
+
+TEST_CASE("only paths move with a document") {
+  config::Node document =
+      config::parseValue("{initial: {from: old, U: {file: U}}, monitors: {m: {from: 5}}}", {});
+  config::rebasePaths(document, "/a/b", "/a");
+  CHECK(document.find("initial")->find("from")->text == "b/old");
+  CHECK(document.find("initial")->find("U")->find("file")->text == "b/U");
+  CHECK(document.find("monitors")->find("m")->find("from")->text == "5");
 }
 
 TEST_CASE_METHOD(CaseFolder, "all problems come at once, each with its line and column") {
@@ -188,6 +209,7 @@ TEST_CASE_METHOD(CaseFolder, "input past the limits is refused") {
   std::string bomb = "a0: &a0 [1, 1, 1, 1]\n";
   for (int i = 1; i < 30; ++i) bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}]\n", i, i - 1);
   checkRefused(bomb, {}, "too large");
+  checkRefused("a: &a " + std::string(600000, 'x') + "\nb: [*a, *a]", {}, "too large");
 
   std::string typos = cavity;
   for (int i = 0; i < 500; ++i) typos += fmt::format("key{}: 1\n", i);

@@ -31,6 +31,34 @@ TEST_CASE_METHOD(TableFolder, "a table means the same however it was saved") {
   checkRefused(cavity, withFile(indexed), "the first column has no name");
 }
 
+TEST_CASE_METHOD(TableFolder, "a column of text, and a row of other units, draw a warning") {
+  const std::pair<const char*, const char*> files[] = {
+      {"r,U,note\n0,1,first try\n2,2.5,\"good, at last\"\n", "'note' holds no numbers"},
+      {"r;U;note\n0;1;\n2;2,5;by hand\n", "'note' holds no numbers"},
+      {"Run,7\ndate,r,U\n2024-03-01,0,1\n2024-03-02,2,2.5\n", "'date' holds no numbers"},
+      {"r,U\nmm,m/s\n0,1\n2,2.5\n", "'r' is read without its unit 'mm'"}};
+  for (const auto& [text, words] : files) {
+    CAPTURE(text);
+    const Case loaded = load(cavity, withFile(text));
+    CHECK(loaded.flow.initialP({1, 0, 0}, 0) == 1.75);
+    REQUIRE(loaded.warnings.size() == 1);
+    CHECK_THAT(loaded.warnings[0].message, Catch::Contains(words));
+  }
+  checkRefused(cavity, withFile("r,U,k\n0,1,l\n2,2,3\n"), "lid.csv:2: error: column 3 is 'l'");
+  checkRefused(cavity, withFile("r,U,k\n0,1\n2,2,3\n"), "lid.csv:2: error: column 3 is ''");
+  checkRefused(cavity, withFile("r,U,note\n0,l,a\n1,2\n2,3\n"), ":2: error: column 2 is 'l'");
+}
+
+TEST_CASE_METHOD(TableFolder, "a mark that may separate thousands is not taken for decimal") {
+  checkRefused(cavity, withFile("r,U\n0,900\n2,\"1,500\"\n"), ":3: error: '1,500' is ambiguous");
+  checkRefused(cavity, withFile("r;U\n0;900\n2;1.500\n"), ":3: error: '1.500' is ambiguous");
+  for (const char* text : {"r;U\n0;1\n2;2,500\n", "r,U\n0,1\n2,2.500\n", "r;U\n0.000;1\n2;2.500\n",
+                           "r\tU\n2\t2,500\n\u22122\t\u22120,5\n"}) {
+    CAPTURE(text);
+    CHECK(load(cavity, withFile(text)).flow.initialP({1, 0, 0}, 0) == 1.75);
+  }
+}
+
 TEST_CASE_METHOD(TableFolder, "a wrong table is refused with its line") {
   checkRefused(cavity, withFile("r,U\n0,1\n1,#N/A\n"), "lid.csv:3: error: column 2 is '#N/A'");
   checkRefused(cavity, withFile("r,U\n0,1\n1,\n"), "lid.csv:3: error: this line has 1 values");
@@ -44,6 +72,10 @@ TEST_CASE_METHOD(TableFolder, "a wrong table is refused with its line") {
   std::string lengthy = "r,U\n";
   for (std::size_t row = 0; row <= Table::mostRows; ++row) lengthy += "0,1\n";
   checkRefused(cavity, withFile(lengthy), "at most 100000 rows");
+  std::string wide = "0";
+  for (int column = 0; column < 100; ++column) wide += ",1";
+  checkRefused(cavity, withFile(wide), "at most 100 columns");
+  checkRefused(cavity, withFile(std::string(2 << 20, ',')), "a line holds at most 1 MiB");
   checkRefused(cavity, {"tables.a={file: none.csv}"}, "cannot open");
   checkRefused(cavity, {"tables.a={rows: [[0, 1], [1]]}"}, "expected a list of 2");
   checkRefused(cavity, {"tables.sin={rows: [[0, 1], [1, 2]]}"}, "could not call");

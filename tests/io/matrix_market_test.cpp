@@ -45,6 +45,12 @@ TEST_CASE("Matrix Market arrays run down their columns, and symmetric files hold
         std::vector<double>{1, -0.5, -0.5, 0});
 }
 
+TEST_CASE("A symmetric file with both triangles is refused, not doubled") {
+  CHECK_THROWS_WITH(
+      readText("%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n"),
+      Catch::Contains(":4: error: a symmetric file holds one triangle"));
+}
+
 TEST_CASE("A faulty Matrix Market file is refused at its line") {
   const auto [body, words] = GENERATE(table<std::string, std::string>({
       {"2 2 2\n1 1 1\n", "ends where a row should be"},
