@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/eigenvectors.hpp"
 #include "exporter/foam_text.hpp"
 #include "exporter/parts.hpp"
 
@@ -10,25 +11,17 @@ namespace {
 
 using Tensor = std::array<Vec3, 3>;
 
-// Jacobi's rotations. The two losses have the same axes, which a mixture of them keeps apart.
+// The two losses have the same axes, which a mixture of them keeps apart.
 Tensor principalAxes(const SourceSettings& source) {
-  Tensor mixture{}, axes = {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
+  std::vector<double> mixture(9);
   for (const auto& [loss, share] :
        {std::pair(source.viscousLoss, 1.0), std::pair(source.inertialLoss, M_SQRT1_2)}) {
     const double trace = loss[0][0] + loss[1][1] + loss[2][2];
-    for (int row = 0; row < 3 && trace > 0; ++row) mixture[row] += (share / trace) * loss[row];
+    for (int i = 0; i < 9 && trace > 0; ++i) mixture[i] += share / trace * loss[i / 3][i % 3];
   }
-  const auto between = [&](const Vec3& a, const Vec3& b) {
-    return dot(a, Vec3{dot(mixture[0], b), dot(mixture[1], b), dot(mixture[2], b)});
-  };
-  for (int turn = 0; turn < 30; ++turn) {
-    Vec3 &a = axes[turn % 3], &b = axes[(turn + 1) % 3];
-    if (std::abs(between(a, b)) < 1e-15) continue;
-    const double angle = std::atan2(2 * between(a, b), between(a, a) - between(b, b)) / 2;
-    const Vec3 before = a;
-    a = std::cos(angle) * a + std::sin(angle) * b;
-    b = std::cos(angle) * b - std::sin(angle) * before;
-  }
+  const std::vector<double> vectors = eigenvectorsOf(mixture, 3).vectors;
+  Tensor axes{};
+  for (int i = 0; i < 9; ++i) axes[i / 3][i % 3] = vectors[i];
   return axes;
 }
 
