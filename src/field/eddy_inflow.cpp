@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "core/random.hpp"
 #include "field/inflow.hpp"
-#include "field/random.hpp"
 
 namespace spindrift {
 namespace {
@@ -82,7 +82,7 @@ void EddyInflow::addTo(const Block<3>& given, double time) const {
   const Block<4> changes = changes_;
   const Block<3> centres = grid_.boundaryCentre, normals = grid_.boundary.normal, area = grid_.area;
   const Index first = faces_.first, firstFace = grid_.boundary.firstFace + first;
-  const Vec<bool, 3> solved{grid_.solved[0], grid_.solved[1], grid_.solved[2]};
+  const Vec<bool, 3> solved = grid_.solved;
   const double intensity = intensity_;
   forEach(
       "field::sumModes", faces_.count, SPINDRIFT_KERNEL(Index i) {

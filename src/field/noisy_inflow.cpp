@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "core/random.hpp"
 #include "field/inflow.hpp"
-#include "field/random.hpp"
 
 namespace spindrift {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "core/random.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -20,13 +22,6 @@ std::string columnPath(const std::string& monitor, const std::string& column) {
   return fmt::format("statistics/{}/{}", monitor, column);
 }
 
-// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
-std::uint64_t mixed(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-  return bits ^ (bits >> 31);
-}
-
 // `first` is the place of the first value in its whole table.
 std::uint64_t sumOfHashes(const std::vector<double>& values, GlobalIndex first = 0) {
   std::uint64_t sum = 0;
@@ -34,7 +29,7 @@ std::uint64_t sumOfHashes(const std::vector<double>& values, GlobalIndex first =
   for (const double value : values) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    sum += mixed(bits + ++place * 0x9E3779B97F4A7C15);
+    sum += mixKeys(bits, place++);
   }
   return sum;
 }

@@ -8,7 +8,7 @@
 
 namespace spindrift {
 
-/// The output function of SplitMix64 (Steele, Lea and Flood 2014).
+/// The output function of SplitMix64 (Steele, Lea and Flood 2014). Stored checksums rest on it.
 SPINDRIFT_INLINE std::uint64_t mixKeys(std::uint64_t first, std::uint64_t second) {
   std::uint64_t z = first + (second + 1) * 0x9e3779b97f4a7c15U;
   z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
