@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <hdf5.h>
 
+#include <algorithm>
 #include <array>
+#include <cstring>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -14,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10 or later is needed");
+static_assert(std::is_same_v<hid_t, std::int64_t>, "HDF5 1.10.2 or later is needed");
 static_assert(sizeof(Vec3) == 3 * sizeof(double));
 
 /// Owns an identifier. A failed call's is negative, and makes each call that it is passed to fail.
@@ -27,6 +30,8 @@ class Handle {
     if (id_ >= 0) H5Idec_ref(id_);
   }
   operator hid_t() const { return id_; }
+  /// For what has been written to, where closing can fail.
+  int close() { return H5Idec_ref(std::exchange(id_, -1)); }
 
  private:
   hid_t id_;
@@ -42,17 +47,52 @@ hid_t numberType() {
 template <class T>
 constexpr hsize_t numbersIn = std::is_same_v<T, Vec3> ? 3 : 1;
 
-hid_t textType() {
+// Text of variable length lies in a heap that has no checksum, and HDF5 crashes on a damaged one.
+// So all that we read back is written with a fixed width.
+hid_t textType(std::size_t width) {
   const hid_t type = H5Tcopy(H5T_C_S1);
-  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_size(type, width);
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
   H5Tset_cset(type, H5T_CSET_UTF8);
   return type;
+}
+
+// `read` takes a type and a buffer. Other programs write text of either length.
+template <class Read>
+std::optional<std::vector<std::string>> readTexts(hid_t type, std::size_t count, const Read& read) {
+  if (H5Tget_class(type) != H5T_STRING) return std::nullopt;
+  std::vector<std::string> texts;
+  if (count == 0) return texts;
+  if (H5Tis_variable_str(type) > 0) {
+    std::vector<char*> pointers(count);
+    if (read(type, static_cast<void*>(pointers.data())) < 0) return std::nullopt;
+    for (char* text : pointers) {
+      texts.emplace_back(text == nullptr ? "" : text);
+      H5free_memory(text);
+    }
+    return texts;
+  }
+  const std::size_t width = H5Tget_size(type);
+  std::vector<char> padded(count * width);
+  if (read(type, padded.data()) < 0) return std::nullopt;
+  for (std::size_t i = 0; i < count; ++i)
+    texts.emplace_back(&padded[i * width], strnlen(&padded[i * width], width));
+  return texts;
+}
+
+// Equal results are equal files.
+hid_t withoutTimes(hid_t propertyClass) {
+  const hid_t creation = H5Pcreate(propertyClass);
+  H5Pset_obj_track_times(creation, false);
+  return creation;
 }
 
 hid_t fileAccess() {
   H5dont_atexit();  // Its clean-up crashes on a file that a full disk kept from closing.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  // From this layout on, a file's own tables have checksums.
+  H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST);
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
   // No file changes once it has its name, and cluster file systems often have no locks.
   H5Pset_file_locking(access, false, true);
@@ -61,7 +101,8 @@ hid_t fileAccess() {
 }
 
 hid_t openToRead(const fs::path& path) {
-  return H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(fileAccess()));
+  const Handle access(fileAccess());  // First, since the flags' macros start the library.
+  return H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
 }
 
 hid_t sharedFileAccess() {
@@ -84,14 +125,16 @@ herr_t transferRows(Transfer transfer, hid_t dataset, hid_t type, hsize_t first,
   return transfer(dataset, type, memory, stored, H5P_DEFAULT, values);
 }
 
+hid_t createDataset(hid_t file, const std::string& name, hid_t type, std::array<hsize_t, 2> shape) {
+  const Handle space(H5Screate_simple(shape[1] == 1 ? 1 : 2, shape.data(), nullptr));
+  return H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT,
+                    Handle(withoutTimes(H5P_DATASET_CREATE)), H5P_DEFAULT);
+}
+
 herr_t writeDataset(hid_t file, const std::string& name, hid_t type, const Blocks& rows,
                     hsize_t columns, const void* values) {
-  const std::array<hsize_t, 2> shape = {static_cast<hsize_t>(rows.total()), columns};
-  const Handle space(H5Screate_simple(columns == 1 ? 1 : 2, shape.data(), nullptr));
-  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-  H5Pset_obj_track_times(creation, false);  // Equal results are equal files.
   const hid_t dataset =
-      H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+      createDataset(file, name, type, {static_cast<hsize_t>(rows.total()), columns});
   const herr_t status = transferRows(H5Dwrite, dataset, type, rows.first(),
                                      {static_cast<hsize_t>(rows.count()), columns}, values);
   return H5Dclose(dataset) < 0 ? -1 : status;
@@ -103,16 +146,18 @@ herr_t writeAttribute(hid_t file, const std::string& name, hid_t type, const voi
   return H5Awrite(attribute, type, value);
 }
 
-bool readAttribute(hid_t file, const std::string& name, hid_t type, void* value) {
-  const Handle attribute(H5Aopen(file, name.c_str(), H5P_DEFAULT));
-  return H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) == 1 &&
-         H5Aread(attribute, type, value) >= 0;
+herr_t readAttribute(hid_t attribute, hid_t type, void* value) {
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) return -1;
+  return H5Aread(attribute, type, value);
 }
 
-std::string takeText(char* text) {
-  std::string copy = text == nullptr ? "" : text;
-  H5free_memory(text);
-  return copy;
+// Empty if there is none.
+std::string textAttribute(hid_t file, const char* name) {
+  const Handle attribute(H5Aopen(file, name, H5P_DEFAULT));
+  const auto texts = readTexts(Handle(H5Aget_type(attribute)), 1, [&](hid_t type, void* text) {
+    return readAttribute(attribute, type, text);
+  });
+  return texts ? texts->front() : "";
 }
 
 /// Rows and columns, checked before anything is allocated for them.
@@ -176,16 +221,18 @@ void Hdf5File::create(const fs::path& path, const std::string& kind, const Commu
   const auto finish = [&](Hdf5File& file) {
     const std::string format = "spindrift " + kind;
     const char* text = format.c_str();
-    file.checkWritten(
-        writeAttribute(file.id_, "format", Handle(textType()), static_cast<const void*>(&text)));
+    file.checkWritten(writeAttribute(file.id_, "format", Handle(textType(H5T_VARIABLE)),
+                                     static_cast<const void*>(&text)));
+    file.checkWritten(writeAttribute(file.id_, "kind", Handle(textType(kind.size())), kind.data()));
     file.setAttribute<std::int64_t>("format_version", resultsFormatVersion);
     fillRest(file);
     file.close();
     forceToDisk(fs::path(path).concat(partialSuffix));
   };
   const auto writePartial = [&](const fs::path& partial) {
-    Hdf5File file(path, H5Fcreate(partial.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT,
-                                  Handle(ranks.alone() ? fileAccess() : sharedFileAccess())));
+    const Handle access(ranks.alone() ? fileAccess() : sharedFileAccess());
+    Hdf5File file(path, H5Fcreate(partial.c_str(), H5F_ACC_TRUNC,
+                                  Handle(withoutTimes(H5P_FILE_CREATE)), access));
     file.writers_ = ranks;
     file.checkWritten(file.id_);
     fillTables(file);
@@ -207,7 +254,8 @@ bool Hdf5File::isKind(const fs::path& path, const std::string& kind) {
 }
 
 void Hdf5File::createGroup(const std::string& name) {
-  checkWritten(Handle(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+  checkWritten(Handle(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT,
+                                 Handle(withoutTimes(H5P_GROUP_CREATE)), H5P_DEFAULT)));
 }
 
 template <class T>
@@ -218,11 +266,25 @@ void Hdf5File::write(const std::string& name, const std::vector<T>& values, int 
 }
 
 void Hdf5File::writeStrings(const std::string& name, const std::vector<std::string>& values) {
-  std::vector<const char*> texts;
-  texts.reserve(values.size());
-  for (const std::string& value : values) texts.push_back(value.c_str());
-  checkWritten(writeDataset(id_, name, Handle(textType()), Blocks::ofCounts({}, texts.size()), 1,
-                            static_cast<const void*>(texts.data())));
+  std::size_t width = 1;
+  for (const std::string& value : values) width = std::max(width, value.size());
+  std::string padded;
+  for (const std::string& value : values) padded.append(value).append(width - value.size(), '\0');
+  checkWritten(writeDataset(id_, name, Handle(textType(width)), Blocks::ofCounts({}, values.size()),
+                            1, padded.data()));
+}
+
+template <class T>
+void Hdf5File::writeInPieces(const std::string& name, GlobalIndex rows,
+                             const std::function<std::vector<T>(GlobalIndex)>& pieceFrom) {
+  const hid_t type = numberType<T>();
+  Handle dataset(createDataset(id_, name, type, {static_cast<hsize_t>(rows), 1}));
+  for (GlobalIndex first = 0; first < rows;) {
+    const std::vector<T> piece = pieceFrom(first);
+    checkWritten(transferRows(H5Dwrite, dataset, type, first, {piece.size(), 1}, piece.data()));
+    first += static_cast<GlobalIndex>(piece.size());
+  }
+  checkWritten(dataset.close());
 }
 
 template <class T>
@@ -299,21 +361,17 @@ std::vector<T> Hdf5File::readRows(const std::string& name, GlobalIndex first,
 std::vector<std::string> Hdf5File::readStrings(const std::string& name) const {
   const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
   const auto [rows, width] = shapeOf(*this, dataset, name);
-  std::vector<char*> texts(rows * width);
-  if (rows > 0 && H5Dread(dataset, Handle(textType()), H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                          static_cast<void*>(texts.data())) < 0) {
-    throw damaged(fmt::format("'{}' cannot be read as text", name));
-  }
-  std::vector<std::string> values;
-  values.reserve(texts.size());
-  for (char* text : texts) values.push_back(takeText(text));
-  return values;
+  auto texts = readTexts(Handle(H5Dget_type(dataset)), rows * width, [&](hid_t type, void* into) {
+    return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, into);
+  });
+  if (!texts) throw damaged(fmt::format("'{}' cannot be read as text", name));
+  return std::move(*texts);
 }
 
 template <class T>
 T Hdf5File::attribute(const std::string& name) const {
   T value = 0;
-  if (!readAttribute(id_, name, numberType<T>(), &value)) {
+  if (readAttribute(Handle(H5Aopen(id_, name.c_str(), H5P_DEFAULT)), numberType<T>(), &value) < 0) {
     throw damaged(fmt::format("it has no number in the attribute '{}'", name));
   }
   return value;
@@ -323,10 +381,10 @@ InputError Hdf5File::damaged(const std::string& what) const {
   return {{path_.string()}, "this file is damaged: " + what};
 }
 
+// `format` has a variable length, which h5py gives as a str. `kind` repeats it, safe from damage.
 std::string Hdf5File::format() const {
-  char* text = nullptr;
-  readAttribute(id_, "format", Handle(textType()), static_cast<void*>(&text));
-  return takeText(text);
+  return hasAttribute("kind") ? "spindrift " + textAttribute(id_, "kind")
+                              : textAttribute(id_, "format");
 }
 
 void Hdf5File::checkWritten(std::int64_t status) const {
@@ -349,6 +407,12 @@ template std::vector<std::int32_t> Hdf5File::readRows(const std::string&, Global
                                                       GlobalIndex) const;
 template std::vector<std::int64_t> Hdf5File::readRows(const std::string&, GlobalIndex,
                                                       GlobalIndex) const;
+template void Hdf5File::writeInPieces(const std::string&, GlobalIndex,
+                                      const std::function<std::vector<double>(GlobalIndex)>&);
+template void Hdf5File::writeInPieces(const std::string&, GlobalIndex,
+                                      const std::function<std::vector<std::int32_t>(GlobalIndex)>&);
+template void Hdf5File::writeInPieces(const std::string&, GlobalIndex,
+                                      const std::function<std::vector<std::int64_t>(GlobalIndex)>&);
 template void Hdf5File::setAttribute(const std::string&, double);
 template void Hdf5File::setAttribute(const std::string&, std::int64_t);
 template double Hdf5File::attribute(const std::string&) const;

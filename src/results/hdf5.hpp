@@ -49,6 +49,10 @@ class Hdf5File {
   void createGroup(const std::string& name);
   template <class T>
   void write(const std::string& name, const std::vector<T>& values, int columns = 1);
+  /// A column that is never in memory at once. `pieceFrom` gives some rows, from the one named on.
+  template <class T>
+  void writeInPieces(const std::string& name, GlobalIndex rows,
+                     const std::function<std::vector<T>(GlobalIndex)>& pieceFrom);
   void writeStrings(const std::string& name, const std::vector<std::string>& values);
   template <class T>
   void setAttribute(const std::string& name, T value);

@@ -87,19 +87,20 @@ void History::read(const Hdf5File& file, const std::string& group, std::int64_t 
   fillColumns();
 }
 
-template <class Values>
-void History::writeColumns(Hdf5File& file, const std::string& group, const Values& valuesOf) const {
+template <class Write>
+void History::writeColumns(Hdf5File& file, const std::string& group, const Write& write) const {
   for (const char* name : {"residuals", "iterations", "bounded", "monitors"})
     file.createGroup(group + name);
   for (const std::string& name : monitors_) file.createGroup(group + monitorPath(name));
-  file.write(group + "step", valuesOf("step", steps_));
-  for (const auto& [name, column] : reals_) file.write(group + name, valuesOf(name, column));
-  for (const auto& [name, column] : counts_) file.write(group + name, valuesOf(name, column));
+  write(group + "step", steps_);
+  for (const auto& [name, column] : reals_) write(group + name, column);
+  for (const auto& [name, column] : counts_) write(group + name, column);
 }
 
 void History::write(Hdf5File& file, const std::string& group, std::size_t firstRow) const {
-  writeColumns(file, group, [&](const std::string& /*name*/, const auto& column) {
-    return std::vector(column.begin() + static_cast<std::ptrdiff_t>(firstRow), column.end());
+  writeColumns(file, group, [&](const std::string& name, const auto& column) {
+    file.write(name,
+               std::vector(column.begin() + static_cast<std::ptrdiff_t>(firstRow), column.end()));
   });
 }
 
@@ -107,10 +108,13 @@ void History::writeAfter(Hdf5File& file, const Hdf5File& earlier) const {
   const GlobalIndex rows = earlier.rows("step");
   writeColumns(file, "/", [&](const std::string& name, const auto& column) {
     using T = typename std::decay_t<decltype(column)>::value_type;
-    auto all = earlier.has(name) ? earlier.read<T>(name) : std::vector<T>(rows, absent<T>);
-    all.reserve(all.size() + column.size());
-    all.insert(all.end(), column.begin(), column.end());
-    return all;
+    const auto pieceFrom = [&](GlobalIndex first) {
+      if (first == rows) return column;
+      const GlobalIndex count = std::min<GlobalIndex>(rows - first, 8192);
+      return earlier.has(name) ? earlier.readRows<T>(name, first, count)
+                               : std::vector<T>(count, absent<T>);
+    };
+    file.writeInPieces<T>(name, rows + static_cast<GlobalIndex>(column.size()), pieceFrom);
   });
 }
 

@@ -38,8 +38,8 @@ class History {
   void forgetRows();
 
  private:
-  template <class Values>
-  void writeColumns(Hdf5File& file, const std::string& group, const Values& valuesOf) const;
+  template <class Write>
+  void writeColumns(Hdf5File& file, const std::string& group, const Write& write) const;
   template <class Visit>
   void visitColumns(const HistoryRow& row, const Visit& visit);
   void fillColumns();

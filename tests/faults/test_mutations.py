@@ -14,6 +14,8 @@ NUMBERS = "0 -1 1 2 3 7 0.5 1e-300 1e300 -1e9 2147483648 99999999999999999999 na
 WORDS = "[] {} null true ( ) ; , : ' \" # * & $a - wall empty periodic simple dns piso none"
 TOKEN = re.compile(rb"-?[0-9][0-9.e+-]*|[A-Za-z_]+|\S")
 WALLS = "fluid: {nu: 1}\nboundaries: {%s}\nsolver: {time: {end: 1, step: 0.01}}\n"
+TINY = ["cavity3d", "mesh.box.cells=[3, 2, 2]", "solver.time={end: 0.03, step: 0.01}"]
+TINY += ["linear.p={tolerance: 1e-13, relative: 0}"]
 
 
 def mutate(data, chance):
@@ -94,3 +96,42 @@ def test_a_changed_input_runs_diverges_or_is_refused(solver, tmp_path, trials, s
         file.write_bytes(valid)
     print(f"{seeds.__name__}, by exit status: {dict(statuses)}")
     assert statuses[0] > 0 < statuses[2]
+
+
+def change_a_byte(file, chance):
+    """Of those in use, since much of a small file is padding."""
+    data = bytearray(file.read_bytes())
+    used = [place for place, byte in enumerate(data[:-3]) if byte]
+    data[chance.choice(used) + chance.choice([0, 0, 1, 3])] ^= chance.randrange(1, 256)
+    file.write_bytes(data)
+
+
+def test_a_changed_mesh_file_runs_or_is_refused(solver, run_case, tmp_path, trials):
+    mesh = tmp_path / "mesh.h5"
+    valid = (run_case(*TINY, "--steps 0", into="first").folder / "mesh.h5").read_bytes()
+    case = tmp_path / "case.yaml"
+    case.write_text("mesh: {file: mesh.h5}\n" + WALLS % "lid: {type: wall}, walls: {type: wall}")
+    statuses = Counter()
+    for trial in range(trials(400)):
+        mesh.write_bytes(valid)
+        change_a_byte(mesh, random.Random(trial))
+        done = subprocess.run([solver, "check", case], capture_output=True, timeout=120)
+        assert done.returncode in (0, 2), (trial, done.stderr)
+        statuses[done.returncode] += 1
+    print(f"mesh.h5, by exit status: {dict(statuses)}")
+    assert statuses[0] > 0 < statuses[2]
+
+
+def test_a_changed_state_never_changes_the_answer(run_case, tmp_path, trials):
+    whole = run_case(*TINY, into="whole")
+    half = run_case(*TINY, "--steps 2", into="half")
+    passed_over = 0
+    for trial in range(trials(200)):
+        folder = shutil.copytree(half.folder, tmp_path / "results")
+        change_a_byte(folder / "fields/00000002.h5", random.Random(trial))
+        resumed = run_case(*TINY, "--restart")
+        assert resumed.history("step").tolist() == [1, 2, 3], trial
+        assert resumed.difference_from(whole) < 1e-7, trial
+        passed_over += "passed over" in resumed.stderr
+        shutil.rmtree(folder)
+    assert passed_over > trials(200) / 2

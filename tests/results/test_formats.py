@@ -129,7 +129,11 @@ def test_vtk_reads_every_cell_and_patch_at_every_time(mesh, shapes, tmp_path):
 def test_h5py_finds_the_documented_datasets(tmp_path):
     folder = write("box", tmp_path)
     with h5py.File(folder / "history.h5") as history:
-        assert dict(history.attrs) == {"format": "spindrift history", "format_version": 1}
+        assert dict(history.attrs) == {
+            "format": "spindrift history",
+            "format_version": 1,
+            "kind": b"history",
+        }
         assert list(history["step"]) == [1, 2, 3, 4]
         assert list(history["time"]) == [0.1, 0.2, 0.3, 0.4]
         assert list(history["residuals/U"]) == [1, 1 / 2, 1 / 3, 1 / 4]

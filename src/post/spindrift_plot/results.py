@@ -65,7 +65,8 @@ def open_file(path: Path, kind: str) -> h5py.File:
             if path.exists()
             else "there is no such file",
         ) from None
-    if file.attrs.get("format") != f"spindrift {kind}":
+    # HDF5 can crash on a damaged `format`, which `kind` repeats.
+    if file.attrs.get("kind") != kind.encode() and file.attrs.get("format") != f"spindrift {kind}":
         raise InputError(path, f"this is not a Spindrift {kind} file")
     if (version := file.attrs["format_version"]) > FORMAT_VERSION:
         raise NewerFormatError(
