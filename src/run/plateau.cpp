@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 namespace spindrift {
 namespace {
@@ -17,45 +17,38 @@ constexpr double leastFall = 1.2;  // Of a residual that is still gaining, over 
 constexpr double leastRisingShare = 0.2;
 constexpr double mostSwing = 0.05;  // The force's standard deviation, over its size.
 
-// Window 0 is the newest.
-template <class T>
-T meanOf(const std::vector<T>& series, std::ptrdiff_t length, int window) {
-  const auto end = series.end() - window * length;
-  return std::accumulate(end - length, end, T{}) / static_cast<double>(length);
-}
-
-bool isLevel(const std::vector<double>& logs, std::ptrdiff_t length) {
-  double rises = 0;
-  for (auto at = logs.end() - length; at != logs.end(); ++at) rises += *at > *(at - 1) ? 1 : 0;
-  const double now = meanOf(logs, length, 0);
-  return now < std::log(highestLevel) && rises >= leastRisingShare * static_cast<double>(length) &&
-         std::abs(meanOf(logs, length, windows - 1) - now) < std::log(leastFall);
-}
-
 }  // namespace
+
+void Plateau::Trend::add(double residual) {
+  logs.add(std::log(std::max(residual, 1e-300)));
+  rises.add(residual > std::exchange(last, residual) ? 1 : 0);
+}
+
+bool Plateau::Trend::isLevel(std::ptrdiff_t length) const {
+  const double now = logs.mean(length);
+  return now < std::log(highestLevel) && rises.mean(length) >= leastRisingShare &&
+         std::abs(logs.mean(length, windows - 1) - now) < std::log(leastFall);
+}
 
 std::optional<std::string> Plateau::judge(const std::map<std::string, double>& residuals,
                                           const Vec3& force) {
-  forces_.push_back(force);
-  for (const auto& [field, residual] : residuals) {
-    logResiduals_[field].push_back(std::log(std::max(residual, 1e-300)));
-  }
-  const std::ptrdiff_t length = static_cast<std::ptrdiff_t>(forces_.size()) / windows / 2;
-  if (length < shortestWindow || forces_.size() % 10 != 0) return std::nullopt;
+  forces_.add(force);
+  squaredForces_.add(dot(force, force));
+  for (const auto& [field, residual] : residuals) residuals_[field].add(residual);
+  const std::ptrdiff_t width = forces_.width();
+  const std::ptrdiff_t length = forces_.count() / windows / 2 / width * width;
+  if (length < shortestWindow || forces_.count() % (10 * width) != 0) return std::nullopt;
 
   double level = 0;
-  for (const auto& [field, logs] : logResiduals_) {
-    if (!isLevel(logs, length)) return std::nullopt;
-    level = std::max(level, std::exp(meanOf(logs, length, 0)));
+  for (const auto& [field, trend] : residuals_) {
+    if (!trend.isLevel(length)) return std::nullopt;
+    level = std::max(level, std::exp(trend.logs.mean(length)));
   }
-  const Vec3 mean = meanOf(forces_, length, 0);
+  const Vec3 mean = forces_.mean(length);
   for (int window = 1; window < windows; ++window) {
-    if (!(norm(meanOf(forces_, length, window) - mean) < within_ * norm(mean))) return std::nullopt;
+    if (!(norm(forces_.mean(length, window) - mean) < within_ * norm(mean))) return std::nullopt;
   }
-  double squares = 0;
-  for (auto at = forces_.end() - length; at != forces_.end(); ++at)
-    squares += dot(*at - mean, *at - mean);
-  const double swing = std::sqrt(squares / static_cast<double>(length)) / norm(mean);
+  const double swing = std::sqrt(std::max(squaredForces_.mean(length) / dot(mean, mean) - 1, 0.0));
   if (swing > mostSwing) return std::nullopt;
   return fmt::format(
       "the residuals have levelled off, at up to {:.1e}, and the force on the walls swings by "

@@ -3,9 +3,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/vec.hpp"
+#include "run/binned_series.hpp"
 
 namespace spindrift {
 
@@ -22,9 +22,18 @@ class Plateau {
                                    const Vec3& force);
 
  private:
+  struct Trend {
+    BinnedSeries<double> logs, rises;
+    double last = 0;
+
+    void add(double residual);
+    bool isLevel(std::ptrdiff_t length) const;
+  };
+
   double within_;
-  std::map<std::string, std::vector<double>> logResiduals_;
-  std::vector<Vec3> forces_;
+  std::map<std::string, Trend> residuals_;
+  BinnedSeries<Vec3> forces_;
+  BinnedSeries<double> squaredForces_;
 };
 
 }  // namespace spindrift

@@ -1,5 +1,6 @@
 #include "run/plateau.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -29,6 +30,22 @@ TEST_CASE("A plateau is low residuals that swing, with a force that stays put") 
   CHECK(firstPlateau(swinging, [](double step) { return settled(step) + 1e-3 * step; }) == 0);
   CHECK(firstPlateau(swinging, [](double step) { return 2 + 0.5 * std::sin(0.4 * step); }) == 0);
   CHECK(firstPlateau([](double step) { return 50 * swinging(step); }, settled) == 0);
+}
+
+TEST_CASE("A long series keeps its exact means in few bins") {
+  BinnedSeries<double> series;
+  for (int value = 1; value <= 64000; ++value) series.add(value);
+  CHECK(series.width() == 32);
+  CHECK(series.mean(3200) == 62400.5);
+  CHECK(series.mean(3200, 2) == 56000.5);
+}
+
+TEST_CASE("A plateau is still found after the bins have widened") {
+  // The last half of the run must lie after the drift, but for a few iterations.
+  const int found = firstPlateau(
+      swinging, [](double step) { return settled(step) + 1e-3 * std::min(step - 2400, 0.0); });
+  CHECK(found > 4200);
+  CHECK(found <= 4800);
 }
 
 TEST_CASE("Residuals that still fall are no plateau, however slowly or unevenly") {
