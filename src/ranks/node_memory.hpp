@@ -1,8 +1,13 @@
 #pragma once
 
+#include <filesystem>
+
 #include "ranks/communicator.hpp"
 
 namespace spindrift {
+
+/// The bytes that Linux's control groups allow this process, by the /proc and /sys under `root`.
+double controlGroupLimit(const std::filesystem::path& root);
 
 int countNodes(const Communicator& ranks);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "comm/halo.hpp"
@@ -13,12 +14,14 @@
 namespace spindrift {
 namespace {
 
-// Ranks that share a GPU each count all of it, so this errs on the side of trying.
+// With GPUs, at least half of the estimate lies on them. Ranks that share one each count all of it,
+// so this errs on the side of trying.
 void requireMemory(const Case& loaded, const RunOptions& options) {
   const Communicator& ranks = loaded.mesh.ranks;
+  const double onHosts = countNodes(ranks) * options.memoryLimit.value_or(nodeMemoryBytes(ranks));
+  const double onGpus = ranks.sum(gpuMemoryBytes());
   const double available =
-      countNodes(ranks) * options.memoryLimit.value_or(nodeMemoryBytes(ranks)) +
-      ranks.sum(gpuMemoryBytes());
+      onGpus + (onGpus > 0 && !options.memoryLimit ? std::min(onHosts, onGpus) : onHosts);
   const auto needed = static_cast<double>(estimateMemory(loaded));
   if (needed <= available) return;
   throw InputError({loaded.file.string()},

@@ -1,4 +1,5 @@
-spindrift_test(ranks SOURCES binding_test.cpp box_split_test.cpp LINK spindrift::mesh)
+spindrift_test(ranks SOURCES binding_test.cpp box_split_test.cpp node_memory_test.cpp
+               LINK spindrift::mesh)
 if(NOT SPINDRIFT_MPI)
   return()
 endif()
