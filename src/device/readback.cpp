@@ -9,13 +9,22 @@ namespace spindrift {
 
 struct Readback::Event {
   Event() {
-    checkGpu(SPINDRIFT_GPU(EventCreateWithFlags)(&handle, SPINDRIFT_GPU(EventDisableTiming)));
+    unsigned flags = SPINDRIFT_GPU(EventDisableTiming);
+#ifdef KOKKOS_ENABLE_HIP
+    flags |= hipEventReleaseToSystem;  // Kokkos 4's pinned memory is not coherent.
+#endif
+    checkGpu(SPINDRIFT_GPU(EventCreateWithFlags)(&handle, flags));
   }
   Event(const Event&) = delete;
   Event& operator=(const Event&) = delete;
   ~Event() { static_cast<void>(SPINDRIFT_GPU(EventDestroy)(handle)); }
 
   void record() const {
+    // Kokkos never asks whether a launch was refused. Other errors may be left over from MPI.
+    const auto last = SPINDRIFT_GPU(GetLastError)();
+    if (last == SPINDRIFT_GPU(ErrorInvalidConfiguration) ||
+        last == SPINDRIFT_GPU(ErrorLaunchOutOfResources))
+      checkGpu(last);
     checkGpu(SPINDRIFT_GPU(EventRecord)(handle, ExecSpace().SPINDRIFT_GPU(_stream)()));
   }
   void wait() const { checkGpu(SPINDRIFT_GPU(EventSynchronize)(handle)); }

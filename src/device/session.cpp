@@ -53,6 +53,14 @@ double gpuMemoryBytes() {
 #endif
 }
 
+bool gpuMemoryIsPooled() {
+#if defined(KOKKOS_ENABLE_CUDA) && defined(KOKKOS_ENABLE_IMPL_CUDA_MALLOC_ASYNC)
+  return true;
+#else
+  return false;
+#endif
+}
+
 bool hasHostThreads() { return std::string(Kokkos::DefaultHostExecutionSpace::name()) != "Serial"; }
 
 std::vector<int> openMpPlaces() {

@@ -25,6 +25,10 @@ double gpuMemoryBytes();
 
 // These may be called before a session.
 
+/// Kokkos 4.2 to 4.4 allocate by cudaMallocAsync, whose memory many MPIs cannot share between
+/// ranks.
+bool gpuMemoryIsPooled();
+
 bool hasHostThreads();
 
 /// The cores of OpenMP's places; none unless OMP_PLACES or OMP_PROC_BIND asks for a binding.

@@ -1,5 +1,7 @@
 #include "linalg/coarsest_levels.hpp"
 
+#include "device/one_team.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -101,8 +103,7 @@ void cycleCoarsestLevels(const std::vector<MultigridLevel>& levels,
                                isLast ? Array<Index>() : transfers[i].aggregateOfRow,
                                isLast ? IndexLists() : transfers[i].rowsOfAggregate};
   }
-  Kokkos::parallel_for("linalg::amg::coarsestLevels",
-                       Kokkos::TeamPolicy<ExecSpace>(1, Kokkos::AUTO), cycle);
+  onOneTeam("linalg::amg::coarsestLevels", cycle);
 }
 
 }  // namespace spindrift

@@ -1,6 +1,7 @@
 #include "linalg/dense_inverse.hpp"
 
 #include "device/memory.hpp"
+#include "device/one_team.hpp"
 
 namespace spindrift {
 
@@ -9,12 +10,10 @@ DenseInverse::DenseInverse(Index size)
 
 // Gauss-Jordan elimination in place, by one team. A positive matrix needs no pivoting.
 void DenseInverse::invert(bool singular, double typicalDiagonal) const {
-  using Teams = Kokkos::TeamPolicy<ExecSpace>;
   const Array<double> a = entries_;
   const Index n = size_;
-  Kokkos::parallel_for(
-      "linalg::dense::invert", Teams(1, Kokkos::AUTO),
-      KOKKOS_LAMBDA(const Teams::member_type& team) {
+  onOneTeam(
+      "linalg::dense::invert", KOKKOS_LAMBDA(const TeamMember& team) {
         double trace = 0;
         for (Index i = 0; i < n; ++i) trace += a(i * n + i);
         const double lift = singular ? larger(trace / n, typicalDiagonal) / n : 0;

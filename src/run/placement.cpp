@@ -36,7 +36,8 @@ Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> 
   if (!ranks.alone() || !gpus.empty()) placement.map = ranks.join(Lines{line});
 
   if (!ranks.alone()) {
-    placement.stagesMessages = !gpuAwareMpi.value_or(gpus.empty() || mpi::takesGpuPointers());
+    placement.stagesMessages =
+        !gpuAwareMpi.value_or(gpus.empty() || (mpi::takesGpuPointers() && !gpuMemoryIsPooled()));
     placement.map.emplace_back(placement.stagesMessages ? "messages pass through host buffers"
                                                         : "messages go straight to MPI");
   } else if (gpuAwareMpi) {
