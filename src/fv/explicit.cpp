@@ -4,6 +4,15 @@
 
 namespace spindrift::fv {
 
+void interpolate(const Grid& grid, const Block<1>& x, const Array<double>& result) {
+  const FaceCells cells = grid.faceCells;
+  const Array<double> weight = grid.weight;
+  forEachPack(
+      "fv::interpolate", grid.sizes.faces, SPINDRIFT_KERNEL(Rows faces) {
+        store(result, faces, cells.interpolate(faces, x, load(weight, faces))[0]);
+      });
+}
+
 void flux(const Grid& grid, const Block<3>& U, const Array<double>& result) {
   const FaceCells cells = grid.faceCells;
   const Block<3> area = grid.area;

@@ -54,6 +54,9 @@ SPINDRIFT_INLINE SurfaceSums surfaceIntegral(const CellFaces& faces, Rows cells,
   return sums;
 }
 
+/// Linear interpolation to the faces.
+void interpolate(const Grid& grid, const Block<1>& x, const Array<double>& result);
+
 /// S . U_f
 void flux(const Grid& grid, const Block<3>& U, const Array<double>& result);
 

@@ -122,6 +122,18 @@ TEST_CASE("Fused assembly agrees with a plain loop over the faces of shuffled po
   CHECK(largestDifference(imbalanceOf(grid, equation, x.values), expected) < 1e-14);
 }
 
+TEST_CASE("A linear field is interpolated exactly to the faces of sheared cells") {
+  const Domain domain(sheared(uniformBox({5, 4, 3}), 0.4));
+  const Grid& grid = domain.grid;
+  const auto onFaces = allocate<Array<double>>("test::onFaces", grid.sizes.faces);
+  fv::interpolate(grid, domain.field<1>({"1 + x + 2*y + 3*z"}).values, onFaces);
+  const std::vector<double> values = fluxToInputOrder(grid, onFaces);  // Signed as fluxes are.
+  for (Index face = 0; face < domain.mesh.interiorFaceCount(); ++face) {
+    const double exact = 1 + dot(Vec3{1, 2, 3}, domain.geometry.faceCentres[face]);
+    CHECK(std::abs(std::abs(values[face]) - exact) < 1e-13);
+  }
+}
+
 TEST_CASE("The gradient of a linear field is exact on sheared cells") {
   const Domain domain(sheared(uniformBox({5, 6, 7}), 0.7));
   const auto gradient = allocate<Block<9>>("test::gradient", domain.grid.sizes.values);
