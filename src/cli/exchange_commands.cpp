@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
 #include "exporter/export_case.hpp"
+#include "results/files.hpp"
 
 namespace spindrift {
 
@@ -20,12 +19,8 @@ void importCommand(const CaseOptions& input, const fs::path& output, bool overwr
   const Case loaded = importCase(input.path, input.overrides, folder);
   protectInputs(loaded, output, "--output");
   printWarnings(loaded);
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  std::ofstream file(output);
-  file << loaded.yaml << std::flush;
-  if (!file)
-    throw InputError(where, "cannot write the case: " + std::generic_category().message(errno));
+  createFolder(folder);
+  writeFile(output, loaded.yaml);
   fmt::print("wrote {}\n", output.string());
 }
 

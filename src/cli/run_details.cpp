@@ -28,12 +28,13 @@ double storedViscosity(const ResultsFolder& folder) {
 
 std::string runDetailsAsJson(const std::filesystem::path& results, std::optional<double> time) {
   const ResultsFolder folder(results);
-  listState(results, time);  // Names a folder that holds no results.
-  nlohmann::json details = {{"walls", nlohmann::json::array()}};
-  for (const WallResolution& wall : measureWalls(results, time, storedViscosity(folder)))
-    details["walls"].push_back({wall.patch, wall.least, wall.mean, wall.most});
+  const std::filesystem::path state = listState(results, time).file;
   const HostMesh mesh = readMeshFile(folder.mesh());
-  details["mesh"] = describeMesh(mesh, computeGeometry(mesh));
+  const MeshGeometry geometry = computeGeometry(mesh);
+  nlohmann::json details = {{"walls", nlohmann::json::array()}};
+  for (const WallResolution& wall : measureWalls(state, mesh, geometry, storedViscosity(folder)))
+    details["walls"].push_back({wall.patch, wall.least, wall.mean, wall.most});
+  details["mesh"] = describeMesh(mesh, geometry);
   return details.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 

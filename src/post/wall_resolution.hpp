@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
+
+#include "mesh/geometry.hpp"
 
 namespace spindrift {
 
@@ -14,7 +15,8 @@ struct WallResolution {
 };
 
 /// Of each wall in a stored state. `nu` is the viscosity unless the state has a field of it.
-std::vector<WallResolution> measureWalls(const std::filesystem::path& results,
-                                         std::optional<double> time, double nu);
+std::vector<WallResolution> measureWalls(const std::filesystem::path& stateFile,
+                                         const HostMesh& mesh, const MeshGeometry& geometry,
+                                         double nu);
 
 }  // namespace spindrift
