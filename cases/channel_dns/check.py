@@ -57,9 +57,10 @@ def deviations(run: Channel, reference: Columns) -> dict[str, float]:
     ours = run.profiles
     covered = reference["y_plus"] >= ours["y_plus"][0]
     mean = np.interp(reference["y_plus"][covered], ours["y_plus"], ours["U_plus"])
+    errors = mean / reference["U_plus"][covered] - 1
     found = {
         "Re_tau": run.re_tau / RE_TAU - 1,
-        "mean profile": max(mean / reference["U_plus"][covered] - 1, key=abs),
+        "mean profile": errors[np.abs(errors).argmax()],
     }
     for name in "uu_plus", "vv_plus", "ww_plus":
         found[f"peak {name[0]}'"] = np.sqrt(ours[name].max() / reference[name].max()) - 1

@@ -41,6 +41,18 @@ def test_a_wrong_answer_and_a_failed_run_are_misses(solver, tmp_path):
     assert validate(solver, tmp_path / "report", "cavty").returncode == 2
 
 
+def test_a_run_that_was_stopped_is_a_miss(solver, tmp_path):
+    hasty = tmp_path / "hasty"
+    hasty.write_text(f'#!/bin/sh\n[ "$1" != run ] || set -- "$@" --steps 2\nexec "{solver}" "$@"\n')
+    hasty.chmod(0o755)
+    command = [sys.executable, "-B", solver.parents[1] / "share/spindrift/validate.py"]
+    command += [f"--spindrift={hasty}", "--level=quick", f"--output={tmp_path}"]
+    studies = ["--study=cavity3d", "--study=channel_les"]
+    done = subprocess.run([*command, *studies], capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "2 of 2 studies MISSED" in done.stdout
+
+
 @pytest.mark.parametrize("case", ["cavity", "diffuser"])
 def test_a_cases_script_fails_a_run_that_has_only_begun(run_case, case):
     run = run_case(case, "mesh.refine=0.5", "--steps 1")

@@ -57,6 +57,11 @@ class Bench:
         self.runs += 1
         return self.scratch / str(self.runs)
 
+    def was_stopped(self) -> bool:
+        """A run that a signal ends still exits with 0."""
+        runs = (Run(self.spindrift, file.parent) for file in self.scratch.rglob("summary.json"))
+        return any(run.summary["status"] == "stopped" for run in runs)
+
     def run(self, case: str, *settings: str, quick: tuple[str, ...] = ()) -> Run:
         """`quick` are the settings that only that level adds."""
         folder = self.folder()

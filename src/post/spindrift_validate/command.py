@@ -43,17 +43,22 @@ def carry_out(name: str, options: argparse.Namespace) -> Findings:
     ):
         bench = Bench(options.spindrift, Path(scratch).resolve(), options.level == "full")
         try:
-            return STUDIES[name](bench)
+            findings = STUDIES[name](bench)
         except subprocess.CalledProcessError as error:
             return Findings(
                 name, f"A run ended with status {error.returncode}. {error.stderr or ''}"
             )
-        except (IndexError, ValueError) as error:
+        except (ArithmeticError, LookupError, SystemExit, ValueError) as error:
             return Findings(name, f"The results do not show the expected flow: {error}")
+        return (
+            Findings(name, "A run was stopped before its end.") if bench.was_stopped() else findings
+        )
 
 
 def validate(options: argparse.Namespace) -> bool:
     options.output.mkdir(parents=True, exist_ok=True)
+    for suffix in ".html", ".json", ".md":  # An earlier report must not pass for this one.
+        (options.output / f"validation{suffix}").unlink(missing_ok=True)
     studies = {}
     for name in dict.fromkeys(options.study or STUDIES):
         print(f"{name:15}", end="", flush=True)
