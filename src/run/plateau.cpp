@@ -12,6 +12,7 @@ namespace {
 // The last half of the run is judged, in three windows, so that a longer run must show more.
 constexpr int windows = 3;
 constexpr std::ptrdiff_t shortestWindow = 50;
+constexpr double noResidual = 1e-300;
 constexpr double highestLevel = 1e-2;
 constexpr double leastFall = 1.2;  // Of a residual that is still gaining, over the windows.
 constexpr double leastRisingShare = 0.2;
@@ -20,12 +21,13 @@ constexpr double mostSwing = 0.05;  // The force's standard deviation, over its 
 }  // namespace
 
 void Plateau::Trend::add(double residual) {
-  logs.add(std::log(std::max(residual, 1e-300)));
+  logs.add(std::log(std::max(residual, noResidual)));
   rises.add(residual > std::exchange(last, residual) ? 1 : 0);
 }
 
 bool Plateau::Trend::isLevel(std::ptrdiff_t length) const {
   const double now = logs.mean(length);
+  if (now < std::log(2 * noResidual)) return true;  // A field at rest does not swing.
   return now < std::log(highestLevel) && rises.mean(length) >= leastRisingShare &&
          std::abs(logs.mean(length, windows - 1) - now) < std::log(leastFall);
 }

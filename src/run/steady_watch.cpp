@@ -28,7 +28,7 @@ std::optional<std::string> SteadyWatch::judge(const HistoryRow& row, const Vec3&
   for (const auto& [field, limit] : criteria_.residuals) {
     const double residual = row.residuals.at(field);
     if (residual / limit <= worst) continue;
-    worst = residual / limit;
+    worst = std::isnan(residual) ? HUGE_VAL : residual / limit;
     laggard_ =
         fmt::format("the residual of {} is {:.2e}, and its limit {:g}", field, residual, limit);
   }

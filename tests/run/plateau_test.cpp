@@ -15,7 +15,7 @@ using Series = std::function<double(double)>;
 int firstPlateau(const Series& residual, const Series& drag) {
   Plateau plateau(0.005);
   for (int step = 1; step <= 5000; ++step) {
-    if (plateau.judge({{"p", residual(step)}}, {drag(step), 0, 0})) return step;
+    if (plateau.judge({{"p", residual(step)}, {"at_rest", 0}}, {drag(step), 0, 0})) return step;
   }
   return 0;
 }
