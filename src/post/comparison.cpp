@@ -30,6 +30,16 @@ void requireOneMesh(const HostMesh& mesh, const fs::path& first, const fs::path&
   }
 }
 
+// Two runs that failed alike would otherwise agree on an earlier state.
+void requireLastState(const fs::path& results, const StateContents& state) {
+  const ResultsFolder folder(results);
+  const bool diverged = folder.hasDiverged();
+  if (!diverged && folder.isNewest(state.file)) return;
+  throw InputError({results.string()},
+                   diverged ? "this run diverged" : "this run's newest state is damaged",
+                   {fmt::format("name an earlier state with --time, such as {:.10g}", state.time)});
+}
+
 FieldDifference differenceOf(const std::string& name, const StoredField& a, const StoredField& b,
                              const HostMesh& mesh, const MeshGeometry& geometry) {
   FieldDifference found{name};
@@ -67,6 +77,10 @@ FieldDifference differenceOf(const std::string& name, const StoredField& a, cons
 Comparison compareResults(const fs::path& first, const fs::path& second, const Names& fields,
                           std::optional<double> time) {
   const StateContents a = listState(first, time), b = listState(second, time);
+  if (!time) {
+    requireLastState(first, a);
+    requireLastState(second, b);
+  }
   Names all;
   std::set_union(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(),
                  std::back_inserter(all));

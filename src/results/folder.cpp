@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "results/files.hpp"
 #include "results/hdf5.hpp"
@@ -16,6 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string stepName(std::int64_t step) { return fmt::format("{:08}", step); }
+
+std::int64_t stepOf(const fs::path& state) {
+  return std::strtoll(state.stem().c_str(), nullptr, 10);
+}
 
 /// The entries of a folder that are named by at least so many digits and then `ending`.
 std::vector<fs::path> numbered(const fs::path& folder, const std::string& ending,
@@ -103,14 +108,24 @@ std::vector<StoredState> ResultsFolder::states() const {
   return found;
 }
 
+bool ResultsFolder::isNewest(const fs::path& state) const {
+  const auto files = numbered(fields(), ".h5");
+  return std::all_of(files.begin(), files.end(),
+                     [&](const fs::path& file) { return stepOf(file) <= stepOf(state); });
+}
+
+bool ResultsFolder::hasDiverged() const {
+  const auto json = nlohmann::json::parse(std::ifstream(summary()), nullptr, false);
+  return json.contains("status") && json["status"] == "diverged";
+}
+
 bool ResultsFolder::wasNeverStarted() const {
   return numbered(fields(), ".h5").empty() && Hdf5File(history(), "history").rows("step") == 0;
 }
 
 void ResultsFolder::setAsideStatesAfter(std::int64_t step) const {
   for (const fs::path& file : numbered(fields(), ".h5")) {
-    if (std::strtoll(file.stem().c_str(), nullptr, 10) > step)
-      fs::rename(file, fs::path(file).concat(".damaged"));
+    if (stepOf(file) > step) fs::rename(file, fs::path(file).concat(".damaged"));
   }
 }
 
@@ -120,7 +135,8 @@ void ResultsFolder::removeStates() const {
 }
 
 void ResultsFolder::removeLeftovers() const {
-  for (fs::path file : {caseFile(), mesh(), history(), summary(), paraViewIndex()}) {
+  fs::remove(stagedMesh());
+  for (fs::path file : {caseFile(), mesh(), stagedMesh(), history(), summary(), paraViewIndex()}) {
     fs::remove(file.concat(partialSuffix));
   }
   removeNumbered(*this, std::string(partialSuffix));

@@ -26,6 +26,8 @@ class ResultsFolder {
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path caseFile() const { return path_ / "case.yaml"; }
   std::filesystem::path mesh() const { return path_ / "mesh.h5"; }
+  /// Where a new mesh waits until its run can no longer be refused.
+  std::filesystem::path stagedMesh() const { return path_ / "mesh.h5.staged"; }
   std::filesystem::path history() const { return path_ / "history.h5"; }
   std::filesystem::path summary() const { return path_ / "summary.json"; }
   std::filesystem::path fields() const { return path_ / "fields"; }
@@ -43,6 +45,11 @@ class ResultsFolder {
 
   /// The complete states, oldest first. Damaged ones are passed over, with a warning on stderr.
   std::vector<StoredState> states() const;
+
+  /// Whether `state` is the last that the run wrote, so that none after it is damaged.
+  bool isNewest(const std::filesystem::path& state) const;
+
+  bool hasDiverged() const;
 
   /// Whether a run has claimed the folder, and was killed before its first state.
   bool wasNeverStarted() const;

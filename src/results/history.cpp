@@ -1,6 +1,7 @@
 #include "results/history.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 namespace spindrift {
@@ -57,7 +58,8 @@ std::map<std::string, double> History::lastResiduals() const {
 
 void History::read(const Hdf5File& file, const std::string& group, std::int64_t lastStep) {
   const auto steps = file.read<std::int64_t>(group + "step");
-  if (!std::is_sorted(steps.begin(), steps.end())) throw file.damaged("its steps are out of order");
+  if (std::adjacent_find(steps.begin(), steps.end(), std::greater_equal()) != steps.end())
+    throw file.damaged("its steps are out of order");
   const auto rowAfter = [&](std::int64_t step) {
     return std::upper_bound(steps.begin(), steps.end(), step) - steps.begin();
   };

@@ -53,6 +53,12 @@ void checkMode(const ResultsFolder& folder, OpenMode mode) {
   }
 }
 
+void warnOf(const InputError& error, const std::string& consequence) {
+  Problem problem = error.problems().front();
+  problem.hints.push_back(consequence);
+  fmt::print(stderr, "{}\n", describe(problem, "warning"));
+}
+
 }  // namespace
 
 struct ResultsWriter::Files {
@@ -61,10 +67,16 @@ struct ResultsWriter::Files {
 
   void writeHistory() {
     const Clock::time_point start = Clock::now();
-    Hdf5File::create(folder.history(), "history", [&](Hdf5File& file) {
-      written ? history.writeAfter(file, *written) : history.write(file, "/");
-    });
-    written.emplace(folder.history(), "history");
+    try {
+      Hdf5File::create(folder.history(), "history", [&](Hdf5File& file) {
+        written ? history.writeAfter(file, *written) : history.write(file, "/");
+      });
+      written.emplace(folder.history(), "history");
+    } catch (const InputError& error) {
+      // The time loop would take that for an error that all ranks share.
+      throw std::runtime_error(fmt::format("cannot read {} back: {}", folder.history().string(),
+                                           error.problems().front().message));
+    }
     writtenRows += history.size();
     history.forgetRows();
     writtenAt = Clock::now();
@@ -78,6 +90,7 @@ struct ResultsWriter::Files {
     ranks.together([&] {
       const Hdf5File file(path, "state");
       state = readState(file, *layout);
+      if (file.has("history")) History().read(file, "/history/", state.step);
       if (file.hasAttribute("checksum")) checksum = file.attribute<std::int64_t>("checksum");
     });
     if (!checksum || *checksum == checksumOf(state, *layout)) return state;
@@ -95,29 +108,41 @@ struct ResultsWriter::Files {
         if (ranks.any(earlier.size() == 1)) throw;
         if (!ranks.isFirst()) continue;
         earlier.pop_back();
-        Problem problem = error.problems().front();
-        problem.hints.push_back(
-            fmt::format("this state is passed over for that of step {}", earlier.back().step));
-        fmt::print(stderr, "{}\n", describe(problem, "warning"));
+        warnOf(error,
+               fmt::format("this state is passed over for that of step {}", earlier.back().step));
       }
     }
   }
 
   void recoverHistory(const StoredState& state) {
-    if (fs::exists(folder.history())) {
-      history.read(Hdf5File(folder.history(), "history"), "/", state.step);
+    try {
+      History stored = history;
+      if (fs::exists(folder.history()))
+        stored.read(Hdf5File(folder.history(), "history"), "/", state.step);
+      history = std::move(stored);
+    } catch (const NewerFormatError&) {
+      throw;
+    } catch (const InputError& error) {
+      warnOf(error, "the run goes on without it, and keeps it as history.h5.damaged");
+      historyIsDamaged = true;
     }
     const Hdf5File file(state.file, "state");
     if (file.has("history")) history.read(file, "/history/", state.step);
+    if (const auto lost = state.step - static_cast<std::int64_t>(history.size()); lost > 0) {
+      fmt::print(stderr, "{}: warning: the rows of {} of the first {} steps are lost\n",
+                 folder.history().string(), lost, state.step);
+    }
   }
 
   // A kill at any point leaves no state without its rows. history.h5 marks the folder as ours, so
   // it is the first file.
-  void claimFolder(const std::string& caseYaml) {
+  void claimFolder() {
     fs::remove(folder.summary());
     if (mode == OpenMode::Overwrite) folder.removeStates();
     if (mode == OpenMode::Restart) folder.setAsideStatesAfter(earlier.back().step);
+    if (historyIsDamaged) fs::rename(folder.history(), folder.history().concat(".damaged"));
     writeHistory();
+    if (mode != OpenMode::Restart) fs::rename(folder.stagedMesh(), folder.mesh());
     folder.removeLeftovers();
     writeFile(folder.caseFile(), std::string(ResultsFolder::caseHeading) + "\n" + caseYaml);
     createFolder(folder.fields());
@@ -134,7 +159,7 @@ struct ResultsWriter::Files {
   }
 
   template <class Mesh, class... Geometry>
-  std::optional<State> begin(const std::string& caseYaml, const Mesh& mesh,
+  std::optional<State> begin(const std::string& yaml, const Mesh& mesh,
                              const Geometry&... geometry) {
     // Another run may have begun while the mesh was loading.
     ranks.onFirst([&] {
@@ -149,10 +174,9 @@ struct ResultsWriter::Files {
       state = readNewest();
       ranks.onFirst([&] { recoverHistory(earlier.back()); });
     }
-
-    // Nothing is refused from here on.
-    ranks.onFirst([&] { claimFolder(caseYaml); });
-    if (!state) writeMeshFile(mesh, geometry..., folder.mesh());
+    caseYaml = yaml;
+    isStaged = !state;
+    if (isStaged) writeMeshFile(mesh, geometry..., folder.stagedMesh());
     ParaViewSeries& series = paraView.emplace(folder, mesh, earlier);
     if (!state) return state;
     series.write(*state);  // A kill may have come between a state and its series.
@@ -164,6 +188,10 @@ struct ResultsWriter::Files {
   Communicator ranks;
   std::optional<FolderLock> lock;    ///< On the first rank.
   std::vector<StoredState> earlier;  ///< What a restart found, on the first rank.
+  std::string caseYaml;
+  bool isStaged = false;
+  bool isCommitted = false;
+  bool historyIsDamaged = false;
   std::optional<StateLayout> layout;
   std::optional<ParaViewSeries> paraView;
   History history;                  ///< The rows that history.h5 lacks.
@@ -191,7 +219,11 @@ ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode, const Commun
 
 OpenMode ResultsWriter::mode() const { return files_->mode; }
 
-ResultsWriter::~ResultsWriter() = default;
+ResultsWriter::~ResultsWriter() {
+  std::error_code ignored;
+  if (files_->isStaged && !files_->isCommitted && files_->ranks.isFirst())
+    fs::remove(files_->folder.stagedMesh(), ignored);
+}
 
 std::optional<double> ResultsWriter::finishedAt(double end, const HostMesh& mesh) const {
   return files_->finishedAt(end, mesh);
@@ -212,6 +244,12 @@ std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const Box
   return files_->begin(caseYaml, mesh);
 }
 
+void ResultsWriter::commit() {
+  if (!files_->paraView) throw std::logic_error("ResultsWriter::commit comes after begin");
+  files_->ranks.onFirst([&] { files_->claimFolder(); });
+  files_->isCommitted = true;
+}
+
 void ResultsWriter::append(const HistoryRow& row) {
   if (!files_->ranks.isFirst()) return;
   files_->history.append(row);
@@ -222,7 +260,7 @@ void ResultsWriter::append(const HistoryRow& row) {
 
 void ResultsWriter::write(State state) {
   Files& files = *files_;
-  if (!files.paraView) throw std::logic_error("ResultsWriter::write comes after begin");
+  if (!files.isCommitted) throw std::logic_error("ResultsWriter::write comes after commit");
   files.ranks.onFirst([&] {
     if (files.writtenRows + files.history.size() <= shortHistory ||
         Clock::now() - files.writtenAt >= files.rest) {

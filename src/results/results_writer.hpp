@@ -36,12 +36,15 @@ class ResultsWriter {
   /// Call it early, to give history.h5 its columns before it has rows.
   void expectRowsLike(const HistoryRow& row);
 
-  /// Writes the case and the mesh, first removing old results if told to overwrite. A restart
-  /// instead checks that the mesh is the stored one, drops the history after the newest complete
-  /// state and returns that state.
+  /// Does all that needs the mesh, and leaves earlier results as they are. A restart checks that
+  /// the mesh is the stored one, and returns the newest complete state.
   std::optional<State> begin(const std::string& caseYaml, const HostMesh& mesh,
                              const MeshGeometry& geometry);
   std::optional<State> begin(const std::string& caseYaml, const BoxMesh& mesh);
+
+  /// Once nothing can refuse the run any more: removes old results if told to overwrite, or drops
+  /// the history after a restart's state, and puts the case and the mesh in place.
+  void commit();
 
   /// history.h5 follows every few seconds.
   void append(const HistoryRow& row);

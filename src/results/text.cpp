@@ -47,7 +47,7 @@ std::string summaryJson(const Summary& summary) {
                        {"reduction_seconds", traffic.reductionSeconds}}},
                      {"residuals", summary.residuals},
                      {"monitors", summary.monitors}};
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::string escapeXml(const std::string& text) {
@@ -60,6 +60,11 @@ std::string escapeXml(const std::string& text) {
     } else {
       escaped += c;
     }
+  }
+  for (const char* noCharacter : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (auto at = escaped.find(noCharacter); at != std::string::npos;
+         at = escaped.find(noCharacter, at))
+      escaped.replace(at, 3, "&#xFFFD;");
   }
   return escaped;
 }

@@ -149,7 +149,6 @@ void runDirectSimulation(Case loaded, const RunOptions& options, ResultsWriter& 
   const bool isRestart = options.mode == OpenMode::Restart;
   std::vector<double> mapped = isRestart ? std::vector<double>() : mapToBox(loaded);
   DirectStepper stepper(loaded);
-  // A start that is refused must not have cost the earlier results.
   if (!isRestart) stepper.begin(std::exchange(mapped, {}));
   Schedule::Moment from{0, loaded.time.start, 0};
   if (const std::optional<State> stored = results.begin(toYaml(loaded), *loaded.box)) {

@@ -38,6 +38,7 @@ class TimeLoop {
                               summary_.threads, summary_.threads == 1 ? "" : "s"));
     for (const std::string& note : stepper_.notes()) progress_.say(note);
     results_.expectRowsLike({0, 0, 0, 0, {}, {}, {}, stepper_.measure()});
+    results_.commit();
     if (options_.mode != OpenMode::Restart) writeState();
     summary_.setupSeconds = Stopwatch{options_.started}.seconds();
     // A restart has not timed a write, but its set-up held one.

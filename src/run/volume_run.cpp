@@ -157,7 +157,7 @@ void runFiniteVolumes(Case loaded, const RunOptions& options, ResultsWriter& res
   const Grid grid(loaded.mesh, loaded.geometry, loaded.joints, loaded.flow.schemes.laplacian,
                   loaded.flow.needsCentres());
   results.expectRowsLike(historyRow(grid, loaded.flow, {}, {}, false));
-  // A mapping that fails must not have cost the earlier results. A restart seldom needs it.
+  // A restart seldom needs the mapping.
   std::vector<double> mapped;
   if (options.mode != OpenMode::Restart) mapped = mapStart(loaded);
   std::optional<State> stored = results.begin(toYaml(loaded), loaded.mesh, loaded.geometry);

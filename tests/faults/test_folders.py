@@ -1,9 +1,11 @@
 """What can go wrong with a results folder, and that nothing finished is lost by it."""
 
+import contextlib
 import os
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -13,6 +15,8 @@ TIGHT = [f"linear.{name}={{tolerance: 1e-13, relative: 0}}" for name in "Up"]
 SMALL = ["cavity", "mesh.box.cells=[12, 12, 1]", *TIGHT]
 SHORT = [*SMALL, "solver.time={end: 0.3, step: 0.01}", "output={every_steps: 10}"]
 ENDLESS = [*SMALL, "solver.time={end: 1e6, step: 0.01}", "output={every_steps: 50}"]
+CASES = Path(__file__).parents[2] / "cases"
+AS_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 FIRST_STATE = "fields/00000000.h5"
 
 
@@ -102,11 +106,10 @@ def test_an_unwritable_folder_is_named_before_any_step(run_case, solver):
     run = run_case(*SHORT, "--steps 10")
     before = contents(run.folder)
     run.folder.chmod(0o555)
-    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     for output, flags in (run.folder, ["--restart"]), (run.folder / "new", []):
         case = run.folder.with_name("case.yaml")
         case.write_bytes(before[run.folder / "case.yaml"])
-        command = [*as_user, solver, "run", case, "--output", output, *flags]
+        command = [*AS_USER, solver, "run", case, "--output", output, *flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         assert done.returncode == 1
         assert "Permission denied" in done.stderr
@@ -157,3 +160,77 @@ def test_a_long_history_is_whole_although_only_its_last_rows_are_in_memory(run_c
     assert run.history("time") == pytest.approx(run.history("step") / 100)
     assert np.isnan(run.history("monitors/tap/Ux")).tolist() == [True] * 5500 + [False] * 6500
     assert run.summary["residuals"]["p"] == run.history("residuals/p")[-1]
+
+
+@pytest.mark.parametrize("flag", ["--overwrite", "--restart"])
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_run_that_its_solver_refuses_changes_nothing(run_case, flag, ranks):
+    before = contents(folder := run_case(*SHORT, "--steps 10", ranks=ranks).folder)
+    assert "fluid.nu" in run_case(*SHORT, "fluid.nu=0.01-x", flag, status=2, ranks=ranks).stderr
+    assert contents(folder) == before
+
+
+def test_a_solver_that_does_not_suit_the_mesh_costs_no_results(run_case):
+    before = contents(folder := run_case(*SHORT, "--steps 10").folder)
+    unsuited = ["linear.p.preconditioner=direct", "mesh.map=[x+0.1*y*x, y, z]"]
+    assert "preconditioner" in run_case(*SHORT, *unsuited, "--overwrite", status=2).stderr
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("damage", [cut_short, os.remove])
+def test_a_restart_goes_on_without_its_history_and_says_so(run_case, damage):
+    damage(history := run_case(*SHORT, "--steps 20").folder / "history.h5")
+    resumed = run_case(*SHORT, "--restart")
+    assert "20 of the first 20 steps are lost" in resumed.stderr
+    assert resumed.history("step").tolist() == list(range(21, 31))
+    assert history.with_suffix(".h5.damaged").exists() == (damage is cut_short)
+
+
+def test_damage_to_the_rows_that_a_state_carries_is_damage_to_the_state(run_case):
+    with h5py.File(run_case(*SHORT, "--steps 20").states[-1], "r+") as state:
+        state["history/step"] = [20]
+    resumed = run_case(*SHORT, "--restart")
+    assert "passed over for that of step 10" in resumed.stderr
+    assert resumed.history("step").tolist() == list(range(1, 31))
+
+
+def test_ranks_end_if_the_first_cannot_read_its_history_back(start_run, tmp_path):
+    with start_run(*SMALL, "solver.time.end=1e6", "output={}", until=FIRST_STATE, ranks=2) as job:
+        deadline = time.monotonic() + 120
+        while job.poll() is None and time.monotonic() < deadline:  # The run replaces the file.
+            os.truncate(tmp_path / "results/history.h5", 0)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                job.wait(0.2)
+        assert job.returncode == 1
+        assert "cannot read" in job.stderr.read()
+
+
+def test_another_users_lock_keeps_a_run_out_until_it_is_stale(solver, start_run, tmp_path):
+    folder = tmp_path / "results"
+    case = [CASES / "cavity", "--output", folder, "--overwrite", "--steps=0"]
+    command = [*AS_USER, solver, "run", *case]
+    with start_run(*ENDLESS, until=FIRST_STATE) as job:
+        (folder / ".lock").chmod(0o444)
+        assert b"another run" in subprocess.run(command, capture_output=True).stderr
+        job.kill()
+    subprocess.run(command, check=True)
+    assert not (folder / ".lock").exists()
+
+
+def test_failed_runs_do_not_pass_a_comparison(solver, run_case):
+    def compare(run, *options):
+        command = [solver, "compare", run.folder, run.folder, *options]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    diverged = run_case(*SHORT, "boundaries.lid.U=[1+1e200*t, 0, 0]", status=3, into="diverged")
+    damaged = run_case(*SHORT)
+    cut_short(damaged.states[-1])
+    for run, cause in (diverged, "diverged"), (damaged, "newest state is damaged"):
+        assert compare(run).returncode == 2
+        assert cause in compare(run).stderr
+        assert compare(run, "--time=0").returncode == 0
+
+
+def test_a_name_that_is_not_utf8_does_not_cost_the_summary(run_case):
+    run = run_case(*SHORT, "monitors={\udcfc: {type: probe, point: [0.3, 0.3, 0]}}")
+    assert list(run.summary["monitors"]) == ["\ufffd"]

@@ -52,7 +52,10 @@ struct Run {
   std::optional<ResultsWriter> writer;
 
   std::optional<State> begin(OpenMode mode) {
-    return writer.emplace(folder.path(), mode).begin("format: 1\n", mesh, geometry);
+    ResultsWriter& opened = writer.emplace(folder.path(), mode);
+    std::optional<State> state = opened.begin("format: 1\n", mesh, geometry);
+    opened.commit();
+    return state;
   }
 
   void advance(std::int64_t first, std::int64_t last, std::int64_t stateEvery) {

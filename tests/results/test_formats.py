@@ -94,7 +94,7 @@ def test_vtk_gets_native_shapes_with_their_volumes(tmp_path):
 
 def test_vtk_gets_patch_names_as_text(tmp_path):
     patches = children(read_series(write("shapes", tmp_path))[0]["patches"])
-    assert list(patches) == ["in/out <\"a\" & 'b'> \u00e9", "latin\ufffd\ufffd"]
+    assert list(patches) == ["in/out <\"a\" & 'b'> \u00e9", "latin\ufffd\ufffd\ufffd"]
 
 
 @pytest.mark.parametrize(

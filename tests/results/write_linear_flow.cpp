@@ -36,7 +36,7 @@ HostMesh shapes() {
   }
   mesh.patches = {{"in/out <\"a\" & 'b'> \u00e9", "patch", {}, {}, 0, 6},
                   {"faceless", "patch", {}, {}, 6, 0},
-                  {"latin\xe9\x01", "wall", {}, {}, 6, mesh.faceCount() - 6}};
+                  {"latin\xe9\x01\uffff", "wall", {}, {}, 6, mesh.faceCount() - 6}};
   return mesh;
 }
 
@@ -44,6 +44,7 @@ void writeLinearFlow(const HostMesh& mesh, const std::string& folder) {
   const MeshGeometry geometry = computeGeometry(mesh);
   ResultsWriter writer(folder, OpenMode::New);
   writer.begin("format: 1\n", mesh, geometry);
+  writer.commit();
   for (int step = 0; step <= 4; ++step) {
     if (step > 0) writer.append(historyRow(step));
     if (step % 2 == 0) writer.write(linearState(mesh, geometry, step));

@@ -130,7 +130,7 @@ def list_states(folder: Path) -> list[State]:
                 states.append(State(int(file.attrs["step"]), float(file.attrs["time"]), path))
         except NewerFormatError:
             raise
-        except InputError:
+        except (InputError, KeyError, OSError, RuntimeError):
             print(f"{path}: warning: this state is damaged, and is passed over", file=sys.stderr)
     return sorted(states, key=lambda state: state.step)
 

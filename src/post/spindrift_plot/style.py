@@ -1,5 +1,7 @@
 """The look that the pictures share."""
 
+import re
+
 INK = "#22272e"
 MUTED = "#6b7480"
 GRID = "#e3e6ea"
@@ -26,4 +28,5 @@ SETTINGS = {
 
 def literal(text: str) -> str:
     """A user's text as a label: between dollar signs, matplotlib would read a formula."""
+    text = re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", "\ufffd", text)  # An SVG cannot hold them.
     return text.encode(errors="replace").decode().replace("$", r"\$")
