@@ -22,6 +22,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_compile_options(-Wall -Wextra)
+# GCC 12 warns falsely within C++20's std::string (its bug 105329).
+if(CMAKE_CXX_STANDARD GREATER 17 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()
 if(SPINDRIFT_WERROR)
   add_compile_options(-Werror)
 endif()

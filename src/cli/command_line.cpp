@@ -33,6 +33,10 @@ double parseWallTime(const std::string& text) {
   return 3600.0 * hours + 60.0 * minutes + seconds;
 }
 
+CLI::Option* addFlag(CLI::App& command, const std::string& name, const std::string& help) {
+  return command.add_flag(name, help)->disable_flag_override();
+}
+
 void addCase(CLI::App& command, CaseOptions& input) {
   addValue(command, "CASE", "", input.path,
            "A YAML file, a folder holding case.yaml, or an OpenFOAM case")
@@ -52,10 +56,9 @@ void defineRun(CLI::App& command, const CaseOptions& preset) {
            "Where results go [results/ beside the case]");
   addNumber<std::int64_t>(command, "--steps", options->steps,
                           "Stop after N steps and write that state");
-  CLI::Option* restart = command.add_flag("--restart", "Continue from the newest complete state");
-  CLI::Option* overwrite = command.add_flag("--overwrite", "Replace earlier results");
-  restart->excludes(overwrite)->disable_flag_override();
-  overwrite->disable_flag_override();
+  CLI::Option* restart = addFlag(command, "--restart", "Continue from the newest complete state");
+  CLI::Option* overwrite = addFlag(command, "--overwrite", "Replace earlier results");
+  restart->excludes(overwrite);
   addValue(command, "--profile", "FILE", options->profile,
            "Print each kernel's time, and write it as JSON");
   addValue(command, "--dump-pressure", "DIR", options->pressureDump,
@@ -101,8 +104,7 @@ void defineMesh(CLI::App& command, const Communicator& ranks) {
   addCase(command, *input);
   addValue(command, "--output", "PATH", *output, "A .h5 file, or else a polyMesh folder")
       ->required();
-  const CLI::Option* overwrite =
-      command.add_flag("--overwrite", "Replace a mesh that is there")->disable_flag_override();
+  const CLI::Option* overwrite = addFlag(command, "--overwrite", "Replace a mesh that is there");
   command.callback([=] { meshCommand(*input, *output, !overwrite->empty()); });
 }
 
@@ -112,8 +114,7 @@ void defineImport(CLI::App& command, const Communicator& ranks) {
   addCase(command, *input);
   command.get_option("CASE")->description("An OpenFOAM case folder");
   addValue(command, "--output", "FILE.yaml", *output, "The case file to write")->required();
-  const CLI::Option* overwrite =
-      command.add_flag("--overwrite", "Replace a file that is there")->disable_flag_override();
+  const CLI::Option* overwrite = addFlag(command, "--overwrite", "Replace a file that is there");
   onOneProcess(command, ranks, [=] { importCommand(*input, *output, !overwrite->empty()); });
 }
 
