@@ -64,6 +64,9 @@ std::string version() {
 }
 
 Identity start() {
+  // Open MPI's "sm" file pointers take a semaphore that is named after the file alone. A rank that
+  // is killed holding it would hang every later run on that node. We use no shared pointers.
+  setenv("OMPI_MCA_sharedfp", "^sm", 0);
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
   MPI_Comm_dup(MPI_COMM_WORLD, &failures);

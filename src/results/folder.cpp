@@ -22,6 +22,12 @@ std::int64_t stepOf(const fs::path& state) {
   return std::strtoll(state.stem().c_str(), nullptr, 10);
 }
 
+// MPI-IO names its lock files by adding to the name of the partial file.
+bool isNamed(const std::string& name, const std::string& wanted) {
+  return wanted.find(partialSuffix) != std::string::npos ? name.rfind(wanted, 0) == 0
+                                                         : name == wanted;
+}
+
 /// The entries of a folder that are named by at least so many digits and then `ending`.
 std::vector<fs::path> numbered(const fs::path& folder, const std::string& ending,
                                std::size_t digits = 8) {
@@ -30,7 +36,7 @@ std::vector<fs::path> numbered(const fs::path& folder, const std::string& ending
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
     const std::string name = entry.path().filename().string();
     const std::size_t end = std::min(name.find_first_not_of("0123456789"), name.size());
-    if (end >= digits && name.substr(end) == ending) found.push_back(entry.path());
+    if (end >= digits && isNamed(name.substr(end), ending)) found.push_back(entry.path());
   }
   return found;
 }
@@ -137,7 +143,8 @@ void ResultsFolder::removeStates() const {
 void ResultsFolder::removeLeftovers() const {
   fs::remove(stagedMesh());
   for (fs::path file : {caseFile(), mesh(), stagedMesh(), history(), summary(), paraViewIndex()}) {
-    fs::remove(file.concat(partialSuffix));
+    for (const fs::path& left : numbered(path_, file.concat(partialSuffix).filename(), 0))
+      fs::remove(left);
   }
   removeNumbered(*this, std::string(partialSuffix));
 }

@@ -1,6 +1,7 @@
 """Runs that are killed at random moments, and restarted."""
 
 import contextlib
+import ctypes
 import os
 import random
 import signal
@@ -54,7 +55,7 @@ def test_a_killed_run_restarts_as_if_unbroken(run_case, start_run, tmp_path, tri
         assert resumed.history("step").tolist() == steps
         assert [file.name for file in resumed.states] == [file.name for file in whole.states]
         assert all(file.read_bytes() == content for file, content in finished.items())
-        assert not any(folder.rglob("*.partial"))
+        assert not any(folder.rglob("*.partial*"))
         worst = max(worst, resumed.difference_from(whole))
         if (killed := killed + 1) == trials(kills):
             break
@@ -75,3 +76,16 @@ def test_a_run_that_was_killed_before_its_first_state_starts_anew(run_case):
         file.unlink()
     assert "no complete state" in run_case(*CASE, "--restart", status=2).stderr
     assert len(resumed.history("step")) == 30
+
+
+def test_the_semaphore_that_a_killed_rank_held_hangs_nobody(solver, mpirun, tmp_path):
+    """Open MPI names it after the file, for the whole node."""
+    mesh = tmp_path / f"mesh{os.getpid()}.h5"
+    name, libc = f"OMPIO_{mesh.name}.partial".encode(), ctypes.CDLL(None)
+    assert libc.sem_open(name, os.O_CREAT, 0o600, 0) != 0
+    try:
+        case = Path(__file__).parents[2] / "cases/cavity"
+        command = [*mpirun(2), "--timeout", "60", solver, "mesh", case, "--output", mesh]
+        subprocess.run(command, check=True)
+    finally:
+        libc.sem_unlink(name)
