@@ -87,9 +87,9 @@ void ScalarRange::enforce(const fv::TimeDerivative<1>& dxdt) const {
         int kind = lacking > 0 ? StirredAbove : StirredBeneath;
         // In an open domain, what they cannot hold should not have crossed the boundary.
         if (isSealed && magnitude(lacking) > totals(FirstRoom + kind))
-          kind = magnitude(lacking) <= totals(FirstRoom + Middle) ? Middle
-                 : lacking > 0                                    ? Above
-                                                                  : Beneath;
+          kind = magnitude(lacking) <= totals(FirstRoom + int{Middle}) ? Middle
+                 : lacking > 0                                         ? Above
+                                                                       : Beneath;
         const double room = range.rooms(own, pastShare * past(cell, 0))[kind];
         const double allRoom = totals(FirstRoom + kind);
         if (allRoom > 0)
