@@ -29,8 +29,7 @@ class FluidFolder : public CaseFolder {
 TEST_CASE_METHOD(FluidFolder, "a property's table means the same however it was saved") {
   for (const char* text : {
            "T,nu\n280,1.5e-3\n300,0.5e-3\n340,0.25e-3\n",
-           "\xEF\xBB\xBFT [K];nu "
-           "[m\xC2\xB2/s]\r\n340;0,00025\r\n;\r\n300;5,0E-04\r\n\r\n280;0,0015",
+           "\ufeffT [K];nu [m\u00b2/s]\r\n340;0,00025\r\n;\r\n300;5,0E-04\r\n\r\n280;0,0015",
            "Oil ISO VG 46\n\nT\tnu\n280\t0.0015\n300\t0.0005\n340\t0.00025\n",
            "nu,T\n1.5e-3,280\n0.5e-3,300\n",
            "Batch;7;of 2026\nT;nu\n280;0,0015\n300;0,0005\n340;0,00025\n",
