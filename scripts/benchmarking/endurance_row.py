@@ -32,5 +32,5 @@ def endurance(bench: Bench) -> Iterator[Section]:
             for steps in (100, 10_000)
         )
         rounds.append({"Peak after 100 steps, MB": short, "After 10,000": long})
-        figures.append(Figure(f"{case}: growth, MB", long - short, at_most=2))
+        figures.append(Figure(f"{case}: growth, MB", long - short, at_most=1))
     yield Section("Memory over 10,000 steps", figures, rounds)

@@ -90,6 +90,8 @@ hid_t withoutTimes(hid_t propertyClass) {
 hid_t fileAccess() {
   H5dont_atexit();  // Its clean-up crashes on a file that a full disk kept from closing.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  // It would keep a spare buffer for each length that a growing history has had.
+  H5set_free_list_limits(-1, -1, -1, -1, 0, 0);
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   // From this layout on, a file's own tables have checksums.
   H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST);
