@@ -28,6 +28,7 @@ foreach(program IN LISTS programs)
 endforeach()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Development)
+install(TARGETS spindrift-solvers DESTINATION bin)  # It may link hypre, which no run needs.
 set(package_folder lib/cmake/Spindrift)
 file(GLOB layers RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/*/CMakeLists.txt")
 list(TRANSFORM layers REPLACE "(.*)/.*" "spindrift_\\1")

@@ -32,6 +32,9 @@ def assert_works(prefix, folder):
 
 def test_an_installation_works_from_any_folder(prefix, tmp_path):
     assert_works(prefix, tmp_path)
+    assert (
+        b"usage" in subprocess.run([prefix / "bin/spindrift-solvers"], capture_output=True).stderr
+    )
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's dpkg-dev")
