@@ -24,9 +24,7 @@ void printWarnings(const Case& loaded) {
   if (!loaded.mesh.ranks.isFirst()) return;
   for (const std::string& note : loaded.notes) fmt::print("{}\n", note);
   std::fflush(stdout);
-  for (const Problem& warning : loaded.warnings) {
-    fmt::print(stderr, "{}\n", describe(warning, "warning"));
-  }
+  for (const Problem& warning : loaded.warnings) printWarning(warning);
 }
 
 void protectInputs(const Case& loaded, const fs::path& target, std::string_view option) {

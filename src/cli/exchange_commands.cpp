@@ -26,8 +26,7 @@ void importCommand(const CaseOptions& input, const fs::path& output, bool overwr
 
 void exportCommand(const fs::path& results, std::optional<double> time, const fs::path& output) {
   const Exported exported = exportCase(results, time, output);
-  for (const Problem& warning : exported.warnings)
-    fmt::print(stderr, "{}\n", describe(warning, "warning"));
+  for (const Problem& warning : exported.warnings) printWarning(warning);
   fmt::print("wrote {}, which {} continues from time {}\n", output.string(), exported.application,
              exported.time);
 }

@@ -18,7 +18,7 @@ namespace {
 std::string tableAsJson(const std::filesystem::path& table) {
   std::vector<Problem> warnings;
   const NumberRows rows = readTableFile(table, 1000000, warnings);
-  for (const Problem& warning : warnings) fmt::print(stderr, "{}\n", describe(warning, "warning"));
+  for (const Problem& warning : warnings) printWarning(warning);
   std::vector<std::string> columns;
   for (std::size_t column = 0; column < rows.names.size(); ++column) {
     std::vector<double> values;

@@ -82,7 +82,7 @@ Table atPoints(const Solution& solution, const SampleOptions& options) {
         {fmt::format("the mesh lies between {} and {}", describe(box.low), describe(box.high))}};
     if (samples.outside.size() == points.size()) throw InputError({problem});
     problem.hints.emplace_back("their values are nan");
-    fmt::print(stderr, "{}\n", describe(problem, "warning"));
+    printWarning(problem);
   }
   return {std::move(points), std::move(samples.values)};
 }

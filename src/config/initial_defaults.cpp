@@ -55,8 +55,7 @@ double meanFixedPressure(const Case& loaded) {
 double meanInflow(const Case& loaded, const std::vector<Condition>& byPatch, double time) {
   return meanOverFaces(loaded, [&](std::size_t patch, Index face) -> std::optional<double> {
     const Condition& condition = byPatch[patch];
-    if (condition.type == ConditionType::FixedGradient ||
-        loaded.mesh.patches[patch].type == "wall") {
+    if (condition.type == ConditionType::FixedGradient || loaded.mesh.patches[patch].isWall()) {
       return std::nullopt;
     }
     const double speed =

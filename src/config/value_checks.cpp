@@ -141,7 +141,7 @@ void checkTurbulence(const Entry& initial, const Places& cells, const Case& load
       const std::size_t errorsBefore = report.errorCount();
       check({fmt::format("boundaries.{}.{}", patch.name, field.name), condition.where,
              condition.value, facesOf(patch, loaded)},
-            mayVanish || (field.name == "k" && patch.type == "wall"));
+            mayVanish || (field.name == "k" && patch.isWall()));
       broken[i] = report.errorCount() > errorsBefore;
     }
   }

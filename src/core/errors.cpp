@@ -60,6 +60,10 @@ std::string describe(const Problem& problem, std::string_view severity) {
   return text;
 }
 
+void printWarning(const Problem& problem) {
+  fmt::print(stderr, "{}\n", describe(problem, "warning"));
+}
+
 std::string describe(const Vec3& point) {
   return fmt::format("({:.6g}, {:.6g}, {:.6g})", point[0], point[1], point[2]);
 }

@@ -30,6 +30,9 @@ struct Problem {
 /// "file:line:column: severity: message", then each hint on an indented line.
 std::string describe(const Problem& problem, std::string_view severity = "error");
 
+/// Describes it on the standard error stream.
+void printWarning(const Problem& problem);
+
 /// "(x, y, z)", for messages.
 std::string describe(const Vec3& point);
 

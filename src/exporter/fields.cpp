@@ -29,7 +29,7 @@ class PatchWriter {
 
   std::string entries(const std::string& field) const {
     if (patch_.role() == PatchRole::Empty) return "type empty;";
-    const bool isConstraint = patch_.type != "patch" && patch_.type != "wall";
+    const bool isConstraint = patch_.type != "patch" && !patch_.isWall();
     if (field == "phi")
       return withValue(isConstraint ? patch_.type : "calculated", job_.state.fluxes.at("phi"), 1,
                        0);

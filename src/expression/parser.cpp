@@ -323,11 +323,6 @@ class Parser {
 
 }  // namespace
 
-std::vector<Instruction> compileExpression(std::string_view text, const Location& where,
-                                           const Tables& tables) {
-  return compileFormula(text, where, tables, {}).program;
-}
-
 CompiledFormula compileFormula(std::string_view text, const Location& where, const Tables& tables,
                                const Variables& variables) {
   if (text.size() > maxExpressionLength) {

@@ -30,14 +30,10 @@ struct CompiledFormula {
   std::vector<TableCall> calls = {};
 };
 
-/// As compileExpression, for a formula with variables.
-CompiledFormula compileFormula(std::string_view text, const Location& where, const Tables& tables,
-                               const Variables& variables);
-
 /// Compiles a formula, folding its constant parts. `where` is the place of its first character.
 /// Throws InputError.
-std::vector<Instruction> compileExpression(std::string_view text, const Location& where,
-                                           const Tables& tables = {});
+CompiledFormula compileFormula(std::string_view text, const Location& where, const Tables& tables,
+                               const Variables& variables);
 
 /// Whether formulas could spell this name, and whether they know it already.
 bool isFormulaName(std::string_view name);

@@ -168,7 +168,7 @@ std::vector<Index> GridOrigin::wallFaces() const {
   const std::vector<Index> patchOfFace = patchOfBoundaryFace();
   std::vector<Index> faces;
   for (Index b = 0; b < static_cast<Index>(patchOfFace.size()); ++b) {
-    if (patches[patchOfFace[b]].type == "wall") faces.push_back(b);
+    if (patches[patchOfFace[b]].isWall()) faces.push_back(b);
   }
   return faces;
 }

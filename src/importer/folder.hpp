@@ -25,7 +25,7 @@ struct FolderPatch {
   Dictionary mapping = {};  ///< The entries of a mappedPatch.
 
   Names groups() const;  ///< With the one that its type implies.
-  bool isWall() const { return patch.type == "wall" || patch.type == "mappedWall"; }
+  bool isWall() const { return patch.isWall() || patch.type == "mappedWall"; }
   bool matches(const std::vector<Key>& keys) const;
 };
 

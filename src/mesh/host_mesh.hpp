@@ -27,6 +27,7 @@ struct Patch {
   GlobalIndex elsewhere = 0;  ///< Its faces on other ranks.
 
   GlobalIndex wholeSize() const { return size + elsewhere; }
+  bool isWall() const { return type == "wall"; }
   bool isSymmetry() const { return type == "symmetry" || type == "symmetryPlane"; }
   bool isWedge() const { return type == "wedge"; }
   PatchRole role() const {

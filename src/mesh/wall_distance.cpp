@@ -12,8 +12,7 @@ namespace {
 std::vector<Triangle> wallTriangles(const HostMesh& mesh, const MeshGeometry& geometry) {
   std::vector<Triangle> triangles;
   for (const Patch& patch : mesh.patches) {
-    for (Index face = patch.start; patch.type == "wall" && face < patch.start + patch.size;
-         ++face) {
+    for (Index face = patch.start; patch.isWall() && face < patch.start + patch.size; ++face) {
       const FacePoints corners = mesh.pointsOf(face);
       for (Index i = 0; i < corners.size(); ++i) {
         triangles.push_back({geometry.faceCentres[face], mesh.points[corners[i]],

@@ -106,7 +106,7 @@ std::vector<StoredState> ResultsFolder::states() const {
     } catch (const InputError& error) {
       Problem problem = error.problems().front();
       problem.hints = {"this state is passed over"};
-      fmt::print(stderr, "{}\n", describe(problem, "warning"));
+      printWarning(problem);
     }
   }
   std::sort(found.begin(), found.end(),

@@ -56,7 +56,7 @@ void checkMode(const ResultsFolder& folder, OpenMode mode) {
 void warnOf(const InputError& error, const std::string& consequence) {
   Problem problem = error.problems().front();
   problem.hints.push_back(consequence);
-  fmt::print(stderr, "{}\n", describe(problem, "warning"));
+  printWarning(problem);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::vector<GlobalIndex> nearestWallFaces(const HostMesh& mesh, const MeshGeomet
   std::vector<Vec3> walls;
   for (const Patch& patch : mesh.patches) {
     const auto first = geometry.faceCentres.begin() + patch.start;
-    if (patch.type == "wall") walls.insert(walls.end(), first, first + patch.size);
+    if (patch.isWall()) walls.insert(walls.end(), first, first + patch.size);
   }
   walls = mesh.ranks.join(walls);
   if (walls.empty()) return {};

@@ -35,11 +35,10 @@ MonitorTables Statistics::tables(const dns::Fields& fields) {
     dns::Table& table = tables[settings.name] = profiles.table(fields);
     if (settings.from) table["from"] = {*settings.from};
     const int axis = settings.axis;
-    if (mesh_.patchOn(2 * axis).type != "wall") continue;
+    if (!mesh_.patchOn(2 * axis).isWall()) continue;
     table["nu"] = {nu_};
     table["walls"] = {mesh_.planes[axis].front()};
-    if (mesh_.patchOn(2 * axis + 1).type == "wall")
-      table["walls"].push_back(mesh_.planes[axis].back());
+    if (mesh_.patchOn(2 * axis + 1).isWall()) table["walls"].push_back(mesh_.planes[axis].back());
   }
   for (const std::string& name : spectra_) tables[name] = spectrum_->table(fields);
   return tables;

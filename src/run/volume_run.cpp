@@ -21,7 +21,7 @@ namespace {
 std::vector<MonitorSettings> wallForceMonitor(const Case& loaded, const Grid& grid) {
   if (!loaded.criteria.plateau) return {};
   MonitorSettings walls;
-  for (const Patch& patch : grid.origin.patches) walls.patches.push_back(patch.type == "wall");
+  for (const Patch& patch : grid.origin.patches) walls.patches.push_back(patch.isWall());
   return {walls};
 }
 
