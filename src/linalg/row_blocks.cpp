@@ -8,8 +8,8 @@ namespace spindrift {
 namespace {
 
 template <class Belongs>
-Triangle triangleOf(Index rows, const std::vector<Index>& sliceStarts,
-                    const std::vector<Index>& columns, const Belongs& belongs) {
+MatrixTriangle triangleOf(Index rows, const std::vector<Index>& sliceStarts,
+                          const std::vector<Index>& columns, const Belongs& belongs) {
   std::vector<Index> starts = {0}, shifts, kept;
   for (Index slice = 0; slice * sliceWidth < rows; ++slice) {
     const auto holds = [&](Index slot) {

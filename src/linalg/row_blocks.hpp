@@ -8,7 +8,7 @@ namespace spindrift {
 
 /// The entries on one side of a matrix's diagonal, as a window on each slice's slots. Whatever else
 /// falls in the window has the column after the padded rows, where a vector must hold zero.
-struct Triangle {
+struct MatrixTriangle {
   Slices slices;
   Array<Index> columns;
   Array<Index> shifts;  ///< By slice: from these slots to the matrix's.
@@ -38,8 +38,8 @@ struct RowBlocks {
   RowBlocks(Index rows, const std::vector<Index>& sliceStarts, const std::vector<Index>& columns);
 
   Index size;
-  Triangle lower;
-  Triangle upper;
+  MatrixTriangle lower;
+  MatrixTriangle upper;
 };
 
 }  // namespace spindrift
