@@ -28,12 +28,12 @@ struct BlockSweep {
   SPINDRIFT_INLINE void operator()(Index block) const {
     const Index first = block * blocks.size, last = smaller(first + blocks.size, rows);
     for (Index row = first; row < last; ++row) {
-      change[row] =
-          perDiagonal(row, load(r, Lanes<1>{row}) - blocks.lower.sum(row, 1, offDiagonal, change));
+      const Value source = load(r, Lanes<1>{row});
+      change[row] = perDiagonal(row, blocks.lower.remainder(row, 1, offDiagonal, change, source));
     }
     for (Index row = last - 1; row >= first; --row) {
-      const Value total =
-          change[row] - perDiagonal(row, blocks.upper.sum(row, -1, offDiagonal, change));
+      const Value fromAbove = blocks.upper.remainder(row, -1, offDiagonal, change, Value{});
+      const Value total = change[row] + perDiagonal(row, fromAbove);
       change[row] = total;
       store(x, Lanes<1>{row}, load(x, Lanes<1>{row}) + total);
     }

@@ -13,21 +13,25 @@ struct MatrixTriangle {
   Array<Index> columns;
   Array<Index> shifts;  ///< By slice: from these slots to the matrix's.
 
-  /// The sum of a_N x_N over a row's entries. The rows that come next lie in `direction`, 1 or -1.
+  /// b less the sum of a_N x_N over a row's entries, in a sweep in `direction`, 1 or -1. The
+  /// entries are taken in that direction too, so that only the last product waits for the row
+  /// before.
   template <class Value>
-  SPINDRIFT_INLINE Value sum(Index row, int direction, const Array<double>& offDiagonal,
-                             const Value* x) const {
+  SPINDRIFT_INLINE Value remainder(Index row, int direction, const Array<double>& offDiagonal,
+                                   const Value* x, Value b) const {
     const auto slice = static_cast<unsigned>(row) / sliceWidth;
     const auto lane = static_cast<int>(static_cast<unsigned>(row) % sliceWidth);
     const Index first = slices.starts(slice), shift = shifts(slice);
     // Between them, a slice's rows ask for about one later slice.
     prefetch(offDiagonal.data() + first + shift, direction * 4096 + lane * 64);
     prefetch(columns.data() + first, direction * 1024 + lane * 32);
-    Value total{};
-    for (const Lanes<1> slot : slices.slots(Lanes<1>{row})) {
-      total += offDiagonal(slot.first + shift) * x[columns(slot.first)];
+    const Index end = slices.starts(slice + 1);
+    Index slot = (direction > 0 ? first : end - sliceWidth) + lane;
+    for (Index left = end - first; left > 0; left -= sliceWidth) {
+      b -= offDiagonal(slot + shift) * x[columns(slot)];
+      slot += direction * sliceWidth;
     }
-    return total;
+    return b;
   }
 };
 
