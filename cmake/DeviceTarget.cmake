@@ -18,6 +18,8 @@ function(spindrift_device_target target)
 
   # Vector types never cross a library's border, so notes on their calling convention are noise.
   target_compile_options(${target} PRIVATE -Wno-psabi)
+  # A square root that may set errno is taken lane by lane, each with a branch.
+  target_compile_options(${target} PRIVATE -fno-math-errno)
   if(SPINDRIFT_NATIVE)
     target_compile_options(${target} PRIVATE -march=native)
   elseif(SPINDRIFT_CPU)
