@@ -17,15 +17,13 @@ struct TeamLevel {
 };
 
 struct TeamCycle {
-  using Team = Kokkos::TeamPolicy<ExecSpace>::member_type;
-
   TeamLevel levels[mostLevelsForTeam];
   int last;
   Array<double> inverse;
   CycleWeights weights;
 
   template <class Work>
-  KOKKOS_INLINE_FUNCTION static void share(const Team& team, Index count, const Work& work) {
+  KOKKOS_INLINE_FUNCTION static void share(const TeamMember& team, Index count, const Work& work) {
     for (Index i = team.team_rank(); i < count; i += team.team_size()) work(i);
     team.team_barrier();
   }
@@ -34,7 +32,7 @@ struct TeamCycle {
     return static_cast<Index>(level.b.extent(0)) / floatLanes;
   }
 
-  KOKKOS_INLINE_FUNCTION static void sweep(const Team& team, const TeamLevel& level,
+  KOKKOS_INLINE_FUNCTION static void sweep(const TeamMember& team, const TeamLevel& level,
                                            const Array<float>& x, float weight,
                                            const Array<float>& next) {
     share(team, packsOf(level), [&](Index pack) {
@@ -43,7 +41,7 @@ struct TeamCycle {
     });
   }
 
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
+  KOKKOS_INLINE_FUNCTION void operator()(const TeamMember& team) const {
     const CycleWeights weight = weights;
     for (int i = 0; i < last; ++i) {
       const TeamLevel &fine = levels[i], &coarse = levels[i + 1];
