@@ -53,7 +53,8 @@ function(spindrift_python_test name file)
   cmake_path(ABSOLUTE_PATH file)
   add_test(NAME ${name} COMMAND "${SPINDRIFT_PYTHON}" -m pytest -q -p no:cacheprovider "${file}")
   set_property(TEST ${name} PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1
-               "SPINDRIFT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "SPINDRIFT_MPIRUN=${MPIEXEC_EXECUTABLE}")
+               "SPINDRIFT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "SPINDRIFT_MPIRUN=${MPIEXEC_EXECUTABLE}"
+               "SPINDRIFT_SANITIZED=$<BOOL:${SPINDRIFT_SANITIZE}>")
 endfunction()
 
 # Adds every folder that matches a pattern and holds a CMakeLists.txt.

@@ -5,6 +5,7 @@ the same changes.
 """
 
 import gzip
+import os
 import re
 import resource
 import shutil
@@ -338,7 +339,12 @@ def test_bad_files_are_refused_at_once_in_little_memory(duct, command, file, ent
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
-    errors = command("check", duct({file: entries}), status=2, preexec_fn=cap).stderr
+    limit = {"preexec_fn": cap}
+    if os.environ.get("SPINDRIFT_SANITIZED") == "1":
+        # AddressSanitizer reserves terabytes of addresses, so it has to keep the limit itself.
+        options = "hard_rss_limit_mb=1024:max_allocation_size_mb=1024"
+        limit = {"env": {**os.environ, "ASAN_OPTIONS": options}}
+    errors = command("check", duct({file: entries}), status=2, **limit).stderr
     assert words in errors
     assert re.search(rf"{file}(:\d+)?: error", errors)
 
