@@ -106,6 +106,13 @@ def change_a_byte(file, chance):
     file.write_bytes(data)
 
 
+@pytest.fixture
+def _hdf5_may_leak(monkeypatch):
+    """HDF5 1.10 does not free an object's header that it finds damaged."""
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+
+
+@pytest.mark.usefixtures("_hdf5_may_leak")
 def test_a_changed_mesh_file_runs_or_is_refused(solver, run_case, tmp_path, trials):
     mesh = tmp_path / "mesh.h5"
     valid = (run_case(*TINY, "--steps 0", into="first").folder / "mesh.h5").read_bytes()
@@ -122,6 +129,7 @@ def test_a_changed_mesh_file_runs_or_is_refused(solver, run_case, tmp_path, tria
     assert statuses[0] > 0 < statuses[2]
 
 
+@pytest.mark.usefixtures("_hdf5_may_leak")
 def test_a_changed_state_never_changes_the_answer(run_case, tmp_path, trials):
     whole = run_case(*TINY, into="whole")
     half = run_case(*TINY, "--steps 2", into="half")
