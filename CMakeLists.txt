@@ -6,6 +6,7 @@ include(Options)
 include(Dependencies)
 include(Kokkos)
 include(Fft)
+include(Blas)
 include(Compilers)
 include(Layers)
 

@@ -1,10 +1,11 @@
 // Times the linear solvers on a system that `spindrift run --dump-pressure` wrote.
 
-#include <fmt/format.h>
+#include <iostream>
 
 #include "base/core/errors.hpp"
 #include "base/core/nested_dissection.hpp"
 #include "base/core/stopwatch.hpp"
+#include "base/core/text.hpp"
 #include "boomer_amg.hpp"
 #include "linalg/system/solver.hpp"
 #include "parallel/device/session.hpp"
@@ -135,12 +136,13 @@ void compare(const std::vector<std::string>& arguments, const Communicator& rank
   stageMessagesOnHost(placement.stagesMessages);
   DeviceSystem system(stored);
 
-  fmt::print("| Solver | Set-up, s | Solve, s | Iterations | Residual |\n|---|---|---|---|---|\n");
+  std::cout << formatText(
+      "| Solver | Set-up, s | Solve, s | Iterations | Residual |\n|---|---|---|---|---|\n");
   const auto show = [&](const std::string& name, const Trial& trial) {
     const double setUp = ranks.largest(trial.setUpSeconds);
     const double both = ranks.largest(trial.setUpSeconds + trial.solveSeconds);
-    fmt::print("| {} | {:.3g} | {:.3g} | {} | {:.1e} |\n", name, setUp, both - setUp,
-               trial.iterations, stored.reductionBy(trial.x));
+    std::cout << formatText("| {} | {:.3g} | {:.3g} | {} | {:.1e} |\n", name, setUp, both - setUp,
+                            trial.iterations, stored.reductionBy(trial.x));
     std::fflush(stdout);
   };
   for (const Candidate& each : chosen) show(each.name, system.solve(each.settings));

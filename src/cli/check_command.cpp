@@ -8,7 +8,7 @@
 #include "cli/case_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/mesh_report.hpp"
-#include "run/solvers.hpp"
+#include "run/memory_check.hpp"
 #include "solvers/dns/compact/stability.hpp"
 
 namespace spindrift {
@@ -46,9 +46,22 @@ void printTime(const TimeSettings& time) {
   }
 }
 
+void printMemory(const Case& loaded) {
+  const MemoryNeed need = estimateMemory(loaded);
+  const auto megabytes = [&](double own) { return std::ceil(loaded.mesh.ranks.sum(own) / 1e6); };
+  const double host = megabytes(need.host), device = megabytes(need.device);
+  const double more = megabytes(need.ifViscous);
+  fmt::print("memory    about {:.0f} MB{}{}\n", host,
+             device > 0 ? fmt::format(" on the host and {:.0f} MB on GPUs", device) : "",
+             more > 0.05 * (host + device)
+                 ? fmt::format(", and {:.0f} MB more if the flow proves viscous", more)
+                 : "");
+}
+
 }  // namespace
 
 void checkCommand(const CaseOptions& input) {
+  claimCores(input.ranks);
   Case loaded = loadCase(input.path, input.overrides, input.ranks);
   bindCustomSources(input.sources, loaded.flow);
   printWarnings(loaded);
@@ -59,8 +72,7 @@ void checkCommand(const CaseOptions& input) {
   } else {
     printTime(loaded.time);
   }
-  fmt::print("memory    about {:.0f} MB\n",
-             std::ceil(static_cast<double>(estimateMemory(loaded)) / 1e6));
+  printMemory(loaded);
   fmt::print("{} is ready to run\n", loaded.file.string());
 }
 

@@ -11,6 +11,7 @@
 #include "cli/progress.hpp"
 #include "cli/stop_request.hpp"
 #include "io/results/folder.hpp"
+#include "run/placement.hpp"
 #include "run/solvers.hpp"
 
 namespace spindrift {
@@ -112,6 +113,7 @@ void runCommand(const CaseOptions& input, RunOptions options) {
       options.mode == OpenMode::Restart && ResultsFolder::isRecordedCase(recorded);
   std::vector<std::string> overrides;
   if (continues) overrides = config::recordedOverrides(recorded);
+  claimCores(input.ranks);
   Case loaded = loadCase(input.path, input.overrides, input.ranks, input.algorithm, overrides);
   bindCustomSources(input.sources, loaded.flow);
   input.ranks.onFirst([&] { checkOutputs(loaded, options); });

@@ -1,20 +1,32 @@
 #include "run/placement.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
+#include "base/core/text.hpp"
+#include "base/core/threads.hpp"
 #include "parallel/device/session.hpp"
 #include "parallel/mpi/binding.hpp"
 
 namespace spindrift {
 
+namespace {
+
+const Binding& bindOnce(const Communicator& ranks) {
+  static const Binding binding = bindRank(ranks, hasHostThreads(), openMpPlaces());
+  setSetUpThreads(binding.setUpThreads);
+  return binding;
+}
+
+}  // namespace
+
+void claimCores(const Communicator& ranks) { bindOnce(ranks); }
+
 void chooseGpuBeforeMpi(int rankOnNode) { selectGpu(rankOnNode); }
 
 Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> gpuAwareMpi) {
   using Lines = std::vector<std::string>;
-  const Binding binding = bindRank(ranks, hasHostThreads(), openMpPlaces());
+  const Binding& binding = bindOnce(ranks);
   Lines gpus, warnings;
   ranks.together([&] { gpus = visibleGpus(); });
   if (binding.warning) warnings.push_back(*binding.warning);
@@ -22,18 +34,18 @@ Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> 
   Placement placement;
   placement.threads = binding.threads;
   std::string line =
-      fmt::format("rank {}: {} cells on {}, {} thread{} on core{} {}", ranks.rank(), cells,
-                  binding.host, binding.threads, binding.threads == 1 ? "" : "s",
-                  binding.cores.size() == 1 ? "" : "s", describeCores(binding.cores));
+      formatText("rank {}: {} cells on {}, {} thread{} on core{} {}", ranks.rank(), cells,
+                 binding.host, binding.threads, binding.threads == 1 ? "" : "s",
+                 binding.cores.size() == 1 ? "" : "s", describeCores(binding.cores));
   if (!gpus.empty()) {
     placement.gpu = binding.rankOnNode % static_cast<int>(gpus.size());
-    const std::string card = fmt::format("GPU {} of {}", gpus[placement.gpu], binding.host);
+    const std::string card = formatText("GPU {} of {}", gpus[placement.gpu], binding.host);
     const Lines cards = ranks.join(Lines{card});
     if (const auto users = std::count(cards.begin(), cards.end(), card); users > 1) {
       warnings.push_back(
-          fmt::format("{} ranks share {}\n  start one rank for each GPU", users, card));
+          formatText("{} ranks share {}\n  start one rank for each GPU", users, card));
     }
-    line += fmt::format(", GPU {} ({})", placement.gpu, gpus[placement.gpu]);
+    line += formatText(", GPU {} ({})", placement.gpu, gpus[placement.gpu]);
   }
   if (!ranks.alone() || !gpus.empty()) placement.map = ranks.join(Lines{line});
 

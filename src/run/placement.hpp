@@ -21,7 +21,10 @@ struct Placement {
 /// For Launch::join: makes a card the current one, by the rule of placeRank.
 void chooseGpuBeforeMpi(int rankOnNode);
 
-/// Binds each rank to its cores, and chooses its GPU by its rank on the node. Unless
+/// Binds each rank to its cores, so that reading a case can use them all. All ranks call it.
+void claimCores(const Communicator& ranks);
+
+/// Does that unless it is done, and chooses each rank's GPU by its rank on the node. Unless
 /// `gpuAwareMpi` says so or not, MPI is asked whether it takes the device's pointers.
 Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> gpuAwareMpi);
 

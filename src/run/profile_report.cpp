@@ -1,11 +1,11 @@
 #include "run/profile_report.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+
+#include "base/core/text.hpp"
 
 namespace spindrift {
 namespace {
@@ -27,14 +27,14 @@ std::string tabulateProfile(const Profile& profile, std::int64_t steps, double t
   std::sort(kernels.begin(), kernels.end(),
             [](const auto& a, const auto& b) { return a.second.seconds > b.second.seconds; });
   const double perStep = 1 / static_cast<double>(steps);
-  std::string table = fmt::format("{:<34}{:>8}{:>10}{:>8}  of a triad's {:.1f}",
-                                  "kernel, in a step", "calls", "ms", "GB/s", triadBandwidth / 1e9);
+  std::string table = formatText("{:<34}{:>8}{:>10}{:>8}  of a triad's {:.1f}", "kernel, in a step",
+                                 "calls", "ms", "GB/s", triadBandwidth / 1e9);
   for (const auto& [label, entry] : kernels) {
-    table += fmt::format("\n{:<34}{:>8.1f}{:>10.3f}", label,
-                         perStep * static_cast<double>(entry.calls), 1e3 * perStep * entry.seconds);
+    table += formatText("\n{:<34}{:>8.1f}{:>10.3f}", label,
+                        perStep * static_cast<double>(entry.calls), 1e3 * perStep * entry.seconds);
     if (entry.bytes == 0 || entry.calls == 0) continue;
     const double bandwidth = entry.bytes / entry.seconds;
-    table += fmt::format("{:>8.1f}{:>6.0f}%", bandwidth / 1e9, 100 * bandwidth / triadBandwidth);
+    table += formatText("{:>8.1f}{:>6.0f}%", bandwidth / 1e9, 100 * bandwidth / triadBandwidth);
   }
   return table;
 }

@@ -1,39 +1,19 @@
 #include "run/simulation.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
 
 #include "base/core/stopwatch.hpp"
+#include "base/core/text.hpp"
 #include "parallel/device/session.hpp"
-#include "parallel/mpi/node_memory.hpp"
+#include "run/memory_check.hpp"
 #include "run/profile_report.hpp"
 #include "run/solvers.hpp"
 #include "solvers/stepping/memory_use.hpp"
 
 namespace spindrift {
-namespace {
-
-// With GPUs, at least half of the estimate lies on them. Ranks that share one each count all of it,
-// so this errs on the side of trying.
-void requireMemory(const Case& loaded, const RunOptions& options) {
-  const Communicator& ranks = loaded.mesh.ranks;
-  const double onHosts = countNodes(ranks) * options.memoryLimit.value_or(nodeMemoryBytes(ranks));
-  const double onGpus = ranks.sum(gpuMemoryBytes());
-  const double available =
-      onGpus + (onGpus > 0 && !options.memoryLimit ? std::min(onHosts, onGpus) : onHosts);
-  const auto needed = static_cast<double>(estimateMemory(loaded));
-  if (needed <= available) return;
-  throw InputError({loaded.file.string()},
-                   fmt::format("this case needs about {:.3g} GB of memory, and there are {:.3g} GB",
-                               needed / 1e9, available / 1e9),
-                   {"use fewer cells or more nodes, or set another limit with --memory-limit"});
-}
-
-}  // namespace
 
 class Simulation::TimeLoop {
  public:
@@ -80,7 +60,7 @@ class Simulation::TimeLoop {
       reached_ = schedule_.now();
       const bool kept = keepDivergedState();
       close(RunStatus::Diverged);
-      throw DivergenceError(fmt::format(
+      throw DivergenceError(formatText(
           "diverged in step {}, at time {:.6g}: {}{}", schedule_.now().step, schedule_.now().time,
           error.what(),
           kept ? "\n  this step is stored, to be looked at; --restart passes it over" : ""));
@@ -133,10 +113,10 @@ class Simulation::TimeLoop {
     if (isClosed_) throw std::logic_error("this simulation has ended");
     if (std::exchange(hasBegun_, true)) return;
     log_.begin({reached_.time, case_.time.end, options_.steps, case_.flow.isSteady()});
-    const std::string ranks = ranks_.alone() ? "" : fmt::format("{} ranks of ", summary_.ranks);
-    log_.say(fmt::format("{}: {} cells, {} on {} with {}{} thread{}", case_.file.string(),
-                         summary_.cells, stepper_->method(), summary_.backend, ranks,
-                         summary_.threads, summary_.threads == 1 ? "" : "s"));
+    const std::string ranks = ranks_.alone() ? "" : formatText("{} ranks of ", summary_.ranks);
+    log_.say(formatText("{}: {} cells, {} on {} with {}{} thread{}", case_.file.string(),
+                        summary_.cells, stepper_->method(), summary_.backend, ranks,
+                        summary_.threads, summary_.threads == 1 ? "" : "s"));
     for (const std::string& note : stepper_->notes()) log_.say(note);
     results_.expectRowsLike({0, 0, 0, 0, {}, {}, {}, stepper_->measure()});
     results_.commit();
@@ -176,17 +156,17 @@ class Simulation::TimeLoop {
     for (const MonitorSettings& monitor : case_.monitors) {
       if (summary_.monitors.count(monitor.name) == 0) continue;
       const std::string text = monitor.kind->summarise(summary_.monitors.at(monitor.name));
-      if (!text.empty()) log_.say(fmt::format("{}: {}", monitor.name, text));
+      if (!text.empty()) log_.say(formatText("{}: {}", monitor.name, text));
     }
     const bool steady = case_.flow.isSteady();
-    log_.say(fmt::format("{} step{}{} in {:.3g} s; results are in {}", stepsTaken_,
-                         stepsTaken_ == 1 ? "" : "s",
-                         steady ? "" : fmt::format(" to time {:.6g}", summary_.time),
-                         summary_.totalSeconds, options_.output.string()));
+    log_.say(formatText("{} step{}{} in {:.3g} s; results are in {}", stepsTaken_,
+                        stepsTaken_ == 1 ? "" : "s",
+                        steady ? "" : formatText(" to time {:.6g}", summary_.time),
+                        summary_.totalSeconds, options_.output.string()));
     for (const auto& [monitor, quantities] : summary_.means) {
       for (const auto& [quantity, mean] : quantities) {
-        log_.say(fmt::format("{}.{} has a mean of {:.6g}, and a scatter of {:.2g}", monitor,
-                             quantity, mean, summary_.scatter.at(monitor).at(quantity)));
+        log_.say(formatText("{}.{} has a mean of {:.6g}, and a scatter of {:.2g}", monitor,
+                            quantity, mean, summary_.scatter.at(monitor).at(quantity)));
       }
     }
     if (verdict_) {
@@ -267,6 +247,7 @@ class Simulation::TimeLoop {
                                               : firstStepSeconds_;
     summary_.peakMemoryBytes = ranks_.sum(peakMemoryBytes());
     summary_.largestRankMemoryBytes = ranks_.largest(peakMemoryBytes());
+    summary_.largestGpuMemoryBytes = ranks_.largest(usedGpuBytes());
     const auto laterSteps = static_cast<double>(std::max<std::int64_t>(stepsTaken_ - 1, 1));
     for (const Traffic& ofRank : ranks_.gather(laterTraffic_)) {
       summary_.trafficPerStep.add(ofRank, 1 / (laterSteps * ranks_.size()));
@@ -300,7 +281,7 @@ class Simulation::TimeLoop {
 
 Simulation::Simulation(const Session& session, Case loaded, RunOptions options,
                        ResultsWriter& results, RunLog& log) {
-  requireMemory(loaded, options);
+  requireMemory(loaded, session.placement(), options.memoryLimit);
   if (results.mode() != options.mode) log.say("no state was stored yet, so the run starts anew");
   loop_ = std::make_unique<TimeLoop>(session, std::move(loaded), std::move(options), results, log);
 }

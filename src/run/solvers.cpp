@@ -38,13 +38,6 @@ Solver solverOf(Algorithm algorithm) {
   throw std::logic_error("an algorithm has no solver");
 }
 
-std::int64_t estimateMemory(const Case& loaded) {
-  const Communicator& ranks = loaded.mesh.ranks;
-  const double programs = ranks.alone() ? 20e6 : 50e6 * ranks.size();
-  return static_cast<std::int64_t>(programs +
-                                   solverOf(loaded.flow.algorithm).estimateMemory(loaded));
-}
-
 std::optional<double> finishedAt(const Case& loaded, const ResultsWriter& results) {
   // A steady run that fell short of its criterion goes on.
   const double end = loaded.criteria.exist() && results.fellShort() ? HUGE_VAL : loaded.time.end;

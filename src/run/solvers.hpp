@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 
+#include "solvers/stepping/memory_use.hpp"
 #include "solvers/stepping/stepper.hpp"
 
 namespace spindrift {
@@ -11,7 +11,7 @@ namespace spindrift {
 /// All that a run needs to know of a solver.
 struct Solver {
   std::unique_ptr<Stepper> (*makeStepper)(const StepperContext& context);
-  double (*estimateMemory)(const Case& loaded);
+  MemoryNeed (*estimateMemory)(const Case& loaded);
   Index (*cellsOfRank)(const Case& loaded);
   /// ResultsWriter::finishedAt, for the mesh that this solver stores.
   std::optional<double> (*finishedAt)(const Case& loaded, const ResultsWriter& results, double end);
@@ -20,9 +20,6 @@ struct Solver {
 };
 
 Solver solverOf(Algorithm algorithm);
-
-/// The peak memory that running the case will take, in bytes, on all ranks together.
-std::int64_t estimateMemory(const Case& loaded);
 
 /// For a restart: the time of the newest state, if there is nothing left to do.
 std::optional<double> finishedAt(const Case& loaded, const ResultsWriter& results);

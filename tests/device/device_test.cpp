@@ -39,6 +39,12 @@ Vec<double, 4> sumAndPeak(const Array<double>& values) {
 
 }  // namespace
 
+struct IndexTwice {
+  SPINDRIFT_INLINE void operator()(Lanes<1> at, Vec<double, 2>& out) const {
+    out = {numbers(at), numbers(at)};
+  }
+};
+
 TEST_CASE("Packed indices fetch what the plain ones name, and stay in range elsewhere") {
   std::mt19937 random(GENERATE(1U, 2U, 3U));
   const bool mostlyRuns = GENERATE(true, false);
@@ -108,6 +114,17 @@ TEST_CASE("Totals hold sums and then peaks, and leave the others alone") {
   CHECK(totals[1] == count * (count - 1.0) / 2);
   CHECK(totals[2] == 5);
   CHECK(totals[3] == count - 1);
+}
+
+TEST_CASE("A reduction over teams meets every item once") {
+  const Index count = GENERATE(0, 1, 3 * teamThreads + 5);
+  const auto totals = allocate<Array<double>>("test::totals", 2);
+  using Reduction = detail::ReduceOverPacks<1, 1, 1, IndexTwice>;
+  const Index items = (count + Reduction::stretch - 1) / Reduction::stretch;
+  callDeviceLibrary([&] {
+    detail::reduceOverTeams("test::teams", items, Reduction{{}, count}, totals);
+  });
+  CHECK(toHost(totals) == std::vector{count * (count - 1.0) / 2, count > 0 ? count - 1 : -DBL_MAX});
 }
 
 TEST_CASE("An exchange copies each ghost from its source") {

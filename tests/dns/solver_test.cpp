@@ -1,6 +1,7 @@
 #include "solvers/dns/flow/solver.hpp"
 
 #include <random>
+#include <utility>
 
 #include "dns/boxes.hpp"
 #include "support/catch.hpp"
@@ -73,6 +74,19 @@ TEST_CASE("the projection is orthogonal, leaves no divergence, and is the same b
     CHECK(flow.meanProduct(U, U) == Approx(flow.meanProduct(U, flow.noise)).epsilon(1e-12));
   }
   CHECK(largestDifference(results[0], results[1]) < 1e-10);
+}
+
+TEST_CASE("a step is the same if a GPU takes its lines in batches") {
+  RandomFlow flow(GENERATE(range(1U, 6U)));
+  const auto stepWith = [&](Index scratch) {
+    const Index usual = std::exchange(dns::mostSweepScratch, scratch);
+    dns::Solver solver(flow.domain, flow.settings);
+    flow.start(solver);
+    solver.advance(1e-4);
+    dns::mostSweepScratch = usual;
+    return flow.tabulate(solver.fields);
+  };
+  CHECK(largestDifference(stepWith(5000), stepWith(dns::mostSweepScratch)) == 0);
 }
 
 TEST_CASE("convection does no work") {

@@ -1,4 +1,5 @@
 #include "base/core/errors.hpp"
+#include "linalg/separable/gemm.hpp"
 #include "linalg/separable/tensor_poisson.hpp"
 #include "linalg/systems.hpp"
 #include "parallel/device/profile.hpp"
@@ -55,6 +56,27 @@ bool usesDirect(System<>& system) {
 }
 
 }  // namespace
+
+TEST_CASE("The vendor's matrix products and our own are the sums that define them") {
+  const Index rows = GENERATE(1, 13), columns = 3 * gemmWidth<double>, depth = 7,
+              pitch = columns + 2;
+  const std::vector<double> a = randomVector(rows * depth, 1),
+                            b = randomVector(2 * depth * pitch, 2);
+  const Array<double> A = toDevice("test::A", a), B = toDevice("test::B", b);
+  for (const auto multiply : {gemm<double>, portableGemm<double>}) {
+    const auto C = allocate<Array<double>>("test::C", 2 * rows * pitch);
+    multiply({2, rows, columns, depth}, {A.data(), depth, 0}, {B.data(), pitch, depth * pitch},
+             {C.data(), pitch, rows * pitch});
+    const std::vector<double> c = toHost(C);
+    for (Index at = 0; at < 2 * rows * pitch; ++at) {
+      const Index j = at % pitch, i = at / pitch % rows, matrix = at / (pitch * rows);
+      double sum = 0;
+      for (Index k = 0; k < depth && j < columns; ++k)
+        sum += a[i * depth + k] * b[(matrix * depth + k) * pitch + j];
+      CHECK(c[at] == Approx(sum).margin(1e-13));
+    }
+  }
+}
 
 TEST_CASE("In double precision the direct solver is exact") {
   const std::array<Index, 3> n = {11, 7, 9};

@@ -57,6 +57,13 @@ TEST_CASE("Every method solves symmetric systems, singular or not") {
   }
 }
 
+TEST_CASE("Sweeps solve a system of several tiles, singular or not") {
+  const bool singular = GENERATE(false, true);
+  HostMatrix A = lattice({11, 11, 10});
+  if (!singular) A.diagonal[A.size() / 2] += 50;
+  CHECK(errorOfSolve(A, singular, method(LinearMethod::BlockGaussSeidel)) < 1e-7);
+}
+
 TEST_CASE("Every method solves a system whose rows are not coupled") {
   const LinearSettings settings = GENERATE(from_range(everyMethod()));
   CAPTURE(describe(settings));

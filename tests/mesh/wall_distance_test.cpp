@@ -35,25 +35,28 @@ TEST_CASE("Skewed cells have their true distance to the nearest of two walls") {
 TEST_CASE("The tree finds the nearest triangle of a rough, slanted tube as a search of all does") {
   std::mt19937 random(GENERATE(1U, 2U));
   const double roughness = GENERATE(0.0, 0.05), offset = GENERATE(0.0, 1e4);
+  const auto [rings, unit] = GENERATE(std::pair(10, 1.0), std::pair(200, 1e-25));
   const auto jitter = [&] { return std::uniform_real_distribution<>(-1, 1)(random); };
-  const auto onTube = [&](int around, int along) {
+  const auto onTube = [&, unit = unit, step = 10.0 / rings](int around, int ring) {
+    const double along = step * ring;
     const double angle = M_PI * around / 12, radius = 1 + roughness * jitter();
-    return Vec3{offset + radius * std::cos(angle) + 0.1 * along, radius * std::sin(angle),
-                0.3 * along};
+    return unit * Vec3{offset + radius * std::cos(angle) + 0.1 * along, radius * std::sin(angle),
+                       0.3 * along};
   };
   std::vector<Triangle> triangles(5, {onTube(0, 0), onTube(0, 0), onTube(0, 0)});
   for (int around = 0; around < 24; ++around) {
-    for (int along = 0; along < 10; ++along) {
+    for (int along = 0; along < rings; ++along) {
       triangles.push_back(
           {onTube(around, along), onTube(around + 1, along), onTube(around, along + 1)});
     }
   }
   const TriangleTree tree(triangles);
+  std::size_t guess = 0;
   for (int trial = 0; trial < 200; ++trial) {
-    const Vec3 point = {offset + 2 * jitter(), 2 * jitter(), 1.5 + 3 * jitter()};
+    const Vec3 point = unit * Vec3{offset + 2 * jitter(), 2 * jitter(), 1.5 + 3 * jitter()};
     double nearest = 1e30;
     for (const Triangle& each : triangles) nearest = distanceSquared(each, point, nearest);
-    CHECK(tree.distanceSquared(point, 1e30) == Approx(nearest).epsilon(1e-12));
+    CHECK(tree.distanceSquared(point, 1e30, guess) == Approx(nearest).epsilon(1e-12));
   }
 }
 

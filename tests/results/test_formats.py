@@ -158,7 +158,8 @@ def test_the_summary_is_strict_json_with_every_key(tmp_path):
     assert set(summary) == {
         *("format", "format_version", "status", "steps", "time", "cells", "ranks", "threads"),
         *("backend", "seconds", "seconds_per_step", "peak_memory_bytes", "residuals", "monitors"),
-        *("largest_rank_memory_bytes", "communication_per_step", "warnings"),
+        *("largest_rank_memory_bytes", "largest_gpu_memory_bytes"),
+        *("communication_per_step", "warnings"),
     }
     assert set(summary["seconds"]) == {"total", "setup", "solve", "output"}
     assert (summary["status"], summary["steps"], summary["cells"]) == ("stopped", 4, 64)

@@ -1,6 +1,7 @@
 spindrift_test(schedule SOURCES plateau_test.cpp schedule_test.cpp settling_test.cpp
   LINK spindrift::solvers_stepping)
 spindrift_python_test(run test_run.py)
+spindrift_python_test(set-up test_set_up.py)
 spindrift_python_test(steady test_steady.py)
 spindrift_python_test(axisymmetry test_axisymmetry.py VALIDATION)
 spindrift_python_test(inputs test_inputs.py)

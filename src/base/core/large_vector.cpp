@@ -9,6 +9,7 @@
 #endif
 
 #include "base/core/pages.hpp"
+#include "base/core/threads.hpp"
 
 namespace spindrift {
 
@@ -25,6 +26,15 @@ void preferHugePages([[maybe_unused]] void* address, [[maybe_unused]] std::size_
   for (char* const page : {first, first + last}) madvise(page, hugePage, MADV_COLLAPSE);
 #endif
 #endif
+}
+
+void touchPages(void* address, std::size_t bytes) {
+  constexpr std::size_t smallPage = 4096;
+  const auto touch = [address](std::size_t first, std::size_t last) {
+    for (std::size_t at = first; at < last; at += smallPage)
+      static_cast<volatile char*>(address)[at] = 0;
+  };
+  if (setUpThreads() > 1) forEachStretch(bytes, touch, hugePage);
 }
 
 }  // namespace spindrift

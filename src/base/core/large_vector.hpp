@@ -15,11 +15,16 @@ void reserveLarge(std::vector<T>& array, std::size_t size) {
   preferHugePages(array.data(), size * sizeof(T));
 }
 
-template <class T>
-std::vector<T> largeZeros(std::size_t size) {
+/// Has all threads take the page faults of memory whose contents do not matter.
+void touchPages(void* address, std::size_t bytes);
+
+/// As the vector's constructor: of zeros, or of one value.
+template <class T, class... Value>
+std::vector<T> largeVector(std::size_t size, const Value&... value) {
   std::vector<T> array;
   reserveLarge(array, size);
-  array.resize(size);
+  touchPages(array.data(), size * sizeof(T));
+  array.resize(size, value...);
   return array;
 }
 

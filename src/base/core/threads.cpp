@@ -3,29 +3,45 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <vector>
 
 namespace spindrift {
 namespace {
 
-constexpr std::size_t stretchLength = 4096;
-std::size_t setUpThreads = 1;
+std::size_t threadCount = 1;
 
 }  // namespace
 
-void setSetUpThreads(int count) { setUpThreads = count; }
+void setSetUpThreads(int count) { threadCount = count; }
 
-void forEachStretch(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+int setUpThreads() { return static_cast<int>(threadCount); }
+
+void forEachStretch(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work,
+                    std::size_t length) {
   std::atomic<std::size_t> next = 0;
   const auto share = [&] {
-    for (std::size_t first = 0; (first = next.fetch_add(stretchLength)) < count;)
-      work(first, std::min(first + stretchLength, count));
+    for (std::size_t first = 0; (first = next.fetch_add(length)) < count;)
+      work(first, std::min(first + length, count));
   };
+  // A thread takes as long to start as a few stretches of light work.
+  const std::size_t each = length == 1 ? 1 : 4 * length;
   std::vector<std::future<void>> others;
-  for (std::size_t thread = 1; thread < setUpThreads && thread * stretchLength < count; ++thread)
+  for (std::size_t thread = 1; thread < threadCount && thread * each < count; ++thread)
     others.push_back(std::async(std::launch::async, share));
   share();
   for (std::future<void>& other : others) other.get();
+}
+
+void forEachShare(Index keys, const std::function<void(Share)>& work) {
+  const std::size_t shares = std::min(threadCount, keys / (4 * stretchLength) + 1);
+  const auto boundary = [&](std::size_t share) {
+    return static_cast<Index>(keys * share / shares);
+  };
+  forEachStretch(
+      shares,
+      [&](std::size_t first, std::size_t last) {
+        work({boundary(first), boundary(last)});
+      },
+      1);
 }
 
 }  // namespace spindrift

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double steepestGrowth = 1.3;
 constexpr Index mostBetweenWalls = 4096;  // Their modes are a dense eigenproblem.
-constexpr double mostOnRank = 4e8;        // With padding and a GPU's scratch, indices have 32 bits.
+constexpr double mostOnRank = 1.6e9;      // With its padding, a field's indices have 32 bits.
 
 void checkAxis(const Entry& section, const BoxMesh& box, int axis) {
   const Index count = box.cells(axis);
@@ -86,7 +86,7 @@ void checkDnsMesh(const Entry& section, BoxMesh& box, const DnsSettings& setting
                              "along z, or threads",
                              most(1), most(2))});
   } else if ((box.cells(0) + 16.0) * (share(1) + 9) * (share(2) + 2) > mostOnRank) {
-    cells.error("dns holds at most about 380 million cells on a rank", {"use more ranks"});
+    cells.error("dns holds at most about 1.5 billion cells on a rank", {"use more ranks"});
   }
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/core/threads.hpp"
 #include "case/sections/mesh_specs.hpp"
 #include "io/formats/gmsh.hpp"
 #include "io/results/mesh_file.hpp"
@@ -129,16 +130,20 @@ std::vector<Expression> readMap(const Entry& entry) {
 void movePoints(const Entry& section, double scale, const std::vector<Expression>& map,
                 std::vector<Vec3>& points) {
   if (scale == 1 && map.empty()) return;
-  for (Vec3& point : points) {
-    Vec3 moved = scale * point;
-    if (!map.empty()) moved = {map[0](moved, 0), map[1](moved, 0), map[2](moved, 0)};
-    if (!std::isfinite(norm(moved))) {
-      throw InputError({section[map.empty() ? "scale" : "map"].problem(
-          fmt::format("takes the point {} to {}", describe(point), describe(moved)),
-          {"every point must stay finite"})});
-    }
-    point = moved;
-  }
+  const auto moved = [&](const Vec3& point) {
+    const Vec3 x = scale * point;
+    return map.empty() ? x : Vec3{map[0](x, 0), map[1](x, 0), map[2](x, 0)};
+  };
+  const std::vector<Index> unmoved = findAll(points.size(), [&](Index i) {
+    const Vec3 place = moved(points[i]);
+    if (std::isfinite(norm(place))) points[i] = place;
+    return !std::isfinite(norm(place));
+  });
+  if (unmoved.empty()) return;
+  const Vec3& point = points[unmoved.front()];
+  throw InputError({section[map.empty() ? "scale" : "map"].problem(
+      fmt::format("takes the point {} to {}", describe(point), describe(moved(point))),
+      {"every point must stay finite"})});
 }
 
 // Each axis is mapped along one edge, and a sample of the other points must agree. False if not.

@@ -1,5 +1,6 @@
 #include "fv/field/input_order.hpp"
 
+#include "base/core/threads.hpp"
 #include "parallel/device/memory.hpp"
 
 namespace spindrift {
@@ -7,13 +8,13 @@ namespace spindrift {
 template <int C>
 InputOrderValues toInputOrder(const Grid& grid, const Block<C>& values) {
   const GridOrigin& origin = grid.origin;
-  InputOrderValues result{std::vector<double>(origin.inputCell.size() * C),
+  InputOrderValues result{largeVector<double>(origin.inputCell.size() * C),
                           std::vector<double>(origin.boundaryValues.size() * C)};
   for (int c = 0; c < C; ++c) {
     const std::vector<double> host = toHost(component(values, c));
-    for (std::size_t cell = 0; cell < origin.inputCell.size(); ++cell) {
+    forEachIndex(origin.inputCell.size(), [&](Index cell) {
       result.cells[static_cast<std::size_t>(origin.inputCell[cell]) * C + c] = host[cell];
-    }
+    });
     for (std::size_t face = 0; face < origin.boundaryValues.size(); ++face) {
       const auto [own, other, weight] = origin.boundaryValues[face];
       result.boundary[face * C + c] = weight * host[own] + (1 - weight) * host[other];
@@ -65,11 +66,11 @@ void fromFormulas(const Grid& grid, const Expression* formulas, double time,
 
 std::vector<double> fluxToInputOrder(const Grid& grid, const Array<double>& flux) {
   const std::vector<double> host = toHost(flux);
-  std::vector<double> faces(grid.origin.inputFaceCount, 0.0);
-  for (std::size_t face = 0; face < host.size(); ++face) {
+  std::vector<double> faces = largeVector<double>(grid.origin.inputFaceCount);
+  forEachIndex(host.size(), [&](Index face) {
     const OrientedFace input = grid.origin.inputFace[face];
     if (input.exists()) faces[input.face()] = input.sign() * host[face];
-  }
+  });
   return faces;
 }
 

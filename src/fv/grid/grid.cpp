@@ -1,6 +1,7 @@
 #include "fv/grid/grid.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "fv/grid/face_metrics.hpp"
@@ -53,9 +54,11 @@ void setFaceMetrics(Grid& grid, const std::vector<OrientedFace>& faces, const Fa
          [&](Index f) { return metric(f).conductance; });
 
   if (!isCorrected(scheme)) return;
-  const bool askew = std::any_of(faces.begin(), faces.end(), [&](OrientedFace face) {
-    const FaceMetric m = metrics(face);
-    return norm(m.correction) > negligibleAngle * norm(m.area);
+  std::atomic<bool> askew = false;
+  forEachIndex(count, [&](Index face) {
+    if (askew) return;
+    const FaceMetric m = metric(face);
+    if (norm(m.correction) > negligibleAngle * norm(m.area)) askew = true;
   });
   if (!grid.communicator.any(askew) && !grid.needsCorrection()) return;
   refill(grid.correction, "grid::correction", count, [&](Index f) { return metric(f).correction; });
@@ -84,11 +87,11 @@ void placeCentres(Grid& grid, const FaceMetrics& metrics) {
     return faces[face].exists() ? ofCell(owners[face]) + metrics(faces[face]).toFace : Vec3{};
   };
   std::vector<Vec3> outside(sizes.values - sizes.cells);
-  for (Index face = 0; face < sizes.faces; ++face) {
+  forEachIndex(sizes.faces, [&](Index face) {
     const Index place = neighbours[face] - sizes.cells;
     if (faces[face].exists() && place >= 0)
       outside[place] = ofFace(face) + metrics(faces[face]).fromFace;
-  }
+  });
   refill(grid.centres.ofFaces, "grid::faceCentres", sizes.faces, ofFace);
   refill(grid.centres.ofValues, "grid::valueCentres", sizes.values,
          [&](Index at) { return at < sizes.cells ? ofCell(at) : outside[at - sizes.cells]; });
@@ -96,9 +99,9 @@ void placeCentres(Grid& grid, const FaceMetrics& metrics) {
 
 void updateOrigin(GridOrigin& origin, const HostMesh& mesh, const MeshGeometry& geometry,
                   const FaceMetrics& metrics) {
-  origin.cellCentres.resize(origin.inputCell.size());
-  for (std::size_t cell = 0; cell < origin.inputCell.size(); ++cell)
-    origin.cellCentres[cell] = geometry.cellCentres[origin.inputCell[cell]];
+  origin.cellCentres = tabulate<Vec3>(origin.inputCell.size(), [&](Index cell) {
+    return geometry.cellCentres[origin.inputCell[cell]];
+  });
   Index face = mesh.interiorFaceCount();
   for (GridOrigin::FaceValue& value : origin.boundaryValues) {
     if (value.other != value.own) value.weight = metrics({face, false}).weight;

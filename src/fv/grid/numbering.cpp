@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "mesh/host/cell_sides.hpp"
 #include "mesh/host/ordering.hpp"
 #include "parallel/device/packed_indices.hpp"
 
@@ -50,23 +51,21 @@ struct CellSides {
 CellSides listSides(const HostMesh& mesh, const std::vector<Index>& place,
                     const std::vector<Index>& outside) {
   const auto visitSides = [&](const auto& visit) {
-    for (Index face = 0; face < mesh.interiorFaceCount(); ++face) {
-      visit(place[mesh.owner[face]], place[mesh.neighbour[face]], face);
-      visit(place[mesh.neighbour[face]], place[mesh.owner[face]], face);
-    }
-    for (Index face = mesh.interiorFaceCount(); face < mesh.faceCount(); ++face) {
-      const Index value = outside[face - mesh.interiorFaceCount()];
-      if (value != noValue) visit(place[mesh.owner[face]], value, face);
-    }
+    visitCellSides(mesh, [&](Index cell, Index face, int outward) {
+      const Index boundary = face - mesh.interiorFaceCount();
+      const Index behind = boundary >= 0 ? outside[boundary]
+                                         : place[(outward > 0 ? mesh.neighbour : mesh.owner)[face]];
+      if (boundary < 0 || behind != noValue) visit(place[cell], behind, face);
+    });
   };
 
   CellSides sides;
   std::vector<Index>& offsets = sides.neighbours.offsets;
-  offsets.assign(mesh.cellCount() + 2, 0);
+  offsets = largeVector<Index>(mesh.cellCount() + 2);
   visitSides([&](Index cell, Index /*neighbour*/, Index /*face*/) { ++offsets[cell + 2]; });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  sides.neighbours.columns.resize(offsets.back());
-  sides.faces.resize(offsets.back());
+  sides.neighbours.columns = largeVector<Index>(offsets.back());
+  sides.faces = largeVector<Index>(offsets.back());
   visitSides([&](Index cell, Index neighbour, Index face) {
     const Index entry = offsets[cell + 1]++;
     sides.neighbours.columns[entry] = neighbour;
@@ -81,13 +80,12 @@ void fillSlots(const CellSides& sides, Numbering& numbering) {
   SlotAssignment assignment = assignSlots(sides.neighbours);
   numbering.sliceStarts = std::move(assignment.starts);
   numbering.slotFace = std::move(assignment.entries);
-  numbering.slotNeighbour.assign(numbering.slotFace.size(), PackedIndices::any);
-  for (std::size_t slot = 0; slot < numbering.slotFace.size(); ++slot) {
+  numbering.slotNeighbour = tabulate<Index>(numbering.slotFace.size(), [&](Index slot) {
     const Index entry = numbering.slotFace[slot];
-    if (entry < 0) continue;
-    numbering.slotNeighbour[slot] = sides.neighbours.columns[entry];
+    if (entry < 0) return PackedIndices::any;
     numbering.slotFace[slot] = sides.faces[entry];
-  }
+    return sides.neighbours.columns[entry];
+  });
 }
 
 // Visits some slices' slots in the order that makes the faces in a column of slots consecutive.
@@ -117,43 +115,58 @@ bool formsRuns(const Numbering& numbering, Index firstSlice, Index lastSlice) {
   return 2 * runs * sliceWidth > last - first;
 }
 
-// Where there are no runs to keep, a slice's faces stay together, in fewer streams through memory.
+// Calls visit(cell, slot) for the faces that a chunk's cells own. Where there are no runs to keep,
+// a slice's faces stay together, in fewer streams through memory.
 template <class Visit>
-void visitInFaceOrder(const Numbering& numbering, const Visit& visit) {
+void visitInFaceOrder(const Numbering& numbering, Index chunk, const Visit& visit) {
   const Index sliceCount = static_cast<Index>(numbering.sliceStarts.size()) - 1;
-  for (Index chunk = 0; chunk < sliceCount; chunk += slicesPerChunk) {
-    const Index end = std::min(chunk + slicesPerChunk, sliceCount);
-    const Index together = formsRuns(numbering, chunk, end) ? end - chunk : 1;
-    for (Index slice = chunk; slice < end; slice += together) {
-      visitByColumn(numbering.sliceStarts, slice, slice + together, visit);
-    }
+  const Index first = chunk * slicesPerChunk, end = std::min(first + slicesPerChunk, sliceCount);
+  const Index together = formsRuns(numbering, first, end) ? end - first : 1;
+  for (Index slice = first; slice < end; slice += together) {
+    visitByColumn(numbering.sliceStarts, slice, slice + together, [&](Index cell, Index slot) {
+      if (numbering.slotNeighbour[slot] >= cell) visit(cell, slot);
+    });
   }
 }
 
 void numberFaces(const HostMesh& mesh, Numbering& numbering) {
   GridSizes& sizes = numbering.sizes;
   sizes.faces = roundUpToSlice(sizes.firstBoundaryFace + sizes.boundaryFaces + 1);
-  numbering.inputFace.resize(sizes.faces);
-  numbering.owner.assign(sizes.faces, PackedIndices::any);
-  numbering.neighbour.assign(sizes.faces, PackedIndices::any);
+  numbering.inputFace = largeVector<OrientedFace>(sizes.faces);
+  numbering.owner = largeVector<Index>(sizes.faces, PackedIndices::any);
+  numbering.neighbour = largeVector<Index>(sizes.faces, PackedIndices::any);
   numbering.boundarySlot.resize(sizes.boundaryFaces);
 
-  std::vector<Index> faceOfInput(mesh.faceCount());
-  Index next = 0;
-  visitInFaceOrder(numbering, [&](Index cell, Index slot) {
-    const Index neighbour = numbering.slotNeighbour[slot];
-    if (neighbour < cell) return;
-    const Index boundary = neighbour - sizes.firstBoundaryValue;
-    const Index face = boundary >= 0 ? sizes.firstBoundaryFace + boundary : next++;
-    const Index input = numbering.slotFace[slot];
-    if (boundary >= 0) numbering.boundarySlot[boundary] = slot;
-    faceOfInput[input] = face;
-    numbering.inputFace[face] = {
-        input, mesh.owner[input] != numbering.inputCell[cell] || mesh.isFlipped(input)};
-    numbering.owner[face] = cell;
-    numbering.neighbour[face] = neighbour;
+  const Index chunks = (sizes.paddedCells / sliceWidth + slicesPerChunk - 1) / slicesPerChunk;
+  const auto countInterior = [&](Index chunk) {
+    Index count = 0;
+    visitInFaceOrder(numbering, chunk, [&](Index /*cell*/, Index slot) {
+      count += numbering.slotNeighbour[slot] < sizes.firstBoundaryValue ? 1 : 0;
+    });
+    return count;
+  };
+  const std::vector<Index> firstFaces = offsetsOf(chunks, countInterior, 1);
+  std::vector<Index> faceOfInput = largeVector<Index>(mesh.faceCount());
+  const auto numberChunk = [&](Index chunk) {
+    Index next = firstFaces[chunk];
+    visitInFaceOrder(numbering, chunk, [&](Index cell, Index slot) {
+      const Index neighbour = numbering.slotNeighbour[slot];
+      const Index boundary = neighbour - sizes.firstBoundaryValue;
+      const Index face = boundary >= 0 ? sizes.firstBoundaryFace + boundary : next++;
+      const Index input = numbering.slotFace[slot];
+      if (boundary >= 0) numbering.boundarySlot[boundary] = slot;
+      faceOfInput[input] = face;
+      numbering.inputFace[face] = {
+          input, mesh.owner[input] != numbering.inputCell[cell] || mesh.isFlipped(input)};
+      numbering.owner[face] = cell;
+      numbering.neighbour[face] = neighbour;
+    });
+  };
+  forEachIndex(chunks, numberChunk, 1);
+  forEachIndex(numbering.slotFace.size(), [&](Index slot) {
+    Index& face = numbering.slotFace[slot];
+    face = face < 0 ? sizes.nullFace() : faceOfInput[face];
   });
-  for (Index& face : numbering.slotFace) face = face < 0 ? sizes.nullFace() : faceOfInput[face];
 }
 
 }  // namespace
@@ -163,10 +176,9 @@ Numbering numberMesh(const HostMesh& mesh, const MeshJoints& joints) {
   numbering.sizes.cells = mesh.cellCount();
   numbering.sizes.paddedCells = roundUpToSlice(mesh.cellCount());
   numbering.inputCell = localityOrder(mesh);
-  numbering.placeOfCell.resize(mesh.cellCount());
-  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
-    numbering.placeOfCell[numbering.inputCell[cell]] = cell;
-  }
+  numbering.placeOfCell = largeVector<Index>(mesh.cellCount());
+  forEachIndex(mesh.cellCount(),
+               [&](Index cell) { numbering.placeOfCell[numbering.inputCell[cell]] = cell; });
   numbering.valueBehind = numberOutsideValues(mesh, joints, numbering);
   fillSlots(listSides(mesh, numbering.placeOfCell, numbering.valueBehind), numbering);
   numberFaces(mesh, numbering);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "fv/grid/grid.hpp"
 
@@ -38,12 +39,13 @@ SPINDRIFT_INLINE Tensor relativeMoment(const Moments& moments, Lanes<1> cell) {
 template <int C>
 SparseBlock<C> compact(const char* label, const Block<C>& whole, const Array<double>& needed) {
   const std::vector<double> flags = toHost(needed);
-  std::vector<Index> starts(flags.size() / sliceWidth, -1);
+  std::vector<Index> starts = tabulate<Index>(flags.size() / sliceWidth, [&](Index slice) {
+    const double* const first = &flags[slice * sliceWidth];
+    return std::all_of(first, first + sliceWidth, [](double flag) { return flag == 0; }) ? -1 : 0;
+  });
   Index count = 0;
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] == 0 || starts[i / sliceWidth] >= 0) continue;
-    starts[i / sliceWidth] = count;
-    count += sliceWidth;
+  for (Index& start : starts) {
+    if (start == 0) start = std::exchange(count, count + sliceWidth);
   }
   SparseBlock<C> sparse{toDevice(label, starts), allocate<Block<C>>(label, count)};
   forEach(
@@ -125,7 +127,7 @@ SparseBlock<9> measureWarps(const Grid& grid, const HostMesh& mesh, const MeshGe
     return dot(warp, warp);
   });
   const std::vector<double> sizes = toHost(needed);
-  if (*std::max_element(sizes.begin(), sizes.end()) == 0) return {};
+  if (sumOver<double>(sizes.size(), [&](Index face) { return sizes[face]; }) == 0) return {};
   const auto warp = allocate<Block<9>>("grid::warp", grid.sizes.faces);
   fillFromHost(warp, warpAt);
   return compact<9>("grid::warp", warp, needed);

@@ -103,8 +103,8 @@ GridTopology::GridTopology(const HostMesh& mesh, const MeshJoints& joints)
   origin.inputFace = std::move(numbering.inputFace);
   origin.patches = mesh.patches;
   origin.inputFaceCount = mesh.faceCount();
-  origin.globalCell.reserve(sizes.cells);
-  for (const Index cell : origin.inputCell) origin.globalCell.push_back(mesh.globalCellIds[cell]);
+  origin.globalCell = tabulate<GlobalIndex>(
+      sizes.cells, [&](Index cell) { return mesh.globalCellIds[origin.inputCell[cell]]; });
   walls = toDevice("grid::walls", origin.wallFaces());
 }
 

@@ -1,9 +1,11 @@
 #include "io/results/checksum.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "base/core/random.hpp"
+#include "base/core/threads.hpp"
 
 namespace spindrift {
 namespace {
@@ -37,13 +39,16 @@ void requireChecksum(const Hdf5File& file, std::uint64_t ofAttributes) {
 }  // namespace
 
 std::uint64_t sumOfHashes(const std::vector<double>& values, GlobalIndex first) {
-  std::uint64_t sum = 0;
-  auto place = static_cast<std::uint64_t>(first);
-  for (const double value : values) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    sum += mixKeys(bits, place++);
-  }
+  std::atomic<std::uint64_t> sum = 0;
+  forEachStretch(values.size(), [&](std::size_t begin, std::size_t end) {
+    std::uint64_t own = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &values[i], sizeof bits);
+      own += mixKeys(bits, static_cast<std::uint64_t>(first) + i);
+    }
+    sum += own;
+  });
   return sum;
 }
 

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/core/large_vector.hpp"
 #include "io/results/files.hpp"
 
 namespace spindrift {
@@ -353,7 +354,7 @@ std::vector<T> Hdf5File::readRows(const std::string& name, GlobalIndex first,
   if (first < 0 || count < 0 || count > static_cast<GlobalIndex>(total) - first) {
     throw damaged(fmt::format("'{}' has only {} rows", name, total));
   }
-  std::vector<T> values(count * width / numbersIn<T>);
+  std::vector<T> values = largeVector<T>(count * width / numbersIn<T>);
   if (transferRows(H5Dread, dataset, numberType<T>(), first, {static_cast<hsize_t>(count), width},
                    values.data()) < 0) {
     throw damaged(fmt::format("'{}' cannot be read as numbers", name));

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "io/results/box_tables.hpp"
+#include "io/results/checksum.hpp"
 #include "io/results/mesh_file.hpp"
 #include "io/results/mesh_lists.hpp"
 #include "mesh/host/slab.hpp"
@@ -36,7 +37,8 @@ template <class Tables>
 void writeTables(Hdf5File& file, const Tables& tables) {
   file.write("points", tables.points);
   file.createGroup("faces");
-  file.write("faces/offsets", wholeOffsets(tables));
+  tables.ranks.alone() ? file.write("faces/offsets", tables.faceOffsets)
+                       : file.write("faces/offsets", wholeOffsets(tables));
   file.write("faces/points", tables.facePoints);
   file.write("faces/owner", tables.owner);
   file.write("faces/neighbour", tables.neighbour);
@@ -54,6 +56,11 @@ void writeTables(Hdf5File& file, const Tables& tables) {
              Directory(Blocks::even(tables.ranks, offsets.back()), places).store(members));
   if (!tables.ranks.isFirst()) offsets.clear();
   file.write("cell_zones/offsets", offsets);
+}
+
+std::int64_t checksumOfRows(const std::vector<double>& rows, const Blocks& blocks) {
+  const auto own = static_cast<std::int64_t>(sumOfHashes(rows, blocks.first()) % checksumModulus);
+  return blocks.ranks().sum(own) % checksumModulus;
 }
 
 InputError anotherMesh(const std::filesystem::path& file, const std::string& difference) {
@@ -145,16 +152,54 @@ void writeLists(Hdf5File& file, const MeshSizes& sizes, const std::vector<Patch>
 }  // namespace
 
 void writeMeshFile(const HostMesh& mesh, const MeshGeometry& geometry,
-                   const std::filesystem::path& file) {
+                   const std::filesystem::path& file, const std::vector<double>& wallDistance) {
   const MeshSizes sizes = mesh.wholeSizes();
+  std::optional<std::int64_t> checksum;
   const auto fillTables = [&](Hdf5File& out) {
-    const Directory cells(Blocks::even(mesh.ranks, sizes.cells), mesh.globalCellIds);
-    out.write("centres", cells.store(geometry.cellCentres));
-    out.write("volumes", cells.store(geometry.cellVolumes));
+    const Blocks blocks = Blocks::even(mesh.ranks, sizes.cells);
+    std::optional<Directory> cells;
+    if (!mesh.ranks.alone()) cells.emplace(blocks, mesh.globalCellIds);
+    const auto inBlocks = [&](const auto& values, const auto& use) {
+      cells ? use(cells->store(values)) : use(values);
+    };
+    inBlocks(geometry.cellCentres, [&](const auto& rows) { out.write("centres", rows); });
+    inBlocks(geometry.cellVolumes, [&](const auto& rows) { out.write("volumes", rows); });
+    if (mesh.ranks.any(!wallDistance.empty())) {
+      inBlocks(wallDistance, [&](const std::vector<double>& rows) {
+        out.write("wall_distance", rows);
+        checksum = checksumOfRows(rows, blocks);
+      });
+    }
     withTables(mesh, [&](const auto& tables) { writeTables(out, tables); });
   };
-  Hdf5File::create(file, "mesh", mesh.ranks, fillTables,
-                   [&](Hdf5File& out) { writeLists(out, sizes, mesh.patches, mesh.cellZones); });
+  Hdf5File::create(file, "mesh", mesh.ranks, fillTables, [&](Hdf5File& out) {
+    writeLists(out, sizes, mesh.patches, mesh.cellZones);
+    if (checksum) out.setAttribute("wall_distance_checksum", *checksum);
+  });
+}
+
+std::optional<std::vector<double>> readWallDistance(const HostMesh& mesh,
+                                                    const std::filesystem::path& file) {
+  const Blocks blocks = Blocks::even(mesh.ranks, mesh.wholeSizes().cells);
+  const auto alike = [](const Patch& a, const Patch& b) {
+    return a.isWall() == b.isWall() && a.partner == b.partner;
+  };
+  std::vector<double> rows;
+  std::optional<std::int64_t> checksum;
+  try {
+    const Hdf5File stored(file, "mesh");
+    const std::vector<Patch> patches = readWholePatches(stored);
+    if (stored.has("wall_distance") && stored.columns("wall_distance") == 1 &&
+        std::equal(patches.begin(), patches.end(), mesh.patches.begin(), mesh.patches.end(),
+                   alike)) {
+      rows = stored.readRows<double>("wall_distance", blocks.first(), blocks.count());
+      checksum = stored.attribute<std::int64_t>("wall_distance_checksum");
+    }
+  } catch (const InputError&) {
+    checksum.reset();  // The check of the mesh will tell of damage that matters.
+  }
+  if (mesh.ranks.any(checksum != checksumOfRows(rows, blocks))) return std::nullopt;
+  return mesh.ranks.alone() ? rows : Directory(blocks, mesh.globalCellIds).fetch(rows);
 }
 
 void writeMeshFile(const BoxMesh& mesh, const std::filesystem::path& file) {

@@ -65,6 +65,7 @@ struct Summary {
   double secondsPerStep = 0;
   std::int64_t peakMemoryBytes = 0;
   std::int64_t largestRankMemoryBytes = 0;
+  std::int64_t largestGpuMemoryBytes = 0;
   Traffic trafficPerStep;                   ///< The mean over the ranks.
   std::map<std::string, double> residuals;  ///< If empty, those of the history's last row.
   ByMonitor monitors;

@@ -168,9 +168,9 @@ struct ResultsWriter::Files {
     return time < end ? std::nullopt : std::optional(time);
   }
 
-  template <class Mesh, class... Geometry>
+  template <class Mesh, class WriteMesh>
   std::optional<State> begin(const std::string& yaml, const Mesh& mesh,
-                             const Geometry&... geometry) {
+                             const WriteMesh& writeMesh) {
     // Another run may have begun while the mesh was loading.
     ranks.onFirst([&] {
       createFolder(folder.path());
@@ -186,7 +186,7 @@ struct ResultsWriter::Files {
     }
     caseYaml = yaml;
     isStaged = !state;
-    if (isStaged) writeMeshFile(mesh, geometry..., folder.stagedMesh());
+    if (isStaged) writeMesh(folder.stagedMesh());
     ParaViewSeries& series = paraView.emplace(folder, mesh, earlier);
     if (!state) return state;
     series.write(*state);  // A kill may have come between a state and its series.
@@ -248,15 +248,23 @@ bool ResultsWriter::fellShort() const {
   return files_->ranks.any(status != "converged" && status != "completed");
 }
 
+std::optional<std::vector<double>> ResultsWriter::storedWallDistance(const HostMesh& mesh) const {
+  if (files_->mode != OpenMode::Restart) return std::nullopt;
+  return readWallDistance(mesh, files_->folder.mesh());
+}
+
 void ResultsWriter::expectRowsLike(const HistoryRow& row) { files_->history.addColumns(row); }
 
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
-                                          const MeshGeometry& geometry) {
-  return files_->begin(caseYaml, mesh, geometry);
+                                          const MeshGeometry& geometry,
+                                          const std::vector<double>& wallDistance) {
+  return files_->begin(caseYaml, mesh, [&](const fs::path& file) {
+    writeMeshFile(mesh, geometry, file, wallDistance);
+  });
 }
 
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const BoxMesh& mesh) {
-  return files_->begin(caseYaml, mesh);
+  return files_->begin(caseYaml, mesh, [&](const fs::path& file) { writeMeshFile(mesh, file); });
 }
 
 void ResultsWriter::commit() {

@@ -36,13 +36,17 @@ class ResultsWriter {
   /// For a restart: whether the last run here ended other than converged or completed.
   bool fellShort() const;
 
+  /// For a restart: the one that the first run gave to begin(), unless the walls have changed.
+  std::optional<std::vector<double>> storedWallDistance(const HostMesh& mesh) const;
+
   /// Call it early, to give history.h5 its columns before it has rows.
   void expectRowsLike(const HistoryRow& row);
 
   /// Does all that needs the mesh, and leaves earlier results as they are. A restart checks that
   /// the mesh is the stored one, and returns the newest complete state.
   std::optional<State> begin(const std::string& caseYaml, const HostMesh& mesh,
-                             const MeshGeometry& geometry);
+                             const MeshGeometry& geometry,
+                             const std::vector<double>& wallDistance = {});
   std::optional<State> begin(const std::string& caseYaml, const BoxMesh& mesh);
 
   /// Once nothing can refuse the run any more: removes old results if told to overwrite, or drops

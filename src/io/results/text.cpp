@@ -40,6 +40,7 @@ std::string summaryJson(const Summary& summary) {
                {"seconds_per_step", summary.secondsPerStep},
                {"peak_memory_bytes", summary.peakMemoryBytes},
                {"largest_rank_memory_bytes", summary.largestRankMemoryBytes},
+               {"largest_gpu_memory_bytes", summary.largestGpuMemoryBytes},
                {"communication_per_step",
                 {{"exchanges", traffic.exchanges},
                  {"messages", traffic.messages},

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <unordered_map>
 
+#include "base/core/threads.hpp"
 #include "io/results/box_tables.hpp"
 #include "io/results/files.hpp"
 #include "io/results/hdf5.hpp"
@@ -72,27 +73,33 @@ void VtkGrids::storeArray(const char* name, const std::vector<T>& values) {
 }
 
 /// Stores a list of indices for each cell, and where each ends, without holding them all at once.
-/// A cell without a list ends at -1.
+/// A cell without a list ends at -1. Each stretch of cells has its own copy of listOf.
 template <class Number, class ListOf>
 void VtkGrids::storeLists(const char* name, const char* endsName, const ListOf& listOf) {
   Grid& grid = grids_.back();
   grid.xml += arrayTag<Number>(name, grid.bytes);
   const std::int64_t stored = store_.tellp();
-  std::vector<std::int64_t> ends(grid.cells.count());
-  std::vector<GlobalIndex> list;
-  std::vector<Number> buffer;
+  const auto cells = static_cast<Index>(grid.cells.count());
+  const auto batch = static_cast<Index>(16 * stretchLength * setUpThreads());
+  std::vector<std::int64_t> ends = largeVector<std::int64_t>(cells);
   std::int64_t count = 0;
-  for (Index cell = 0; cell < grid.cells.count(); ++cell) {
-    list.clear();
-    listOf(cell, list);
-    buffer.insert(buffer.end(), list.begin(), list.end());
-    count += static_cast<std::int64_t>(list.size());
-    ends[cell] = list.empty() ? -1 : count;
-    if (buffer.size() * sizeof(Number) >= bufferBytes || cell + 1 == grid.cells.count()) {
-      writeRaw(store_, buffer.data(), buffer.size());
-      buffer.clear();
-    }
+  for (Index start = 0; start < cells;) {
+    const auto listsOf = [&](Index first, Index last) {
+      ListOf own = listOf;
+      std::vector<GlobalIndex> list;
+      for (Index cell = start + first; cell < start + last; ++cell) {
+        const std::size_t before = list.size();
+        own(cell, list);
+        ends[cell] = static_cast<std::int64_t>(list.size() - before);
+      }
+      return std::vector<Number>(list.begin(), list.end());
+    };
+    const Index size = std::min(batch, cells - start);
+    for (const std::vector<Number>& lists : byStretch(size, listsOf))
+      writeRaw(store_, lists.data(), lists.size());
+    start += size;
   }
+  for (std::int64_t& end : ends) end = end == 0 ? -1 : count += end;
   endArray(stored);
   const GlobalIndex before = Blocks::ofCounts(ranks_, count).first();
   for (std::int64_t& end : ends) end += end < 0 ? 0 : before;
@@ -111,27 +118,28 @@ void VtkGrids::storePointLists(const char* name, const char* endsName, const Lis
 template <class Tables>
 void VtkGrids::storePatch(const Tables& tables, const Patch& patch) {
   const Index* offsets = tables.faceOffsets.data() + patch.start;
-  std::unordered_map<GlobalIndex, Index> placeOfPoint;
-  std::vector<GlobalIndex> points;
-  std::vector<Index> corners;
-  for (Index i = offsets[0]; i < offsets[patch.size]; ++i) {
-    const auto [entry, isNew] = placeOfPoint.try_emplace(tables.facePoints[i], points.size());
-    if (isNew) points.push_back(entry->first);
-    corners.push_back(entry->second);
-  }
+  std::vector<GlobalIndex> points(tables.facePoints.begin() + offsets[0],
+                                  tables.facePoints.begin() + offsets[patch.size]);
+  std::sort(points.begin(), points.end());
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  points.shrink_to_fit();
   const GlobalIndex firstPoint = Blocks::ofCounts(ranks_, points.size()).first();
-  beginGrid(Directory(Blocks::ofCounts(ranks_, tables.points.size()), points).fetch(tables.points),
-            patch.size, std::max(patch.start - tables.interiorFaceCount(), 0));
+  beginGrid(
+      ranks_.alone()
+          ? tabulate<Vec3>(points.size(), [&](Index i) { return tables.points[points[i]]; })
+          : Directory(Blocks::ofCounts(ranks_, tables.points.size()), points).fetch(tables.points),
+      patch.size, std::max(patch.start - tables.interiorFaceCount(), 0));
 
   std::vector<VtkShape> shapes(patch.size, VtkShape::Polygon);
-  storeLists<GlobalIndex>("connectivity", "offsets",
-                          [&](Index face, std::vector<GlobalIndex>& list) {
-                            for (Index i = offsets[face]; i < offsets[face + 1]; ++i) {
-                              list.push_back(firstPoint + corners[i - offsets[0]]);
-                            }
-                            if (list.size() <= 4)
-                              shapes[face] = list.size() == 3 ? VtkShape::Triangle : VtkShape::Quad;
-                          });
+  storeLists<GlobalIndex>(
+      "connectivity", "offsets", [&](Index face, std::vector<GlobalIndex>& list) {
+        for (Index i = offsets[face]; i < offsets[face + 1]; ++i) {
+          const auto place = std::lower_bound(points.begin(), points.end(), tables.facePoints[i]);
+          list.push_back(firstPoint + (place - points.begin()));
+        }
+        const Index size = offsets[face + 1] - offsets[face];
+        if (size <= 4) shapes[face] = size == 3 ? VtkShape::Triangle : VtkShape::Quad;
+      });
   storeArray("types", shapes);
 }
 
@@ -217,25 +225,28 @@ void VtkGrids::beginGrid(const std::vector<Vec3>& points, Index cells, Index fir
 
 void VtkGrids::storeCells(const HostMesh& block, const std::vector<Vec3>& points) {
   beginGrid(points, block.cellCount(), 0);
-  CellShapes cells(block);
+  const FacesByCell cellFaces(block);
+  CellShapes cells(block, cellFaces);
   std::vector<VtkShape> shapes(block.cellCount());
   std::vector<Index> corners;
-  storePointLists("connectivity", "offsets", [&](Index cell, std::vector<GlobalIndex>& list) {
-    shapes[cell] = cells.recognise(cell, corners);
-    for (const Index point : corners) list.push_back(block.globalPoint(point));
-  });
+  storePointLists("connectivity", "offsets",
+                  [&, cells, corners](Index cell, std::vector<GlobalIndex>& list) mutable {
+                    shapes[cell] = cells.recognise(cell, corners);
+                    for (const Index point : corners) list.push_back(block.globalPoint(point));
+                  });
   storeArray("types", shapes);
 
   if (!ranks_.any(std::count(shapes.begin(), shapes.end(), VtkShape::Polyhedron) > 0)) return;
-  storePointLists("faces", "faceoffsets", [&](Index cell, std::vector<GlobalIndex>& list) {
-    if (shapes[cell] != VtkShape::Polyhedron) return;
-    const std::vector<Index>& stream = cells.faceStream(cell);
-    list.push_back(stream[0]);
-    for (auto face = stream.begin() + 1; face != stream.end(); face += *face + 1) {
-      list.push_back(*face);
-      for (Index i = 1; i <= *face; ++i) list.push_back(block.globalPoint(face[i]));
-    }
-  });
+  storePointLists("faces", "faceoffsets",
+                  [&, cells](Index cell, std::vector<GlobalIndex>& list) mutable {
+                    if (shapes[cell] != VtkShape::Polyhedron) return;
+                    const std::vector<Index>& stream = cells.faceStream(cell);
+                    list.push_back(stream[0]);
+                    for (auto face = stream.begin() + 1; face != stream.end(); face += *face + 1) {
+                      list.push_back(*face);
+                      for (Index i = 1; i <= *face; ++i) list.push_back(block.globalPoint(face[i]));
+                    }
+                  });
 }
 
 void VtkGrids::write(std::size_t grid, const std::map<std::string, StoredField>& fields,

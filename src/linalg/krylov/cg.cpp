@@ -31,9 +31,9 @@ enum Total {
   WDotQ,
   QDotQ,
   SumCount,
-  Alpha = SumCount,
-  Beta,
-  PDotQ,
+  PDotQ = SumCount,
+  PreviousPDotQ,
+  Moves,  // 0 once the goal is reached.
   Drift,  // The mean that rounding has left in a singular system's residual.
   Iterations,
   TotalCount
@@ -67,17 +67,36 @@ double forecastReduction(const double* totals, const Step& step) {
   return std::sqrt(std::abs(1 - step.alpha * ratioOrZero(2 * rq - step.alpha * qq, totals[RDotR])));
 }
 
-// Sets the totals from ZDotR up to and including `Last`.
+// Keeps what the next step needs of the last one's totals, which it will overwrite. `perRow` is 0
+// unless the matrix is singular.
+struct Review {
+  double* totals;
+  bool first;
+  Goal goal;
+  double perRow;
+
+  SPINDRIFT_INLINE void operator()(Index /*only*/) const {
+    const bool moves = first || !goal.endsAt(totals[NormOfR]);
+    totals[Moves] = moves ? 1 : 0;
+    totals[PreviousPDotQ] = first ? 0 : totals[PDotQ];
+    totals[Drift] = moves && !first ? perRow * totals[SumOfR] : 0;
+    totals[Iterations] = (first ? 0 : totals[Iterations]) + totals[Moves];
+  }
+};
+
+// Sets the totals from ZDotR up to and including `Last`. The first row makes the review on the way.
 template <Total Last, class T>
-void multiplyAndDot(const Operator<T>& op, const Vectors<T>& v, bool first,
+void multiplyAndDot(const Operator<T>& op, const Vectors<T>& v, const Review& review,
                     const Totals<TotalCount>& totals) {
   constexpr int count = Last + 1 - ZDotR;
+  const bool first = review.first;
   using Number = Pack<T, lanesOf<T>>;
   const auto A = op.view();
   noteFootprint("linalg::cg::product", A, v.z, v.w, v.r, first ? Array<T>() : v.q);
   totals.reduceOnRank<count, 0, lanesOf<T>, T>(
       "linalg::cg::product", ZDotR, op.matrix.pattern().paddedRows(),
       SPINDRIFT_KERNEL(Lanes<lanesOf<T>> rows, Vec<Number, count> & out) {
+        if (rows.first == 0) review(0);
         const Number w = A.product(rows, v.z), z = load(v.z, rows), r = load(v.r, rows);
         store(v.w, rows, w);
         const Number q = first ? Number{} : load(v.q, rows);
@@ -86,34 +105,22 @@ void multiplyAndDot(const Operator<T>& op, const Vectors<T>& v, bool first,
       });
 }
 
-// Past the goal every coefficient is zero. `perRow` is 0 unless the matrix is singular.
-void chooseStep(const Array<double>& totals, Descent descent, bool first, const Goal& goal,
-                double perRow) {
-  forEach(
-      "linalg::cg::coefficients", 1, SPINDRIFT_KERNEL(Index /*only*/) {
-        const bool moves = first || !goal.endsAt(totals(NormOfR));
-        const Step step =
-            moves ? Step::from(totals.data(), first ? 0 : totals(PDotQ), descent) : Step{};
-        totals(Alpha) = step.alpha;
-        totals(Beta) = step.beta;
-        totals(PDotQ) = step.pq;
-        totals(Drift) = moves && !first ? perRow * totals(SumOfR) : 0;
-        totals(Iterations) = (first ? 0 : totals(Iterations)) + (moves ? 1 : 0);
-      });
-}
-
+// Past the goal every coefficient is zero.
 template <class T>
-void stepAlongDirection(const Pattern& pattern, const Vectors<T>& v, bool first,
+void stepAlongDirection(const Pattern& pattern, const Vectors<T>& v, Descent descent, bool first,
                         const Totals<TotalCount>& totals) {
   using Number = Pack<T, lanesOf<T>>;
-  const Array<double> step = totals.onDevice();
+  double* const known = totals.onDevice().data();
   const Index rowCount = pattern.rows();
   noteFootprint("linalg::cg::update", v.z, v.w, v.p, v.q, v.x, v.x, v.r, v.r,
                 first ? Array<T>() : v.p, first ? Array<T>() : v.q);
   totals.reduceOnRank<3, 0, lanesOf<T>, T>(
       "linalg::cg::update", NormOfR, pattern.paddedRows(),
       SPINDRIFT_KERNEL(Lanes<lanesOf<T>> rows, Vec<Number, 3> & out) {
-        const auto alpha = static_cast<T>(step(Alpha)), beta = static_cast<T>(step(Beta));
+        const Step step =
+            known[Moves] > 0 ? Step::from(known, known[PreviousPDotQ], descent) : Step{};
+        if (rows.first == 0) known[PDotQ] = step.pq;
+        const auto alpha = static_cast<T>(step.alpha), beta = static_cast<T>(step.beta);
         Number p = load(v.z, rows), q = load(v.w, rows);
         if (!first) {
           p += beta * load(v.p, rows);
@@ -121,7 +128,7 @@ void stepAlongDirection(const Pattern& pattern, const Vectors<T>& v, bool first,
         }
         const Number x = load(v.x, rows) + alpha * p;
         const Number r = load(v.r, rows) - alpha * q -
-                         static_cast<T>(step(Drift)) * onesBelow<T>(rows, rowCount);
+                         static_cast<T>(known[Drift]) * onesBelow<T>(rows, rowCount);
         store(v.p, rows, p);
         store(v.q, rows, q);
         store(v.x, rows, x);
@@ -153,8 +160,8 @@ class Method final : public Krylov<T> {
   Reached runAlone(const Vectors<T>& v, double norm, const Goal& goal) {
     const auto iterate = [&](bool first) {
       matrix_.precondition(v.r, v.z, norm * perRow_);
-      multiplyAndDot<ZDotQ>(matrix_, v, first, totals_);
-      step(v, first, goal);
+      multiplyAndDot<ZDotQ>(matrix_, v, reviewOf(first, goal), totals_);
+      stepAlongDirection(pattern_, v, descent_, first, totals_);
     };
     const auto totals = queue_.run(totals_, norm / goal.norm, goal.iterations, iterate,
                                    [&](const double* at) { return goal.excessAt(at[NormOfR]); });
@@ -166,9 +173,11 @@ class Method final : public Krylov<T> {
     for (int iteration = 1;; ++iteration) {
       const bool first = iteration == 1, last = iteration == goal.iterations;
       matrix_.precondition(v.r, v.z, norm * perRow_);
-      multiplyAndDot<QDotQ>(matrix_, v, first, totals_);
+      const Review review = reviewOf(first, {0, HUGE_VAL, 0});
+      multiplyAndDot<QDotQ>(matrix_, v, review, totals_);
       const auto totals = totals_.template combine<SumCount>(0);
-      step(v, first, {0, HUGE_VAL, 0});
+      forEach("linalg::cg::review", 1, review);  // Again, with the totals of all ranks.
+      stepAlongDirection(pattern_, v, descent_, first, totals_);
       taken = Step::from(totals.components, taken.pq, descent_);
 
       const double forecast =
@@ -186,9 +195,8 @@ class Method final : public Krylov<T> {
     return descent_ == Descent::Conjugate ? std::sqrt(xDotX) : HUGE_VAL;
   }
 
-  void step(const Vectors<T>& v, bool first, const Goal& goal) const {
-    chooseStep(totals_.onDevice(), descent_, first, goal, matrix_.matrix.singular() ? perRow_ : 0);
-    stepAlongDirection(pattern_, v, first, totals_);
+  Review reviewOf(bool first, const Goal& goal) const {
+    return {totals_.onDevice().data(), first, goal, matrix_.matrix.singular() ? perRow_ : 0};
   }
 
   Descent descent_;

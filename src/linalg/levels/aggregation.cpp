@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/core/threads.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -88,9 +90,10 @@ struct Matching {
 // other, which does no harm and keeps the levels shrinking.
 Matching matchPairs(const WeightedGraph& fine) {
   const Index rows = fine.graph.rows();
-  Matching matching{0, std::vector<Index>(rows, unassigned), std::vector<float>(rows, 0)};
+  Matching matching{0, largeVector<Index>(rows, unassigned), largeVector<float>(rows)};
   auto& [count, aggregates, positions] = matching;
-  std::vector<Index> mates(rows, unassigned);  // By row, in aggregates of exactly two.
+  std::vector<Index> mates =
+      largeVector<Index>(rows, unassigned);  // By row, in aggregates of exactly two.
   Index waiting = unassigned;
   for (Index row = 0; row < rows; ++row) {
     if (aggregates[row] != unassigned) continue;
@@ -123,18 +126,20 @@ Matching matchPairs(const WeightedGraph& fine) {
 }
 
 void centrePositions(const HostGraph& members, std::vector<float>& positions) {
-  for (Index aggregate = 0; aggregate < members.rows(); ++aggregate) {
+  forEachIndex(members.rows(), [&](Index aggregate) {
     const Index* first = members.columns.data() + members.offsets[aggregate];
     const Index* last = members.columns.data() + members.offsets[aggregate + 1];
     float sum = 0;
     std::for_each(first, last, [&](Index row) { sum += positions[row]; });
     const float mean = sum / static_cast<float>(last - first);
     std::for_each(first, last, [&](Index row) { positions[row] -= mean; });
-  }
+  });
 }
 
 // The fine couplings between two aggregates.
 struct Bundle {
+  Index column;
+  float plainSum = 0;  // Of the finest strengths.
   float strength = 0;
   float ownMoment = 0;  // The sum of strength times position, at each end.
   float otherMoment = 0;
@@ -176,9 +181,51 @@ GhostPlan aggregateGhosts(const GhostPlan& fine, Index count, std::vector<Index>
   return coarse;
 }
 
-Coarsening pairOnce(const WeightedGraph& fine) {
-  auto [count, aggregates, positions] = matchPairs(fine);
-  const HostGraph members = groupByKey(aggregates, count);
+// An aggregate's couplings to the others, in the order in which its rows meet them.
+class Bundler {
+ public:
+  Bundler(const WeightedGraph& fine, const std::vector<float>& plainSums, const Matching& matching,
+          const HostGraph& members)
+      : fine_(fine), plainSums_(plainSums), matching_(matching), members_(members) {}
+
+  // Calls visit(entry, number of its bundle) for the fine entries that leave the aggregate.
+  template <class Visit>
+  const std::vector<Bundle>& bundlesOf(Index aggregate, const Visit& visit) {
+    bundles_.clear();
+    const HostGraph& graph = fine_.graph;
+    for (Index member = members_.offsets[aggregate]; member < members_.offsets[aggregate + 1];
+         ++member) {
+      const Index row = members_.columns[member];
+      for (Index entry = graph.offsets[row]; entry < graph.offsets[row + 1]; ++entry) {
+        const Index neighbour = graph.columns[entry], column = matching_.aggregates[neighbour];
+        if (column == aggregate) continue;
+        auto bundle = std::find_if(bundles_.begin(), bundles_.end(),
+                                   [&](const Bundle& known) { return known.column == column; });
+        if (bundle == bundles_.end()) bundle = bundles_.insert(bundle, {column});
+        const float strength = fine_.strengths[entry];
+        bundle->plainSum += plainSums_[entry];
+        bundle->strength += strength;
+        bundle->ownMoment += strength * matching_.positions[row];
+        bundle->otherMoment += strength * matching_.positions[neighbour];
+        visit(entry, static_cast<Index>(bundle - bundles_.begin()));
+      }
+    }
+    return bundles_;
+  }
+
+ private:
+  const WeightedGraph& fine_;
+  const std::vector<float>& plainSums_;
+  const Matching& matching_;
+  const HostGraph& members_;
+  std::vector<Bundle> bundles_;
+};
+
+// Its `softening` holds the plain sums of the finest strengths, as `plainSums` does for `fine`.
+Coarsening pairOnce(const WeightedGraph& fine, const std::vector<float>& plainSums) {
+  Matching matching = matchPairs(fine);
+  std::vector<float>& positions = matching.positions;
+  const HostGraph members = groupByKey(matching.aggregates, matching.count);
   centrePositions(members, positions);
 
   const std::vector<float> ghostPositions = fine.ghosts.exchange(positions);
@@ -186,71 +233,64 @@ Coarsening pairOnce(const WeightedGraph& fine) {
 
   Coarsening result;
   result.coarse.pairings = fine.pairings + 1;
-  result.coarse.ghosts = aggregateGhosts(fine.ghosts, count, aggregates);
-  result.coarseEntryOfEntry.assign(fine.graph.columns.size(), -1);
-  HostGraph& coarse = result.coarse.graph;
-  coarse.offsets.reserve(count + 1);
-  coarse.columns.reserve(fine.graph.columns.size());
-  result.coarse.strengths.reserve(fine.graph.columns.size());
-  std::vector<Index> lastEntryOfColumn(count + result.coarse.ghosts.ghostCount(), -1);
-  std::vector<Bundle> bundles;
-  for (Index aggregate = 0; aggregate < count; ++aggregate) {
-    const Index firstEntry = coarse.offsets.back();
-    for (Index member = members.offsets[aggregate]; member < members.offsets[aggregate + 1];
-         ++member) {
-      const Index row = members.columns[member];
-      for (Index entry = fine.graph.offsets[row]; entry < fine.graph.offsets[row + 1]; ++entry) {
-        const Index neighbour = fine.graph.columns[entry];
-        if (aggregates[neighbour] == aggregate) continue;
-        Index& coarseEntry = lastEntryOfColumn[aggregates[neighbour]];
-        if (coarseEntry < firstEntry) {
-          coarseEntry = static_cast<Index>(coarse.columns.size());
-          coarse.columns.push_back(aggregates[neighbour]);
-          bundles.emplace_back();
-        }
-        Bundle& bundle = bundles[coarseEntry - firstEntry];
-        bundle.strength += fine.strengths[entry];
-        bundle.ownMoment += fine.strengths[entry] * positions[row];
-        bundle.otherMoment += fine.strengths[entry] * positions[neighbour];
-        result.coarseEntryOfEntry[entry] = coarseEntry;
-      }
+  result.coarse.ghosts = aggregateGhosts(fine.ghosts, matching.count, matching.aggregates);
+  const auto forEachAggregate = [&](const auto& work) {
+    forEachStretch(matching.count, [&](std::size_t first, std::size_t last) {
+      Bundler bundler(fine, plainSums, matching, members);
+      for (std::size_t i = first; i < last; ++i) work(static_cast<Index>(i), bundler);
+    });
+  };
+  std::vector<Index>& offsets = result.coarse.graph.offsets =
+      largeVector<Index>(matching.count + 1);
+  forEachAggregate([&](Index aggregate, Bundler& bundler) {
+    const auto& bundles = bundler.bundlesOf(aggregate, [](Index /*entry*/, Index /*bundle*/) {});
+    offsets[aggregate + 1] = static_cast<Index>(bundles.size());
+  });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  result.coarseEntryOfEntry = largeVector<Index>(fine.graph.columns.size(), -1);
+  result.coarse.graph.columns = largeVector<Index>(offsets.back());
+  result.coarse.strengths = largeVector<float>(offsets.back());
+  result.softening = largeVector<float>(offsets.back());
+  forEachAggregate([&](Index aggregate, Bundler& bundler) {
+    const auto note = [&](Index entry, Index bundle) {
+      result.coarseEntryOfEntry[entry] = offsets[aggregate] + bundle;
+    };
+    Index at = offsets[aggregate];
+    for (const Bundle& bundle : bundler.bundlesOf(aggregate, note)) {
+      result.coarse.graph.columns[at] = bundle.column;
+      result.coarse.strengths[at] = bundle.inSeries();
+      result.softening[at++] = bundle.plainSum;
     }
-    for (const Bundle& bundle : bundles) result.coarse.strengths.push_back(bundle.inSeries());
-    bundles.clear();
-    coarse.offsets.push_back(static_cast<Index>(coarse.columns.size()));
-  }
-  aggregates.resize(fine.graph.rows());
-  result.aggregateOfRow = std::move(aggregates);
+  });
+  matching.aggregates.resize(fine.graph.rows());
+  result.aggregateOfRow = std::move(matching.aggregates);
   return result;
+}
+
+// Each index that is not negative goes on through `next`.
+void follow(std::vector<Index>& indices, const std::vector<Index>& next) {
+  forEachIndex(indices.size(), [&](Index i) {
+    if (indices[i] >= 0) indices[i] = next[indices[i]];
+  });
 }
 
 }  // namespace
 
-// Until the end, `softening` holds the plain sums of the finest strengths.
 Coarsening coarsenPairwise(WeightedGraph fine, int passes) {
-  const auto summed = [](const std::vector<float>& values, const Coarsening& by) {
-    std::vector<float> sums(by.coarse.strengths.size());
-    for (std::size_t entry = 0; entry < values.size(); ++entry) {
-      if (by.coarseEntryOfEntry[entry] >= 0) sums[by.coarseEntryOfEntry[entry]] += values[entry];
-    }
-    return sums;
-  };
-  Coarsening result = pairOnce(fine);
-  fine.graph = {};
-  result.softening = summed(std::exchange(fine.strengths, {}), result);
+  Coarsening result = pairOnce(fine, fine.strengths);
+  fine = {};
   for (int pass = 1; pass < passes; ++pass) {
-    Coarsening next = pairOnce(result.coarse);
-    for (Index& aggregate : result.aggregateOfRow) aggregate = next.aggregateOfRow[aggregate];
-    for (Index& entry : result.coarseEntryOfEntry) {
-      if (entry >= 0) entry = next.coarseEntryOfEntry[entry];
-    }
-    result.softening = summed(result.softening, next);
+    Coarsening next = pairOnce(result.coarse, result.softening);
+    follow(result.aggregateOfRow, next.aggregateOfRow);
+    follow(result.coarseEntryOfEntry, next.coarseEntryOfEntry);
+    result.softening = std::move(next.softening);
     result.coarse = std::move(next.coarse);
   }
-  for (std::size_t entry = 0; entry < result.softening.size(); ++entry) {
+  forEachIndex(result.softening.size(), [&](Index entry) {
     const float galerkin = result.softening[entry];
     result.softening[entry] = galerkin > 0 ? result.coarse.strengths[entry] / galerkin : 1;
-  }
+  });
   return result;
 }
 

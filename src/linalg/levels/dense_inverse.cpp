@@ -1,7 +1,6 @@
 #include "linalg/levels/dense_inverse.hpp"
 
 #include "parallel/device/memory.hpp"
-#include "parallel/device/one_team.hpp"
 
 namespace spindrift {
 
@@ -13,22 +12,18 @@ void DenseInverse::invert(bool singular, double typicalDiagonal) const {
   const Array<double> a = entries_;
   const Index n = size_;
   onOneTeam(
-      "linalg::dense::invert", KOKKOS_LAMBDA(const TeamMember& team) {
+      "linalg::dense::invert", KOKKOS_LAMBDA(const Team& team) {
         double trace = 0;
         for (Index i = 0; i < n; ++i) trace += a(i * n + i);
         const double lift = singular ? larger(trace / n, typicalDiagonal) / n : 0;
-        team.team_barrier();
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n * n), [&](Index e) { a(e) += lift; });
+        team.wait();
+        team.share(n * n, [&](Index entry) { a(entry) += lift; });
 
         for (Index k = 0; k < n; ++k) {
-          team.team_barrier();
-          Kokkos::single(Kokkos::PerTeam(team), [&] {
-            const double reciprocal = a(k * n + k) > 0 ? 1 / a(k * n + k) : 0;
-            a(k * n + k) = 1;
-            for (Index j = 0; j < n; ++j) a(k * n + j) *= reciprocal;
-          });
-          team.team_barrier();
-          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, n), [&](Index i) {
+          const double reciprocal = a(k * n + k) > 0 ? 1 / a(k * n + k) : 0;
+          team.wait();
+          team.share(n, [&](Index j) { a(k * n + j) = (j == k ? 1 : a(k * n + j)) * reciprocal; });
+          team.share(n, [&](Index i) {
             if (i == k) return;
             const double factor = a(i * n + k);
             a(i * n + k) = 0;

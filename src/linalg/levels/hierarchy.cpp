@@ -37,32 +37,33 @@ LevelPlan coarsen(HostLevel& level, Gatherer& gatherer) {
   const HostGraph& graph = coarse.couplings.graph;
   SlotAssignment assignment = assignSlots(graph);
   coarse.slotCount = static_cast<Index>(assignment.entries.size());
-  coarse.slots.resize(graph.columns.size());
+  coarse.slots = largeVector<Index>(graph.columns.size());
 
   plan.rows = graph.rows();
   plan.sliceStarts = std::move(assignment.starts);
   plan.ghosts = coarse.couplings.ghosts;
   plan.aggregateOfRow = std::move(coarsening.aggregateOfRow);
-  plan.columns.assign(coarse.slotCount, PackedIndices::any);
-  plan.softening.resize(coarse.slotCount);
-  for (Index slot = 0; slot < coarse.slotCount; ++slot) {
+  plan.columns = largeVector<Index>(coarse.slotCount, PackedIndices::any);
+  plan.softening = largeVector<float>(coarse.slotCount);
+  forEachIndex(coarse.slotCount, [&](Index slot) {
     const Index entry = assignment.entries[slot];
-    if (entry < 0) continue;
+    if (entry < 0) return;
     const Index column = graph.columns[entry];
     plan.columns[slot] =
         column < plan.rows ? column : column - plan.rows + roundUpToSlice(plan.rows);
     plan.softening[slot] = coarsening.softening[entry];
     coarse.slots[entry] = slot;
-  }
+  });
 
   assignment = {};
   coarsening.softening = std::vector<float>();
-  std::vector<Index> coarseSlotOfSlot(level.slotCount, -1);
-  const Index* coarseEntry = coarsening.coarseEntryOfEntry.data();
-  for (const Index slot : level.takeSlots()) {
-    if (*coarseEntry >= 0) coarseSlotOfSlot[slot] = coarse.slots[*coarseEntry];
-    ++coarseEntry;
-  }
+  std::vector<Index> slots = level.takeSlots();
+  std::vector<Index> coarseSlotOfSlot = largeVector<Index>(level.slotCount, -1);
+  forEachIndex(slots.size(), [&](Index entry) {
+    const Index coarseEntry = coarsening.coarseEntryOfEntry[entry];
+    if (coarseEntry >= 0) coarseSlotOfSlot[slots[entry]] = coarse.slots[coarseEntry];
+  });
+  slots = std::vector<Index>();
   coarsening.coarseEntryOfEntry = std::vector<Index>();
   level = std::move(coarse);
   plan.slotsOfCoarseSlot = groupByKey(coarseSlotOfSlot, level.slotCount);
@@ -73,28 +74,14 @@ LevelPlan coarsen(HostLevel& level, Gatherer& gatherer) {
 
 HostLevel downloadLevel(const MultigridLevel& level) {
   const Pattern& pattern = level.pattern;
-  HostLevel host{{{}, {}, pattern.halo().plan()}, {}, pattern.slotCount()};
-  HostGraph& graph = host.couplings.graph;
-  graph.offsets.resize(pattern.rows() + 1);
-  graph.columns.reserve(host.slotCount);
-  host.couplings.strengths.reserve(host.slotCount);
+  Pattern::HostEntries entries = pattern.hostEntries();
   const std::vector<float> values = toHost(level.matrix.offDiagonal);
-  pattern.visitEntries([&](Index row, Index column, Index slot) {
-    ++graph.offsets[row + 1];
-    graph.columns.push_back(column);
-    host.couplings.strengths.push_back(-values[slot]);
-  });
-  std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
-  host.listSlots = [starts = toHost(pattern.slices().starts), used = pattern.usedSlots(),
-                    rows = pattern.rows()] {
-    std::vector<Index> slots;
-    slots.reserve(used.size());
-    visitSlots(starts, rows, [&](Index /*row*/, Index slot) {
-      if (used[slot]) slots.push_back(slot);
-    });
-    return slots;
-  };
-  return host;
+  std::vector<float> strengths = tabulate<float>(
+      entries.slots.size(), [&](Index entry) { return -values[entries.slots[entry]]; });
+  return {{std::move(entries.graph), std::move(strengths), pattern.halo().plan()},
+          {},
+          pattern.slotCount(),
+          [used = pattern.usedSlots()] { return used.listed(used.offsets()); }};
 }
 
 Pattern LevelPlan::uploadPattern() const {

@@ -20,26 +20,31 @@ struct LevelMatrix {
   Array<float> offDiagonal;
   Array<float> rowSum;
 
-  SPINDRIFT_INLINE Float product(FloatRows rows, const Array<float>& x) const {
-    Float diagonal;
+  /// In all three, x is an Array or anything else that load() takes.
+  template <int N, class X>
+  SPINDRIFT_INLINE Pack<float, N> product(Lanes<N> rows, const X& x) const {
+    Pack<float, N> diagonal;
     return product(rows, x, diagonal);
   }
 
   /// x + weight * D^-1 (b - A x)
-  SPINDRIFT_INLINE Float swept(FloatRows rows, const Array<float>& b, const Array<float>& x,
-                               float weight) const {
-    Float diagonal;
-    const Float residual = load(b, rows) - product(rows, x, diagonal);
+  template <int N, class X>
+  SPINDRIFT_INLINE Pack<float, N> swept(Lanes<N> rows, const Array<float>& b, const X& x,
+                                        float weight) const {
+    Pack<float, N> diagonal;
+    const Pack<float, N> residual = load(b, rows) - product(rows, x, diagonal);
     return load(x, rows) + weight * residual / diagonal;
   }
 
   /// D = |s| + sum |a| is the diagonal of an M-matrix, and for any matrix D^-1 A <= 2.
-  SPINDRIFT_INLINE Float product(FloatRows rows, const Array<float>& x, Float& diagonal) const {
-    const Float own = load(x, rows), s = load(rowSum, rows);
-    Float sum = s * own;
+  template <int N, class X>
+  SPINDRIFT_INLINE Pack<float, N> product(Lanes<N> rows, const X& x,
+                                          Pack<float, N>& diagonal) const {
+    const Pack<float, N> own = load(x, rows), s = load(rowSum, rows);
+    Pack<float, N> sum = s * own;
     diagonal = magnitude(s) + float{tinyDiagonal};
-    for (const FloatRows slot : slices.slots(rows)) {
-      const Float a = load(offDiagonal, slot);
+    for (const Lanes<N> slot : slices.slots(rows)) {
+      const Pack<float, N> a = load(offDiagonal, slot);
       sum += a * (load(x, columns[slot]) - own);
       diagonal += magnitude(a);
     }

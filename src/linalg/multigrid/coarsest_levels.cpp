@@ -1,6 +1,6 @@
 #include "linalg/multigrid/coarsest_levels.hpp"
 
-#include "parallel/device/one_team.hpp"
+#include "parallel/device/teams.hpp"
 
 namespace spindrift {
 namespace {
@@ -22,47 +22,41 @@ struct TeamCycle {
   Array<double> inverse;
   CycleWeights weights;
 
-  template <class Work>
-  KOKKOS_INLINE_FUNCTION static void share(const TeamMember& team, Index count, const Work& work) {
-    for (Index i = team.team_rank(); i < count; i += team.team_size()) work(i);
-    team.team_barrier();
-  }
-
   KOKKOS_INLINE_FUNCTION static Index packsOf(const TeamLevel& level) {
     return static_cast<Index>(level.b.extent(0)) / floatLanes;
   }
 
-  KOKKOS_INLINE_FUNCTION static void sweep(const TeamMember& team, const TeamLevel& level,
+  KOKKOS_INLINE_FUNCTION static void sweep(const Team& team, const TeamLevel& level,
                                            const Array<float>& x, float weight,
                                            const Array<float>& next) {
-    share(team, packsOf(level), [&](Index pack) {
+    team.share(packsOf(level), [&](Index pack) {
       const FloatRows rows{pack * floatLanes};
       store(next, rows, level.matrix.swept(rows, level.b, x, weight));
     });
   }
 
-  KOKKOS_INLINE_FUNCTION void operator()(const TeamMember& team) const {
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
     const CycleWeights weight = weights;
     for (int i = 0; i < last; ++i) {
       const TeamLevel &fine = levels[i], &coarse = levels[i + 1];
       sweep(team, fine, fine.x, weight.strong, fine.spare);
-      share(team, packsOf(fine), [&](Index pack) {
+      team.share(packsOf(fine), [&](Index pack) {
         const FloatRows rows{pack * floatLanes};
         store(fine.x, rows, load(fine.b, rows) - fine.matrix.product(rows, fine.spare));
       });
-      share(team, coarse.rows, [&](Index row) {
+      team.share(coarse.rows, [&](Index row) {
         coarse.b(row) = fine.rowsOfAggregate.sum(row, fine.x);
         coarse.x(row) = weight.gentle * coarse.inverseDiagonal(row) * coarse.b(row);
       });
     }
     const TeamLevel& bottom = levels[last];
     const Array<double>& entries = inverse;
-    share(team, bottom.rows, [&](Index row) {
+    team.share(bottom.rows, [&](Index row) {
       bottom.spare(row) = DenseInverse::rowTimes(entries, bottom.rows, row, bottom.b);
     });
     for (int i = last - 1; i >= 0; --i) {
       const TeamLevel &fine = levels[i], &coarse = levels[i + 1];
-      share(team, fine.rows, [&](Index row) {
+      team.share(fine.rows, [&](Index row) {
         fine.spare(row) += weight.correction * coarse.spare(fine.aggregateOfRow(row));
       });
       sweep(team, fine, fine.spare, weight.strong, fine.x);

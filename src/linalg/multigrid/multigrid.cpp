@@ -8,7 +8,7 @@
 #include "linalg/levels/hierarchy.hpp"
 #include "linalg/levels/rebuild_policy.hpp"
 #include "linalg/levels/single_preconditioner.hpp"
-#include "linalg/multigrid/coarsest_levels.hpp"
+#include "linalg/multigrid/fused_levels.hpp"
 #include "linalg/smoothers/chebyshev.hpp"
 #include "linalg/smoothers/smoother.hpp"
 #include "parallel/mpi/background.hpp"
@@ -79,17 +79,27 @@ class Multigrid final : public SinglePreconditioner {
   void cycle(const Array<T>& r, double scaleOfR, const Array<T>& z, T scaleOfZ) const {
     const auto [gentle, strong, correction] = cycleWeights;
     const std::size_t coarsest = firstCoarsestLevel(levels_, transfers_);
-    startLevel(r, scaleOfR, gentle, levels_.front());
     for (std::size_t i = 0; i < coarsest; ++i) {
-      const MultigridLevel& level = levels_[i];
-      sweepJacobi(level, level.x, strong, level.spare);
-      startLevel(level, level.spare, level.x, transfers_[i], gentle, levels_[i + 1]);
+      const MultigridLevel &level = levels_[i], &coarse = levels_[i + 1];
+      const bool fuses = fusesKernels(level, transfers_[i], coarse);
+      if (i == 0 && fuses) {
+        startAndSweep(r, scaleOfR, cycleWeights, level);
+      } else {
+        if (i == 0) startLevel(r, scaleOfR, gentle, level);
+        sweepJacobi(level, level.x, strong, level.spare);
+      }
+      fuses ? restrictResidual(level, transfers_[i], cycleWeights, coarse)
+            : startLevel(level, level.spare, level.x, transfers_[i], gentle, coarse);
     }
     cycleCoarsestLevels(levels_, transfers_, coarsest, coarsest_, cycleWeights);
     for (std::size_t i = coarsest; i-- > 0;) {
-      const MultigridLevel& level = levels_[i];
-      addCorrection(level, transfers_[i], levels_[i + 1].spare, correction, level.spare);
-      sweepJacobi(level, level.spare, strong, level.x);
+      const MultigridLevel &level = levels_[i], &coarse = levels_[i + 1];
+      if (fusesKernels(level, transfers_[i], coarse)) {
+        correctAndSweep(level, transfers_[i], cycleWeights, coarse);
+      } else {
+        addCorrection(level, transfers_[i], coarse.spare, correction, level.spare);
+        sweepJacobi(level, level.spare, strong, level.x);
+      }
       if (i > 0) {
         sweepJacobi(level, level.x, gentle, level.spare, 1.0F, true);
       } else {

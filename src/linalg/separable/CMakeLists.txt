@@ -1,1 +1,6 @@
 spindrift_layer(DEVICE PUBLIC spindrift::linalg_system PRIVATE spindrift::linalg_multigrid)
+if(SPINDRIFT_BLAS_LIBRARY)
+  target_compile_definitions(spindrift_linalg_separable PRIVATE SPINDRIFT_BLAS)
+  target_include_directories(spindrift_linalg_separable SYSTEM PRIVATE "${SPINDRIFT_BLAS_INCLUDE_DIR}")
+  target_link_libraries(spindrift_linalg_separable PRIVATE "${SPINDRIFT_BLAS_LIBRARY}")
+endif()

@@ -3,6 +3,7 @@
 
 #include "linalg/separable/gemm.hpp"
 
+#include "linalg/separable/vendor_gemm.hpp"
 #include "parallel/device/profile.hpp"
 
 namespace spindrift {
@@ -50,6 +51,12 @@ struct GemmTile {
 
 template <class T>
 void gemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C) {
+  if (sizes.count == 0 || sizes.rows == 0 || sizes.columns == 0) return;
+  if (!vendorGemm(sizes, A, B, C)) portableGemm(sizes, A, B, C);
+}
+
+template <class T>
+void portableGemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C) {
   const Index down = (sizes.rows + GemmTile<T>::height - 1) / GemmTile<T>::height;
   const Index across = sizes.columns / gemmWidth<T>;
   if (isProfiling())
@@ -57,6 +64,8 @@ void gemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matr
   forEach("linalg::gemm", sizes.count * down * across, GemmTile<T>{sizes, A, B, C, down, across});
 }
 
+template void portableGemm(const GemmSizes&, Matrices<const double>, Matrices<const double>,
+                           Matrices<double>);
 template void gemm(const GemmSizes&, Matrices<const float>, Matrices<const float>, Matrices<float>);
 template void gemm(const GemmSizes&, Matrices<const double>, Matrices<const double>,
                    Matrices<double>);

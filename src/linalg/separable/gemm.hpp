@@ -24,4 +24,8 @@ struct GemmSizes {
 template <class T>
 void gemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C);
 
+/// The same by a kernel of our own, which serves unless the GPU's vendor has a library for it.
+template <class T>
+void portableGemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C);
+
 }  // namespace spindrift

@@ -139,7 +139,7 @@ std::optional<TensorLayout> findTensorLayout(const Pattern& pattern,
   const HostGraph graph = pattern.hostEntries().graph;
   const std::vector<Vec3> ghosts = pattern.halo().plan().exchange(ownCentres);
   std::vector<Vec3> centres;
-  centres.reserve(ownCentres.size() + ghosts.size());
+  reserveLarge(centres, ownCentres.size() + ghosts.size());
   centres.insert(centres.end(), ownCentres.begin(), ownCentres.end());
   centres.insert(centres.end(), ghosts.begin(), ghosts.end());
 

@@ -1,7 +1,10 @@
-// Jacobi's sweeps, x += w D^-1 (b - A x), in which all rows work at once, as a GPU needs. One
-// launch measures the residual of an iterate and makes the next. The device sets its own goal, and
-// stands still once it is there. The host therefore queues a whole solve before it first waits, and
-// the result does not depend on when it looks.
+// Two-stage Jacobi sweeps (Frommer and Szyld 1992), in which all rows work at once, as a GPU needs.
+// A team takes a tile of consecutive rows. It finds their residual, and then sweeps
+//   d += w D^-1 (r - A d)
+// a few times within the tile, from its cache. So one launch, and one pass through memory, measures
+// an iterate and makes the next. The device sets its own goal, and stands still once it is there.
+// The host therefore queues a whole solve before it first waits, and the result does not depend on
+// when it looks.
 
 #include <cfloat>
 
@@ -15,29 +18,32 @@ namespace jacobi {
 // Undamped, a singular system would keep its chequerboard mode for ever.
 constexpr double singularDamping = 0.9;
 
-// The totals that a sweep leaves of the iterate that it started from.
-template <int C>
-struct Standing {
-  static constexpr int norms = 0, iterations = C, sweeps = 2 * C, size = 2 * C + 1;
-};
+// Four sweeps within a tile leave 0.4 of the launches on structured meshes, and eight only 0.3.
+constexpr Index tileRows = teamThreads;
+constexpr int sweepsInTile = 4;
 
-// All that the device knows of a solve, so that one copy tells the host.
 template <int C>
-struct Progress {
-  double standings[2][Standing<C>::size];  // Of the latest even and odd iterates.
+struct Goal {
   ResidualSize<C> initial;
-  Vec<double, C> shift, targetNorm, hopelessNorm;
-  int mostSweeps;
+  Vec<double, C> targetNorm, hopelessNorm;
+  int mostIterations;
 
-  SPINDRIFT_INLINE Vec<double, C> normAt(int parity) const {
-    return pooled<C>(standings[parity] + Standing<C>::norms, initial.coupled);
+  SPINDRIFT_INLINE static Goal from(const ResidualSize<C>& size, const Tolerance& tolerance) {
+    Goal goal{size, {}, {}, 0};
+    const Vec<double, C> norm = pooled<C>(size.norm.components, size.coupled);
+    const Vec<double, C> scale = pooled<C>(size.scale.components, size.coupled);
+    for (int c = 0; c < C; ++c) {
+      const double target = targetResidual(tolerance, norm[c] / scale[c]) * scale[c];
+      // A component that starts at its target is not judged again.
+      goal.targetNorm[c] = norm[c] <= target ? DBL_MAX : target;
+      goal.hopelessNorm[c] = norm[c] <= target ? DBL_MAX : hopelessResidual * scale[c];
+    }
+    if (!goal.endsAt(size.norm)) goal.mostIterations = tolerance.maxIterations;
+    return goal;
   }
 
-  SPINDRIFT_INLINE bool endsAt(int parity) const {
-    return endsAt(normAt(parity)) || standings[parity][Standing<C>::sweeps] >= mostSweeps;
-  }
-
-  SPINDRIFT_INLINE bool endsAt(const Vec<double, C>& norm) const {
+  SPINDRIFT_INLINE bool endsAt(const Vec<double, C>& byComponent) const {
+    const Vec<double, C> norm = pooled<C>(byComponent.components, initial.coupled);
     bool met = true;
     for (int c = 0; c < C; ++c) {
       if (!(norm[c] < hopelessNorm[c])) return true;
@@ -48,68 +54,103 @@ struct Progress {
 };
 
 template <int C>
-struct SetGoal {
-  ResidualTotals<C> residual;
-  Tolerance tolerance;
-  Progress<C>* progress;
+struct Iterate {
+  int number;
+  Vec<int, C> iterations;  // Those that each component has needed.
+  Vec<double, C> norm;
+  bool isLast;
+};
 
-  SPINDRIFT_INLINE void operator()(Index /*only*/) const {
-    const ResidualSize<C> size = progress->initial = residual.size();
-    const Vec<double, C> norm = pooled<C>(size.norm.components, size.coupled);
-    const Vec<double, C> scale = pooled<C>(size.scale.components, size.coupled);
+// All that the device knows of a solve, so that one copy tells the host. A launch reads what the
+// one before it left, and writes to the other of two places.
+template <int C>
+struct Progress {
+  Goal<C> goal;
+  Iterate<C> started[2];
+  Vec<double, C> measured[2];
+
+  SPINDRIFT_INLINE Iterate<C> measuredBy(int launch) const {
+    Iterate<C> iterate = started[launch % 2];
+    if (iterate.isLast) return iterate;
+    iterate.norm = measured[launch % 2];
+    iterate.isLast = goal.endsAt(iterate.norm) || iterate.number >= goal.mostIterations;
+    return iterate;
+  }
+
+  SPINDRIFT_INLINE Iterate<C> madeBy(int launch) const {
+    Iterate<C> iterate = measuredBy(launch);
+    if (iterate.isLast) return iterate;
+    const Vec<double, C> norm = pooled<C>(iterate.norm.components, goal.initial.coupled);
     for (int c = 0; c < C; ++c) {
-      progress->shift[c] = residual.shift(c);
-      const double target = targetResidual(tolerance, norm[c] / scale[c]) * scale[c];
-      // A component that starts at its target is not judged again.
-      progress->targetNorm[c] = norm[c] <= target ? DBL_MAX : target;
-      progress->hopelessNorm[c] = norm[c] <= target ? DBL_MAX : hopelessResidual * scale[c];
+      if (iterate.number == 0 || norm[c] > goal.targetNorm[c]) ++iterate.iterations[c];
     }
-    progress->mostSweeps = progress->endsAt(norm) ? 0 : tolerance.maxIterations;
+    ++iterate.number;
+    return iterate;
   }
 };
 
 template <int C>
 struct Sweep {
-  using At = Standing<C>;
+  using Value = Vec<double, C>;
 
   MatrixView<C> A;
   Block<C> b, x, next;
   double damping;
-  Index rowCount;
-  Index tellers;  // 1 on the first rank, whose first row hands the counts on.
-  const Progress<C>* progress;
-  int number;
+  Index rowCount, paddedRows;
+  ResidualTotals<C> initial;
+  Tolerance tolerance;
+  Progress<C>* progress;
+  int launch;
 
-  SPINDRIFT_INLINE void operator()(Rows rows, Vec<Real, At::size>& out) const {
-    out = {};
-    if (number > 0) {
-      const int before = (number - 1) % 2;
-      const Real tells = below(rows, tellers);
-      for (int i = 0; i < At::size; ++i)
-        out[i] = tells > 0.0 ? Real{} + progress->standings[before][i] : Real{};
-      if (progress->endsAt(before)) return;
-      const Vec<double, C> norm = progress->normAt(before);
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, double* norms) const {
+    const Iterate<C> iterate = launch == 0 ? Iterate<C>{} : progress->madeBy(launch - 1);
+    if (team.number() == 0) {
+      team.share(1, [&](Index /*only*/) {
+        if (launch == 0) progress->goal = Goal<C>::from(initial.size(), tolerance);
+        progress->started[launch % 2] = iterate;
+      });
+    }
+    if (iterate.isLast) return;
+
+    // Until the last phase, `next` holds the first change, w D^-1 r.
+    const Index first = team.number() * tileRows, count = smaller(+tileRows, paddedRows - first);
+    auto* const changes = reinterpret_cast<Value*>(team.memory(2 * C * tileRows));
+    team.share(count, [&](Index i) {
+      const Lanes<1> row{first + i};
+      Value residual = load(b, row) - A.product(row, x);
       for (int c = 0; c < C; ++c) {
-        if (number == 1 || norm[c] > progress->targetNorm[c]) out[At::iterations + c] += tells;
+        residual[c] = below(row, rowCount) * (residual[c] - initial.shift(c));
+        norms[c] += magnitude(residual[c]);
       }
-      out[At::sweeps] += tells;
+      store(next, row, changes[i] = damped(row, residual));
+    });
+    for (int sweep = 1; sweep < sweepsInTile; ++sweep) {
+      const Value* const before = changes + (sweep - 1) % 2 * tileRows;
+      team.share(count, [&](Index i) {
+        const Lanes<1> row{first + i};
+        Value sum{};
+        for (const Lanes<1> slot : A.slices.slots(row)) {
+          const Index j = A.columns(slot.first) - first;
+          if (j >= 0 && j < count) sum += load(A.offDiagonal, slot) * before[j];
+        }
+        changes[sweep % 2 * tileRows + i] =
+            load(next, row) + (1 - damping) * before[i] - damped(row, sum);
+      });
     }
-    const auto residual = load(b, rows) - A.product(rows, x);
-    const auto diagonal = load(A.diagonal, rows);
-    auto value = load(x, rows);
-    for (int c = 0; c < C; ++c) {
-      const Real r = below(rows, rowCount) * (residual[c] - progress->shift[c]);
-      out[At::norms + c] = magnitude(r);
-      value[c] += damping * r / diagonal[c];
-    }
-    store(next, rows, value);
+    team.share(count, [&](Index i) {
+      const Lanes<1> row{first + i};
+      store(next, row, load(x, row) + changes[(sweepsInTile - 1) % 2 * tileRows + i]);
+    });
+  }
+
+  SPINDRIFT_INLINE Value damped(Lanes<1> row, Value value) const {
+    for (int c = 0; c < C; ++c) value[c] *= damping / A.diagonal(row.first, c);
+    return value;
   }
 };
 
 template <int C>
 class Method final : public LinearSolver<C> {
-  using At = Standing<C>;
-
  public:
   Method(const Matrix<C>& matrix, ScratchPool& scratch)
       : matrix_(matrix),
@@ -119,56 +160,58 @@ class Method final : public LinearSolver<C> {
         progress_(allocate<Array<Progress<C>>>("linalg::jacobiProgress", 1)) {}
 
   SolveReport<C> solve(const Block<C>& b, const Block<C>& x, const Tolerance& tolerance) override {
-    forEach("linalg::jacobi::goal", 1,
-            SetGoal<C>{residual_.queue(b, x, {}), tolerance, progress_.data()});
     const auto spare = scratch_.block<C>(pattern_.vectorSize());
+    Sweep<C> sweep{matrix_.view(),
+                   b,
+                   x,
+                   *spare,
+                   matrix_.singular() ? singularDamping : 1,
+                   pattern_.rows(),
+                   pattern_.paddedRows(),
+                   residual_.queue(b, x, {}),
+                   tolerance,
+                   progress_.data(),
+                   0};
     Progress<C> seen{};
-    int queued = 0;
     do {
-      for (const int end = queued + sweepsAhead(queued); queued < end; ++queued) {
-        queued % 2 == 0 ? sweep(queued, b, x, *spare) : sweep(queued, b, *spare, x);
+      for (const int end = sweep.launch + launchesAhead(sweep.launch); sweep.launch < end;
+           ++sweep.launch, std::swap(sweep.x, sweep.next)) {
+        queue(sweep);
       }
       copyToHost(progress_, &seen);
-    } while (!seen.endsAt((queued - 1) % 2));
+    } while (!seen.measuredBy(sweep.launch - 1).isLast);
 
-    const double* const standing = seen.standings[(queued - 1) % 2];
-    const auto sweeps = static_cast<int>(standing[At::sweeps]);
-    if (sweeps % 2 == 1) copyRows(*spare, x);
-    for (int k = 0; k <= sweeps; ++k) noteFootprint("linalg::jacobi", matrix_.view(), b, x, x);
-    lastSweeps_ = sweeps;
+    const Iterate<C> last = seen.measuredBy(sweep.launch - 1);
+    if (last.number % 2 == 1) copyRows(*spare, x);
+    for (int k = 0; k <= last.number; ++k) noteFootprint("linalg::jacobi", matrix_.view(), b, x, x);
+    lastIterations_ = last.number;
 
-    Convergence<C> convergence(seen.initial, tolerance);
-    Vec<double, C> norm;
-    Vec<int, C> iterations;
-    for (int c = 0; c < C; ++c) {
-      norm[c] = standing[At::norms + c];
-      iterations[c] = static_cast<int>(standing[At::iterations + c]);
-    }
-    if (!convergence.done()) convergence.record(norm, iterations);
+    Convergence<C> convergence(seen.goal.initial, tolerance);
+    if (!convergence.done()) convergence.record(last.norm, last.iterations);
     return convergence.report();
   }
 
   void copyRows(const Block<C>& from, const Block<C>& to) const {
+    noteFootprint("linalg::jacobi::copy", from, to);
     forEachPack(
         "linalg::jacobi::copy", pattern_.paddedRows(),
         SPINDRIFT_KERNEL(Rows rows) { store(to, rows, load(from, rows)); });
   }
 
  private:
-  // Across ranks the host waits for each sweep anyway, and a surplus one would send messages.
-  int sweepsAhead(int queued) const {
+  // Across ranks the host waits for each launch anyway, and a surplus one would send messages.
+  int launchesAhead(int queued) const {
     if (!pattern_.communicator().alone()) return 1;
-    return queued == 0 ? lastSweeps_ + lastSweeps_ / 8 + 2 : queued / 2 + 1;
+    return queued == 0 ? lastIterations_ + lastIterations_ / 8 + 2 : queued / 2 + 1;
   }
 
-  void sweep(int number, const Block<C>& b, const Block<C>& x, const Block<C>& next) const {
+  void queue(const Sweep<C>& sweep) const {
+    if (sweep.launch > 0) pattern_.halo().exchange(sweep.x);
+    double* const norms = progress_.data()->measured[sweep.launch % 2].components;
+    const Index tiles = std::max((pattern_.paddedRows() + tileRows - 1) / tileRows, 1);
+    sumOverTeams<C>("linalg::jacobi", tiles, 2 * C * tileRows, sweep, norms);
     const Communicator& ranks = pattern_.communicator();
-    if (number > 0) pattern_.halo().exchange(x);
-    const Totals<At::size> standing(progress_.data()->standings[number % 2], ranks);
-    standing.template reduce<At::size>(
-        "linalg::jacobi", 0, pattern_.paddedRows(),
-        Sweep<C>{matrix_.view(), b, x, next, matrix_.singular() ? singularDamping : 1,
-                 pattern_.rows(), ranks.isFirst() ? 1 : 0, progress_.data(), number});
+    if (!ranks.alone()) Totals<C>(norms, ranks).template combine<C>(0);
   }
 
   const Matrix<C>& matrix_;
@@ -176,7 +219,7 @@ class Method final : public LinearSolver<C> {
   ScratchPool& scratch_;
   Residual<C> residual_;
   Array<Progress<C>> progress_;
-  int lastSweeps_ = 0;
+  int lastIterations_ = 0;
 };
 
 }  // namespace jacobi

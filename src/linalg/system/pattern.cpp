@@ -14,9 +14,8 @@ Pattern::Pattern(Index rows, const std::vector<Index>& sliceStarts,
       columns_("linalg::columns", columns, roundUpToSlice(rows)),
       used_(columns.size()),
       halo_(std::move(halo)) {
-  for (std::size_t slot = 0; slot < columns.size(); ++slot) {
-    used_[slot] = columns[slot] != PackedIndices::any;
-  }
+  forEachIndex(columns.size(),
+               [&](Index slot) { used_[slot] = columns[slot] != PackedIndices::any; });
 }
 
 std::vector<Index> Pattern::sourcesOfGhosts() const {
@@ -26,27 +25,44 @@ std::vector<Index> Pattern::sourcesOfGhosts() const {
   return sources;
 }
 
-Pattern::HostEntries Pattern::hostEntries() const {
-  HostEntries entries;
-  HostGraph& graph = entries.graph;
-  graph.offsets.assign(rows_ + 1, 0);
-  graph.columns.reserve(used_.size());
-  entries.slots.reserve(used_.size());
-  visitEntries([&](Index row, Index column, Index slot) {
-    graph.columns.push_back(column);
-    entries.slots.push_back(slot);
-    ++graph.offsets[row + 1];
+std::vector<Index> UsedSlots::offsets() const {
+  return offsetsOf(rows, [&](Index row) {
+    Index count = 0;
+    visitSlotsOfRow(starts, row, [&](Index slot) { count += used[slot] ? 1 : 0; });
+    return count;
   });
-  for (Index row = 0; row < rows_; ++row) graph.offsets[row + 1] += graph.offsets[row];
+}
+
+std::vector<Index> UsedSlots::listed(const std::vector<Index>& offsets) const {
+  std::vector<Index> slots = largeVector<Index>(offsets.back());
+  forEachIndex(rows, [&](Index row) {
+    Index entry = offsets[row];
+    visitSlotsOfRow(starts, row, [&](Index slot) {
+      if (used[slot]) slots[entry++] = slot;
+    });
+  });
+  return slots;
+}
+
+Pattern::HostEntries Pattern::hostEntries() const {
+  const UsedSlots used = usedSlots();
+  HostEntries entries;
+  entries.graph.offsets = used.offsets();
+  entries.slots = used.listed(entries.graph.offsets);
+  const std::vector<Index> columns = columns_.unpacked(), sources = sourcesOfGhosts();
+  entries.graph.columns = tabulate<Index>(entries.slots.size(), [&](Index entry) {
+    const Index column = columns[entries.slots[entry]];
+    return column < rows_ ? column : sources[column - paddedRows()];
+  });
   return entries;
 }
 
 const RowBlocks& Pattern::rowBlocks() const {
   if (rowBlocks_) return *rowBlocks_;
   std::vector<Index> columns = columns_.unpacked();
-  for (std::size_t slot = 0; slot < columns.size(); ++slot) {
+  forEachIndex(columns.size(), [&](Index slot) {
     if (!used_[slot]) columns[slot] = PackedIndices::any;
-  }
+  });
   return rowBlocks_.emplace(rows_, toHost(slices_.starts), columns);
 }
 

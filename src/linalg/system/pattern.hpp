@@ -10,6 +10,18 @@
 
 namespace spindrift {
 
+/// Which slots hold a matrix's entries, on the host.
+struct UsedSlots {
+  Index rows;
+  std::vector<Index> starts;
+  std::vector<bool> used;
+
+  /// Where each row's entries start.
+  std::vector<Index> offsets() const;
+  /// The slot of each entry.
+  std::vector<Index> listed(const std::vector<Index>& offsets) const;
+};
+
 /// Where the off-diagonal entries of a sparse matrix are. A row may name a column more than once.
 ///
 /// Vectors hold the rows, padded with zeros to whole slices, and then the ghosts.
@@ -53,7 +65,7 @@ class Pattern {
     });
   }
 
-  const std::vector<bool>& usedSlots() const { return used_; }
+  UsedSlots usedSlots() const { return {rows_, toHost(slices_.starts), used_}; }
 
   /// Made when first asked for, and then shared.
   const RowBlocks& rowBlocks() const;

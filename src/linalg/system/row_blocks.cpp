@@ -10,22 +10,25 @@ namespace {
 template <class Belongs>
 MatrixTriangle triangleOf(Index rows, const std::vector<Index>& sliceStarts,
                           const std::vector<Index>& columns, const Belongs& belongs) {
-  std::vector<Index> starts = {0}, shifts, kept;
-  for (Index slice = 0; slice * sliceWidth < rows; ++slice) {
-    const auto holds = [&](Index slot) {
-      const Index row = slice * sliceWidth + slot % sliceWidth, column = columns[slot];
-      return column >= 0 && column < rows && belongs(row, column);
-    };
+  const auto holds = [&](Index slice, Index slot) {
+    const Index row = slice * sliceWidth + slot % sliceWidth, column = columns[slot];
+    return column >= 0 && column < rows && belongs(row, column);
+  };
+  const Index slices = roundUpToSlice(rows) / sliceWidth;
+  std::vector<Index> shifts(slices);
+  const std::vector<Index> starts = offsetsOf(slices, [&](Index slice) {
     Index first = sliceStarts[slice], last = sliceStarts[slice + 1];
-    while (first < last && !holds(first)) ++first;
-    while (first < last && !holds(last - 1)) --last;
-    first -= first % sliceWidth;
-    shifts.push_back(first - starts.back());
-    for (Index slot = first; slot < roundUpToSlice(last); ++slot) {
-      kept.push_back(holds(slot) ? columns[slot] : roundUpToSlice(rows));
-    }
-    starts.push_back(static_cast<Index>(kept.size()));
-  }
+    while (first < last && !holds(slice, first)) ++first;
+    while (first < last && !holds(slice, last - 1)) --last;
+    shifts[slice] = first - first % sliceWidth;
+    return roundUpToSlice(last) - shifts[slice];
+  });
+  std::vector<Index> kept = largeVector<Index>(starts.back());
+  forEachIndex(slices, [&](Index slice) {
+    const Index shift = shifts[slice] -= starts[slice];
+    for (Index at = starts[slice]; at < starts[slice + 1]; ++at)
+      kept[at] = holds(slice, at + shift) ? columns[at + shift] : roundUpToSlice(rows);
+  });
   return {{toDevice("linalg::triangle", starts)},
           toDevice("linalg::triangle", kept),
           toDevice("linalg::triangle", shifts)};

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "base/core/threads.hpp"
 #include "mesh/generate/block_topology.hpp"
 #include "mesh/generate/generator.hpp"
 
@@ -87,14 +88,18 @@ class MultiBlockBuilder {
     const BlockShape shape(spec, vertices, topology_.curves, topology_.divisions[block]);
     std::vector<Index>& ids = pointIds_.emplace_back();
     const bool isCollapsed = std::set(spec.vertices.begin(), spec.vertices.end()).size() < 8;
+    const auto first = static_cast<Index>(mesh_.points.size());
+    std::vector<Ijk> placed;
     forEachIjk({}, lattice(block).points(), [&](const Ijk& at) {
-      const auto next = static_cast<Index>(mesh_.points.size());
+      const Index next = first + static_cast<Index>(placed.size());
       ids.push_back(
           mayBeShared(block, at, isCollapsed)
               ? sharedPoints_.emplace(surfaceKey(spec, collapse(spec, at)), next).first->second
               : next);
-      if (ids.back() == next) mesh_.points.push_back(shape.point(at));
+      if (ids.back() == next) placed.push_back(at);
     });
+    mesh_.points.resize(first + placed.size());
+    forEachIndex(placed.size(), [&](Index i) { mesh_.points[first + i] = shape.point(placed[i]); });
   }
 
   // True on a block's edges, and on the sides that touch another block or may be collapsed.

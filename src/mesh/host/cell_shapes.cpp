@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "mesh/host/cell_sides.hpp"
+
 namespace spindrift {
 namespace {
 
@@ -77,16 +79,15 @@ VtkShape recogniseNative(const std::vector<Index>& stream, std::vector<Index>& p
 
 }  // namespace
 
+// Each cell's start lies one place on, until filling has turned it into the next cell's.
 FacesByCell::FacesByCell(const HostMesh& mesh)
-    : offsets(mesh.cellCount() + 1), faces(mesh.owner.size() + mesh.neighbour.size()) {
-  for (const Index cell : mesh.owner) ++offsets[cell];
-  for (const Index cell : mesh.neighbour) ++offsets[cell];
-  // Each cell's end, which filling backwards turns into its start.
+    : offsets(largeVector<std::int64_t>(mesh.cellCount() + 2)),
+      faces(largeVector<Index>(mesh.owner.size() + mesh.neighbour.size())) {
+  visitCellSides(mesh, [&](Index cell, Index /*face*/, int /*outward*/) { ++offsets[cell + 2]; });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  for (Index face = mesh.faceCount() - 1; face >= 0; --face) {
-    faces[--offsets[mesh.owner[face]]] = face;
-    if (face < mesh.interiorFaceCount()) faces[--offsets[mesh.neighbour[face]]] = face;
-  }
+  visitCellSides(
+      mesh, [&](Index cell, Index face, int /*outward*/) { faces[offsets[cell + 1]++] = face; });
+  offsets.pop_back();
 }
 
 VtkShape CellShapes::recognise(Index cell, std::vector<Index>& points) {

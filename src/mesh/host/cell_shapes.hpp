@@ -30,7 +30,8 @@ enum class VtkShape : std::uint8_t {
 /// Describes one cell after another as VTK wants them.
 class CellShapes {
  public:
-  explicit CellShapes(const HostMesh& mesh) : mesh_(mesh), cellFaces_(mesh) {}
+  CellShapes(const HostMesh& mesh, const FacesByCell& cellFaces)
+      : mesh_(mesh), cellFaces_(cellFaces) {}
 
   /// Returns the cell's shape and sets `points` to its points, in the order of that shape.
   VtkShape recognise(Index cell, std::vector<Index>& points);
@@ -40,7 +41,7 @@ class CellShapes {
 
  private:
   const HostMesh& mesh_;
-  FacesByCell cellFaces_;
+  const FacesByCell& cellFaces_;
   std::vector<Index> stream_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/core/large_vector.hpp"
+#include "mesh/host/cell_sides.hpp"
 
 namespace spindrift {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 // Both sums below are of offsets from a point inside the face or cell, which keeps their digits
 // however far the mesh is from the origin.
 
-void addFaceGeometry(const std::vector<Vec3>& points, FacePoints face, MeshGeometry& geometry) {
+void measureFace(const std::vector<Vec3>& points, FacePoints face, Vec3& centre, Vec3& area) {
   const Vec3 origin = points[face[0]];
   Vec3 mean = {};
   for (const Index point : face) mean += points[point] - origin;
@@ -30,22 +30,18 @@ void addFaceGeometry(const std::vector<Vec3>& points, FacePoints face, MeshGeome
     from = to;
   }
   if (weightSum > 0) mean += (1 / (3 * weightSum)) * moment;
-  geometry.faceCentres.push_back(origin + mean);
-  geometry.faceAreas.push_back(0.5 * normalSum);
+  centre = origin + mean;
+  area = 0.5 * normalSum;
 }
 
 std::vector<Vec3> meanFaceCentres(const HostMesh& mesh, const std::vector<Vec3>& faceCentres) {
-  std::vector<Vec3> means = largeZeros<Vec3>(mesh.cellCount());
-  std::vector<Index> counts = largeZeros<Index>(mesh.cellCount());
-  const auto add = [&](Index cell, Index face) {
+  std::vector<Vec3> means = largeVector<Vec3>(mesh.cellCount());
+  std::vector<Index> counts = largeVector<Index>(mesh.cellCount());
+  visitCellSides(mesh, [&](Index cell, Index face, double /*outward*/) {
     means[cell] += faceCentres[face];
     ++counts[cell];
-  };
-  for (Index face = 0; face < mesh.faceCount(); ++face) {
-    add(mesh.owner[face], face);
-    if (face < mesh.interiorFaceCount()) add(mesh.neighbour[face], face);
-  }
-  for (Index cell = 0; cell < mesh.cellCount(); ++cell) means[cell] = means[cell] / counts[cell];
+  });
+  forEachIndex(means.size(), [&](Index cell) { means[cell] = means[cell] / counts[cell]; });
   return means;
 }
 
@@ -55,34 +51,31 @@ void addCellGeometry(const HostMesh& mesh, MeshGeometry& geometry) {
   std::vector<Vec3>& centres = geometry.cellCentres;
   std::vector<double>& volumes = geometry.cellVolumes;
   centres = meanFaceCentres(mesh, geometry.faceCentres);
-  volumes = largeZeros<double>(mesh.cellCount());
-  std::vector<Vec3> moments = largeZeros<Vec3>(mesh.cellCount());
+  volumes = largeVector<double>(mesh.cellCount());
+  std::vector<Vec3> moments = largeVector<Vec3>(mesh.cellCount());
 
-  const auto addPyramid = [&](Index cell, Index face, double outward) {
+  visitCellSides(mesh, [&](Index cell, Index face, double outward) {
     const Vec3 r = geometry.faceCentres[face] - centres[cell];
     const double tripleVolume = outward * dot(geometry.faceAreas[face], r);
     volumes[cell] += tripleVolume;
     moments[cell] += tripleVolume * r;
-  };
-  for (Index face = 0; face < mesh.faceCount(); ++face) {
-    addPyramid(mesh.owner[face], face, 1);
-    if (face < mesh.interiorFaceCount()) addPyramid(mesh.neighbour[face], face, -1);
-  }
-  for (Index cell = 0; cell < mesh.cellCount(); ++cell) {
+  });
+  forEachIndex(volumes.size(), [&](Index cell) {
     if (volumes[cell] != 0) centres[cell] += (0.75 / volumes[cell]) * moments[cell];
     volumes[cell] /= 3;
-  }
+  });
 }
 
 }  // namespace
 
 MeshGeometry computeGeometry(const HostMesh& mesh) {
   MeshGeometry geometry;
-  reserveLarge(geometry.faceCentres, mesh.faceCount());
-  reserveLarge(geometry.faceAreas, mesh.faceCount());
-  for (Index face = 0; face < mesh.faceCount(); ++face) {
-    addFaceGeometry(mesh.points, mesh.pointsOf(face), geometry);
-  }
+  geometry.faceCentres = largeVector<Vec3>(mesh.faceCount());
+  geometry.faceAreas = largeVector<Vec3>(mesh.faceCount());
+  forEachIndex(mesh.faceCount(), [&](Index face) {
+    measureFace(mesh.points, mesh.pointsOf(face), geometry.faceCentres[face],
+                geometry.faceAreas[face]);
+  });
   addCellGeometry(mesh, geometry);
   return geometry;
 }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "base/core/large_vector.hpp"
+#include "mesh/host/cell_sides.hpp"
 #include "mesh/host/checks.hpp"
 #include "mesh/host/links.hpp"
 #include "mesh/host/offenders.hpp"
@@ -34,6 +34,12 @@ class GeometryChecker {
   }
 
  private:
+  // faultOf(i) is the list that i belongs on, or null.
+  template <class FaultOf>
+  static void addOffenders(Index count, const FaultOf& faultOf) {
+    for (const Index i : findAll(count, faultOf)) faultOf(i)->add(i);
+  }
+
   std::string cellPlace(Index cell) const { return "at " + describe(geometry_.cellCentres[cell]); }
 
   std::string facePlace(Index face) const {
@@ -52,28 +58,20 @@ class GeometryChecker {
   }
 
   void checkCells() {
-    std::vector<Vec3> gaps = largeZeros<Vec3>(mesh_.cellCount());
-    surfaces_ = largeZeros<double>(mesh_.cellCount());
-    for (Index face = 0; face < mesh_.faceCount(); ++face) {
-      const Vec3& S = geometry_.faceAreas[face];
-      const double area = norm(S);
-      gaps[mesh_.owner[face]] += S;
-      surfaces_[mesh_.owner[face]] += area;
-      if (face >= mesh_.interiorFaceCount()) continue;
-      gaps[mesh_.neighbour[face]] -= S;
-      surfaces_[mesh_.neighbour[face]] += area;
-    }
+    std::vector<Vec3> gaps = largeVector<Vec3>(mesh_.cellCount());
+    surfaces_ = largeVector<double>(mesh_.cellCount());
+    visitCellSides(mesh_, [&](Index cell, Index face, double outward) {
+      gaps[cell] += outward * geometry_.faceAreas[face];
+      surfaces_[cell] += norm(geometry_.faceAreas[face]);
+    });
 
     Offenders open(mesh_, "cell");
     Offenders inverted(mesh_, "cell");
-    for (Index cell = 0; cell < mesh_.cellCount(); ++cell) {
+    addOffenders(mesh_.cellCount(), [&](Index cell) -> Offenders* {
       const double volume = geometry_.cellVolumes[cell];
-      if (norm(gaps[cell]) > maxOpenness * surfaces_[cell]) {
-        open.add(cell);
-      } else if (!(volume > 0 && std::isfinite(volume))) {
-        inverted.add(cell);
-      }
-    }
+      if (norm(gaps[cell]) > maxOpenness * surfaces_[cell]) return &open;
+      return volume > 0 && std::isfinite(volume) ? nullptr : &inverted;
+    });
     open.report(
         problems_, source_, "open, with faces that do not enclose a volume",
         [&](Index cell) { return cellPlace(cell); },
@@ -92,27 +90,21 @@ class GeometryChecker {
     Offenders throughCentre(mesh_, "face");
     Offenders tangled(mesh_, "face");
     const std::vector<Vec3> behindShared = centresBehindSharedFaces(mesh_, geometry_);
-    for (Index face = 0; face < mesh_.faceCount(); ++face) {
+    addOffenders(mesh_.faceCount(), [&](Index face) -> Offenders* {
       const Index owner = mesh_.owner[face];
       const bool interior = face < mesh_.interiorFaceCount();
       const Index shared = face - mesh_.firstSharedFace();
       const Vec3& S = geometry_.faceAreas[face];
       const double area = norm(S);
-      if (area <= minAreaShare * surfaces_[owner]) {
-        collapsed.add(face);
-        continue;
-      }
+      if (area <= minAreaShare * surfaces_[owner]) return &collapsed;
       Vec3 beyond = shared >= 0 ? behindShared[shared] : geometry_.faceCentres[face];
       if (interior) beyond = geometry_.cellCentres[mesh_.neighbour[face]];
       const Vec3 d = beyond - geometry_.cellCentres[owner];
       const double least = minSpacing * geometry_.cellVolumes[owner] / surfaces_[owner];
-      if (dot(S, d) > least * area) continue;
-      if (interior || shared >= 0) {
-        (norm(d) <= least ? coincident : tangled).add(face);
-      } else {
-        (dot(S, d) >= -least * area ? throughCentre : tangled).add(face);
-      }
-    }
+      if (dot(S, d) > least * area) return nullptr;
+      if (interior || shared >= 0) return norm(d) <= least ? &coincident : &tangled;
+      return dot(S, d) >= -least * area ? &throughCentre : &tangled;
+    });
     const auto place = [&](Index face) { return facePlace(face); };
     collapsed.report(problems_, source_, "no area", place,
                      "remove collapsed faces, or move their points apart");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/core/threads.hpp"
 #include "mesh/host/checks.hpp"
 #include "mesh/host/links.hpp"
 
@@ -26,25 +27,31 @@ MeshQuality measureQuality(const HostMesh& mesh, const MeshGeometry& geometry) {
   MeshQuality quality{0, 0, ranks.smallest(smallest), ranks.largest(largest), ranks.sum(total)};
   if (sizes.interiorFaces == 0) return quality;
 
-  double minCosine = 1;
-  double cosineSum = 0;
-  const auto addFace = [&](Index face, const Vec3& behind) {
+  struct Cosines {
+    double least = 1, sum = 0;
+  };
+  const auto addFace = [&](Index face, const Vec3& behind, Cosines& to) {
     const Vec3& S = geometry.faceAreas[face];
     const Vec3 d = behind - geometry.cellCentres[mesh.owner[face]];
     const double cosine = dot(S, d) / std::sqrt(dot(S, S) * dot(d, d));
-    minCosine = std::min(minCosine, cosine);
-    cosineSum += cosine;
+    to = {std::min(to.least, cosine), to.sum + cosine};
   };
-  for (Index face = 0; face < mesh.interiorFaceCount(); ++face) {
-    addFace(face, geometry.cellCentres[mesh.neighbour[face]]);
-  }
+  const auto ofInterior = [&](Index first, Index last) {
+    Cosines some;
+    for (Index face = first; face < last; ++face)
+      addFace(face, geometry.cellCentres[mesh.neighbour[face]], some);
+    return some;
+  };
+  Cosines all;
+  for (const Cosines& some : byStretch(mesh.interiorFaceCount(), ofInterior))
+    all = {std::min(all.least, some.least), all.sum + some.sum};
   const std::vector<Vec3> behindShared = centresBehindSharedFaces(mesh, geometry);
   for (Index face = mesh.firstSharedFace(); face < mesh.faceCount(); ++face) {
-    if (!mesh.isFlipped(face)) addFace(face, behindShared[face - mesh.firstSharedFace()]);
+    if (!mesh.isFlipped(face)) addFace(face, behindShared[face - mesh.firstSharedFace()], all);
   }
-  quality.maxNonOrthogonality = degreesFromCosine(ranks.smallest(minCosine));
+  quality.maxNonOrthogonality = degreesFromCosine(ranks.smallest(all.least));
   quality.meanNonOrthogonality =
-      degreesFromCosine(ranks.sum(cosineSum) / static_cast<double>(sizes.interiorFaces));
+      degreesFromCosine(ranks.sum(all.sum) / static_cast<double>(sizes.interiorFaces));
   return quality;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/core/errors.hpp"
+#include "mesh/host/census.hpp"
 
 namespace spindrift {
 namespace {
@@ -29,10 +30,11 @@ class FaceRecord {
 };
 
 std::vector<FaceRecord> recordsIn(const Mail<GlobalIndex>& mail) {
-  std::vector<FaceRecord> records;
   std::size_t numbers = 0;
+  for (const std::vector<GlobalIndex>& stream : mail) numbers += stream.size();
+  std::vector<FaceRecord> records;
+  records.reserve(numbers / 8);  // As many triangles.
   for (const std::vector<GlobalIndex>& stream : mail) {
-    numbers += stream.size();
     for (const GlobalIndex* next = stream.data(); next != stream.data() + stream.size();) {
       next = records.emplace_back(next).end();
     }
@@ -44,11 +46,25 @@ std::vector<FaceRecord> recordsIn(const Mail<GlobalIndex>& mail) {
   return records;
 }
 
+std::size_t cornersOf(const std::vector<FaceRecord>& records) {
+  std::size_t corners = 0;
+  for (const FaceRecord& face : records) corners += face.end() - face.begin();
+  return corners;
+}
+
 Mail<GlobalIndex> sendFacesToCells(const MeshSlab& slab, const Blocks& cells, const Blocks& faces,
                                    const std::vector<int>& rankOfCell) {
   const std::vector<int> ownerRanks = Directory(cells, slab.owner).fetch(rankOfCell);
   const std::vector<int> neighbourRanks = Directory(cells, slab.neighbour).fetch(rankOfCell);
   auto mail = slab.ranks.emptyMail<GlobalIndex>();
+  std::vector<std::size_t> sizes(mail.size());
+  for (Index face = 0; face < slab.faceCount(); ++face) {
+    const Index size = 5 + slab.faceOffsets[face + 1] - slab.faceOffsets[face];
+    sizes[ownerRanks[face]] += size;
+    if (face < slab.interiorFaceCount() && neighbourRanks[face] != ownerRanks[face])
+      sizes[neighbourRanks[face]] += size;
+  }
+  for (std::size_t rank = 0; rank < mail.size(); ++rank) mail[rank].reserve(sizes[rank]);
   for (Index face = 0; face < slab.faceCount(); ++face) {
     const bool interior = face < slab.interiorFaceCount();
     const auto first = slab.facePoints.begin() + slab.faceOffsets[face];
@@ -72,6 +88,9 @@ void addFaces(std::vector<FaceRecord> records, const LocalNumbers& cells, HostMe
   const auto shared = std::stable_partition(
       records.begin(), records.end(), [](FaceRecord face) { return face.sharedWith() == none; });
   mesh.globalFaceIds.reserve(records.size());
+  mesh.facePoints.reserve(cornersOf(records));
+  for (auto* byFace : {&mesh.faceOffsets, &mesh.owner, &mesh.neighbour})
+    byFace->reserve(records.size() + 1);
   std::for_each(records.begin(), shared,
                 [&](FaceRecord face) { mesh.globalFaceIds.push_back(face.id()); });
   fitPatches(mesh.globalFaceIds, mesh.sizesOfAllShares.interiorFaces, mesh.patches);
@@ -242,6 +261,9 @@ MeshSlab collect(const HostMesh& share) {
   const Mail<GlobalIndex> mail = sendFacesToBlocks(share, faces);
   std::vector<FaceRecord> inOrder(faces.count());
   for (const FaceRecord& face : recordsIn(mail)) inOrder[face.id() - faces.first()] = face;
+  slab.facePoints.reserve(cornersOf(inOrder));
+  slab.faceOffsets.reserve(inOrder.size() + 1);
+  for (auto* byFace : {&slab.owner, &slab.neighbour}) byFace->reserve(inOrder.size());
   for (const FaceRecord& face : inOrder) {
     slab.facePoints.insert(slab.facePoints.end(), face.begin(), face.end());
     slab.faceOffsets.push_back(static_cast<Index>(slab.facePoints.size()));
@@ -249,6 +271,15 @@ MeshSlab collect(const HostMesh& share) {
     if (face.neighbour() != none) slab.neighbour.push_back(face.neighbour());
   }
   return slab;
+}
+
+double bytesToRedistribute(const HostMesh& share) {
+  constexpr double word = sizeof(GlobalIndex), mapEntry = 5 * word;  // A node, and its bucket.
+  const double faces = share.faceCount(), corners = share.faceOffsets.back();
+  const auto points = static_cast<double>(share.points.size());
+  const double slab = word * (3 * points + corners + 2 * faces) + sizeof(Index) * faces;
+  const double records = word * (6 * faces + corners);
+  return slab + records + mapEntry * (share.cellCount() + points) + hostBytesOf(share, {});
 }
 
 }  // namespace spindrift

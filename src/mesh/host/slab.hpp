@@ -47,4 +47,7 @@ HostMesh distribute(const MeshSlab& slab);
 /// The reverse, with points and faces in even blocks.
 MeshSlab collect(const HostMesh& share);
 
+/// The memory that distribute(collect(share)) takes at its peak.
+double bytesToRedistribute(const HostMesh& share);
+
 }  // namespace spindrift

@@ -1,8 +1,11 @@
 #include "mesh/search/triangle_tree.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
+#include "base/core/threads.hpp"
 #include "mesh/host/geometry.hpp"
 
 namespace spindrift {
@@ -24,6 +27,34 @@ std::optional<std::array<Vec3, 3>> axesOfSheet(const Triangle* first, const Tria
   if (!(norm(across) > 0.1 * norm(normal) * norm(edge))) return std::nullopt;
   const Vec3 n = normal / norm(normal), t = across / norm(across);
   return std::array<Vec3, 3>{n, t, cross(n, t)};
+}
+
+// Of the length of a point's offset, and of the node's size.
+constexpr float roundingShare = 1e-6F;
+
+struct Bounds {
+  std::array<Vec3, 3> axes;
+  Box box;
+};
+
+// A box along the coordinates is loose about a slanted wall, and a distant point would then have to
+// try a wide patch of it.
+Bounds boundsOf(const Triangle* first, const Triangle* last, const Vec3& origin) {
+  const auto along = [&](const std::array<Vec3, 3>& axes) {
+    Bounds bounds{axes, {}};
+    for (const Triangle* triangle = first; triangle != last; ++triangle) {
+      for (const Vec3& corner : *triangle) {
+        const Vec3 x = corner - origin;
+        bounds.box.include({dot(axes[0], x), dot(axes[1], x), dot(axes[2], x)});
+      }
+    }
+    return bounds;
+  };
+  const Bounds upright = along({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}});
+  const auto axes = axesOfSheet(first, last);
+  if (!axes) return upright;
+  const Bounds turned = along(*axes);
+  return halfSurface(turned.box) < halfSurface(upright.box) ? turned : upright;
 }
 
 }  // namespace
@@ -58,72 +89,115 @@ TriangleTree::TriangleTree(std::vector<Triangle> triangles) : triangles_(std::mo
   for (const Triangle& each : triangles_) {
     for (const Vec3& corner : each) extent_.include(corner);
   }
-  if (!triangles_.empty()) build(1, 0, triangles_.size());
-}
+  if (triangles_.size() <= leafTriangles) return;
+  std::size_t nodes = 0;
+  for (std::size_t most = triangles_.size(); most > leafTriangles; most = (most + ways - 1) / ways)
+    nodes = ways * nodes + 1;
+  nodes_ = largeVector<Node>(nodes);
 
-Vec3 TriangleTree::Bounds::local(const Vec3& point) const {
-  const Vec3 offset = point - origin;
-  return {dot(axes[0], offset), dot(axes[1], offset), dot(axes[2], offset)};
-}
-
-// A box along the coordinates is loose about a slanted wall, and a distant point would then have to
-// try a wide patch of it.
-TriangleTree::Bounds TriangleTree::boundsOf(std::size_t first, std::size_t last) const {
-  const auto along = [&](const std::array<Vec3, 3>& axes) {
-    Bounds bounds{triangles_[first][0], axes, {}};
-    for (std::size_t i = first; i < last; ++i) {
-      for (const Vec3& corner : triangles_[i]) bounds.box.include(bounds.local(corner));
+  // The threads share the nodes of each of the upper generations, and then the subtrees below.
+  std::vector<std::size_t> ends = {0, triangles_.size()};
+  for (std::size_t first = 0;; first = ways * first + 1) {
+    const bool isLast = ends[1] <= stretchLength;
+    const auto buildNode = [&](Index i) { build(first + i, ends[i], ends[i + 1], isLast); };
+    forEachIndex(ends.size() - 1, buildNode, 1);
+    if (isLast) return;
+    std::vector<std::size_t> next = {0};
+    for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
+      const Ends children = divided(ends[i], ends[i + 1]);
+      next.insert(next.end(), children.begin() + 1, children.end());
     }
-    return bounds;
-  };
-  const Bounds upright = along({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}});
-  const auto axes = axesOfSheet(triangles_.data() + first, triangles_.data() + last);
-  if (!axes) return upright;
-  const Bounds turned = along(*axes);
-  return halfSurface(turned.box) < halfSurface(upright.box) ? turned : upright;
+    ends = std::move(next);
+  }
 }
 
-void TriangleTree::build(std::size_t node, std::size_t first, std::size_t last) {
-  const auto middleOf = [](const Triangle& t) { return t[0] + t[1] + t[2]; };
-  bounds_.resize(std::max(bounds_.size(), node + 1));
-  bounds_[node] = boundsOf(first, last);
-  if (last - first <= leafTriangles) return;
+TriangleTree::ByChild TriangleTree::Node::gapsTo(const Vec3& point) const {
+  const Vec3 offset = perLength * (point - origin);
+  const float x = static_cast<float>(offset[0]), y = static_cast<float>(offset[1]),
+              z = static_cast<float>(offset[2]);
+  const float slack = roundingShare * (1 + std::abs(x) + std::abs(y) + std::abs(z));
+  ByChild sum = {};
+  for (int axis = 0; axis < 3; ++axis) {
+    const ByChild along = axes[axis][0] * x + axes[axis][1] * y + axes[axis][2] * z;
+    const ByChild below = low[axis] - along, above = along - high[axis];
+    ByChild gap = (below > above ? below : above) - slack;
+    gap = gap > 0 ? gap : ByChild{};
+    sum += gap * gap;
+  }
+  return sum;
+}
 
-  Box middles;
-  for (std::size_t i = first; i < last; ++i) middles.include(middleOf(triangles_[i]));
-  const int axis = nearestAxis(middles.high - middles.low);
+TriangleTree::Ends TriangleTree::divided(std::size_t first, std::size_t last) {
   const std::size_t half = (first + last) / 2;
+  return {first, (first + half) / 2, half, (half + last) / 2, last};
+}
+
+// At the median along the axis on which the triangles are spread most.
+void TriangleTree::halve(std::size_t first, std::size_t last) {
+  Box middles;
   Triangle* const all = triangles_.data();
-  std::nth_element(all + first, all + half, all + last, [&](const Triangle& a, const Triangle& b) {
-    return middleOf(a)[axis] < middleOf(b)[axis];
-  });
-  build(2 * node, first, half);
-  build(2 * node + 1, half, last);
+  for (std::size_t i = first; i < last; ++i) middles.include(all[i][0] + all[i][1] + all[i][2]);
+  const int axis = nearestAxis(middles.high - middles.low);
+  const auto middleOf = [axis](const Triangle& t) { return t[0][axis] + t[1][axis] + t[2][axis]; };
+  std::nth_element(all + first, all + (first + last) / 2, all + last,
+                   [&](const Triangle& a, const Triangle& b) { return middleOf(a) < middleOf(b); });
+}
+
+void TriangleTree::build(std::size_t node, std::size_t first, std::size_t last, bool withChildren) {
+  if (last - first <= leafTriangles) return;
+  const Ends ends = divided(first, last);
+  halve(first, last);
+  halve(first, ends[2]);
+  halve(ends[2], last);
+
+  Node& made = nodes_[node];
+  made.origin = triangles_[ends[2]][0];
+  std::array<Bounds, ways> children;
+  double length = 1e-9 * norm(extent_.high - extent_.low);
+  for (int child = 0; child < ways; ++child) {
+    const Box& box = (children[child] = boundsOf(triangles_.data() + ends[child],
+                                                 triangles_.data() + ends[child + 1], made.origin))
+                         .box;
+    length = std::max(length, norm(box.low) + norm(box.high));
+  }
+  made.perLength = length > 0 ? 1 / length : 0;
+  for (int child = 0; child < ways; ++child) {
+    const auto& [axes, box] = children[child];
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int c = 0; c < 3; ++c) made.axes[axis][c][child] = static_cast<float>(axes[axis][c]);
+      made.low[axis][child] = static_cast<float>(made.perLength * box.low[axis]);
+      made.high[axis][child] = static_cast<float>(made.perLength * box.high[axis]);
+    }
+    if (withChildren) build(ways * node + 1 + child, ends[child], ends[child + 1], true);
+  }
 }
 
 void TriangleTree::search(std::size_t node, std::size_t first, std::size_t last, const Vec3& point,
-                          double& nearest) const {
+                          double& nearest, std::size_t& found) const {
   if (last - first <= leafTriangles) {
     for (std::size_t i = first; i < last; ++i) {
-      nearest = spindrift::distanceSquared(triangles_[i], point, nearest);
+      const double distance = spindrift::distanceSquared(triangles_[i], point, nearest);
+      if (distance < nearest) found = i;
+      nearest = distance;
     }
     return;
   }
-  const std::size_t ends[] = {first, (first + last) / 2, last};
-  const auto gapTo = [&](const Bounds& bounds) {
-    return spindrift::distanceSquared(bounds.box, bounds.local(point));
-  };
-  const double gaps[] = {gapTo(bounds_[2 * node]), gapTo(bounds_[2 * node + 1])};
-  const std::size_t nearer = gaps[1] < gaps[0] ? 1 : 0;
-  for (const std::size_t child : {nearer, 1 - nearer}) {
-    if (gaps[child] < nearest)
-      search(2 * node + child, ends[child], ends[child + 1], point, nearest);
+  const Ends ends = divided(first, last);
+  const double unit = nodes_[node].perLength * nodes_[node].perLength;
+  ByChild gaps = nodes_[node].gapsTo(point);
+  for (int turn = 0; turn < ways; ++turn) {
+    const int ofFirstPair = gaps[1] < gaps[0] ? 1 : 0, ofSecondPair = gaps[3] < gaps[2] ? 3 : 2;
+    const int child = gaps[ofSecondPair] < gaps[ofFirstPair] ? ofSecondPair : ofFirstPair;
+    if (gaps[child] > nearest * unit) return;
+    gaps[child] = HUGE_VALF;
+    search(ways * node + 1 + child, ends[child], ends[child + 1], point, nearest, found);
   }
 }
 
-double TriangleTree::distanceSquared(const Vec3& point, double limit) const {
-  if (spindrift::distanceSquared(extent(), point) < limit)
-    search(1, 0, triangles_.size(), point, limit);
+double TriangleTree::distanceSquared(const Vec3& point, double limit, std::size_t& guess) const {
+  if (!(spindrift::distanceSquared(extent(), point) < limit)) return limit;
+  limit = spindrift::distanceSquared(triangles_[guess], point, limit);
+  search(0, 0, triangles_.size(), point, limit, guess);
   return limit;
 }
 

@@ -15,30 +15,38 @@ class TriangleTree {
   /// A triangle may be as thin as a line or a point.
   explicit TriangleTree(std::vector<Triangle> triangles);
 
-  /// The square of that distance, or `limit` if that is less.
-  double distanceSquared(const Vec3& point, double limit) const;
+  /// The square of that distance, or `limit` if that is less. `guess` is the place of a triangle to
+  /// try first. It starts at 0, and is left at the nearest, which is a good guess for the next
+  /// point.
+  double distanceSquared(const Vec3& point, double limit, std::size_t& guess) const;
 
   const Box& extent() const { return extent_; }
   const std::vector<Triangle>& triangles() const { return triangles_; }
 
  private:
-  // A box in a frame of its own.
-  struct Bounds {
-    Vec3 origin;
-    std::array<Vec3, 3> axes;
-    Box box;
+  static constexpr int ways = 4;
+  using ByChild = float __attribute__((vector_size(ways * sizeof(float))));
+  using Ends = std::array<std::size_t, ways + 1>;
 
-    Vec3 local(const Vec3& point) const;
+  // A box for each child, in a frame of its own. One register tries them all, in single precision.
+  struct Node {
+    Vec3 origin;
+    double perLength;
+    ByChild axes[3][3], low[3], high[3];
+
+    // No more than the squared distances, in the node's unit of length.
+    ByChild gapsTo(const Vec3& point) const;
   };
 
-  Bounds boundsOf(std::size_t first, std::size_t last) const;
-  void build(std::size_t node, std::size_t first, std::size_t last);
+  static Ends divided(std::size_t first, std::size_t last);
+  void halve(std::size_t first, std::size_t last);
+  void build(std::size_t node, std::size_t first, std::size_t last, bool withChildren);
   void search(std::size_t node, std::size_t first, std::size_t last, const Vec3& point,
-              double& nearest) const;
+              double& nearest, std::size_t& found) const;
 
   std::vector<Triangle> triangles_;
   Box extent_;
-  std::vector<Bounds> bounds_;  // Node n, from 1, halves its triangles between 2n and 2n + 1.
+  std::vector<Node> nodes_;  // Node n divides its triangles among 4n + 1 to 4n + 4.
 };
 
 /// Or `limit`, if that is less.

@@ -1,7 +1,7 @@
 #include "mesh/search/wall_distance.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 #include "base/core/threads.hpp"
 #include "mesh/host/periodic_motion.hpp"
@@ -10,16 +10,15 @@
 namespace spindrift {
 namespace {
 
-// A fan about its centre.
-std::vector<Triangle> trianglesOf(const HostMesh& mesh, const MeshGeometry& geometry, Index face) {
-  std::vector<Triangle> triangles;
+// Calls visit(Triangle) for a fan about the face's centre.
+template <class Visit>
+void visitTriangles(const HostMesh& mesh, const MeshGeometry& geometry, Index face,
+                    const Visit& visit) {
   const FacePoints corners = mesh.pointsOf(face);
-  triangles.reserve(corners.size());
   for (Index i = 0; i < corners.size(); ++i) {
-    triangles.push_back({geometry.faceCentres[face], mesh.points[corners[i]],
-                         mesh.points[corners[(i + 1) % corners.size()]]});
+    visit(Triangle{geometry.faceCentres[face], mesh.points[corners[i]],
+                   mesh.points[corners[i + 1 < corners.size() ? i + 1 : 0]]});
   }
-  return triangles;
 }
 
 std::vector<Index> wallFaces(const HostMesh& mesh) {
@@ -31,10 +30,14 @@ std::vector<Index> wallFaces(const HostMesh& mesh) {
 }
 
 std::vector<Triangle> wallTriangles(const HostMesh& mesh, const MeshGeometry& geometry) {
-  std::vector<Triangle> triangles;
-  for (const Index face : wallFaces(mesh)) {
-    for (const Triangle& each : trianglesOf(mesh, geometry, face)) triangles.push_back(each);
-  }
+  const std::vector<Index> walls = wallFaces(mesh);
+  const std::vector<Index> starts =
+      offsetsOf(walls.size(), [&](Index i) { return mesh.pointsOf(walls[i]).size(); });
+  std::vector<Triangle> triangles = largeVector<Triangle>(starts.back());
+  forEachIndex(walls.size(), [&](Index i) {
+    Index at = starts[i];
+    visitTriangles(mesh, geometry, walls[i], [&](const Triangle& each) { triangles[at++] = each; });
+  });
   return triangles;
 }
 
@@ -56,8 +59,9 @@ std::vector<Touch> sharedTouches(const HostMesh& mesh, const MeshGeometry& geome
   for (const Index face : wallFaces(mesh)) {
     for (const Index point : mesh.pointsOf(face)) {
       if (!isShared[point]) continue;
-      for (const Triangle& each : trianglesOf(mesh, geometry, face))
+      visitTriangles(mesh, geometry, face, [&](const Triangle& each) {
         touches.push_back({mesh.globalPoint(point), each});
+      });
     }
   }
   touches = mesh.ranks.join(touches);
@@ -120,8 +124,9 @@ void searchWalls(const Communicator& ranks, const TriangleTree& own,
     return point;
   };
   forEachStretch(centres.size(), [&](std::size_t first, std::size_t last) {
+    std::size_t guess = 0;
     for (std::size_t cell = first; cell < last; ++cell)
-      nearest[cell] = own.distanceSquared(pointOf(cell), nearest[cell]);
+      nearest[cell] = own.distanceSquared(pointOf(cell), nearest[cell], guess);
   });
   if (ranks.alone()) return;
   for (std::size_t cell = 0; cell < centres.size(); ++cell) {
@@ -137,8 +142,10 @@ void searchWalls(const Communicator& ranks, const TriangleTree& own,
   for (int rank = 0; rank < ranks.size(); ++rank) {
     answers[rank].resize(questions[rank].size());
     forEachStretch(answers[rank].size(), [&](std::size_t first, std::size_t last) {
+      std::size_t guess = 0;
       for (std::size_t i = first; i < last; ++i)
-        answers[rank][i] = own.distanceSquared(questions[rank][i].point, questions[rank][i].limit);
+        answers[rank][i] =
+            own.distanceSquared(questions[rank][i].point, questions[rank][i].limit, guess);
     });
   }
   answers = ranks.deliver(std::move(answers));
@@ -153,12 +160,14 @@ void searchWalls(const Communicator& ranks, const TriangleTree& own,
 
 std::vector<double> wallDistance(const HostMesh& mesh, const MeshGeometry& geometry) {
   const TriangleTree own(wallTriangles(mesh, geometry));
-  std::vector<double> nearest(geometry.cellCentres.size(), farFromWalls * farFromWalls);
+  std::vector<double> nearest =
+      largeVector<double>(geometry.cellCentres.size(), farFromWalls * farFromWalls);
   if (!mesh.ranks.alone()) {
     const TriangleTree samples = sampleAllWalls(mesh.ranks, own.triangles());
     forEachStretch(nearest.size(), [&](std::size_t first, std::size_t last) {
+      std::size_t guess = 0;
       for (std::size_t cell = first; cell < last; ++cell)
-        nearest[cell] = samples.distanceSquared(geometry.cellCentres[cell], nearest[cell]);
+        nearest[cell] = samples.distanceSquared(geometry.cellCentres[cell], nearest[cell], guess);
     });
   }
   for (const Image& image : periodicImages(mesh, geometry)) {
@@ -171,18 +180,26 @@ std::vector<double> wallDistance(const HostMesh& mesh, const MeshGeometry& geome
 std::vector<double> nearWallDistance(const HostMesh& mesh, const MeshGeometry& geometry) {
   const std::vector<Index> walls = wallFaces(mesh);
   const std::vector<Touch> shared = sharedTouches(mesh, geometry);
-  std::unordered_map<Index, std::vector<Index>> facesAt;
+  // The wall faces at each point, as a chain through `corners`.
+  struct Corner {
+    Index face, next;
+  };
+  std::vector<Corner> corners;
+  std::vector<Index> firstCorner = largeVector<Index>(mesh.points.size(), -1);
   for (const Index face : walls) {
-    for (const Index point : mesh.pointsOf(face)) facesAt[point].push_back(face);
+    for (const Index point : mesh.pointsOf(face))
+      corners.push_back({face, std::exchange(firstCorner[point], corners.size())});
   }
   std::vector<double> distances(mesh.boundaryFaceCount(), farFromWalls);
-  for (const Index face : walls) {
+  forEachIndex(walls.size(), [&](Index wall) {
+    const Index face = walls[wall];
     const Vec3& centre = geometry.cellCentres[mesh.owner[face]];
     double nearest = farFromWalls * farFromWalls;
     for (const Index point : mesh.pointsOf(face)) {
-      for (const Index other : facesAt.at(point)) {
-        for (const Triangle& each : trianglesOf(mesh, geometry, other))
+      for (Index at = firstCorner[point]; at >= 0; at = corners[at].next) {
+        visitTriangles(mesh, geometry, corners[at].face, [&](const Triangle& each) {
           nearest = distanceSquared(each, centre, nearest);
+        });
       }
       const auto [first, last] =
           std::equal_range(shared.begin(), shared.end(), Touch{mesh.globalPoint(point), {}});
@@ -190,7 +207,7 @@ std::vector<double> nearWallDistance(const HostMesh& mesh, const MeshGeometry& g
         nearest = distanceSquared(touch->triangle, centre, nearest);
     }
     distances[face - mesh.interiorFaceCount()] = std::sqrt(nearest);
-  }
+  });
   return distances;
 }
 

@@ -15,6 +15,9 @@ namespace spindrift {
 using ExecSpace = Kokkos::DefaultExecutionSpace;
 using MemorySpace = ExecSpace::memory_space;
 
+/// What a reduction's join takes pointers to.
+using JoinedValue = std::conditional_t<SPINDRIFT_KOKKOS_3, volatile double, double>;
+
 /// Whether the CPU plays a GPU, by way of parallel/emulator.
 #ifdef SPINDRIFT_EMULATE_GPU
 inline constexpr bool isEmulated = true;

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <string>
-
-#include "parallel/device/pack.hpp"
-#include "parallel/device/queue.hpp"
+#include "parallel/device/teams.hpp"
 #include "parallel/emulator/order.hpp"
 
 namespace spindrift {
 
-using IndexRange = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<Index>>;
+using IndexRange = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<Index>, AsArguments>;
 
 namespace detail {
 
@@ -28,7 +25,7 @@ struct OverWarps {
 template <class Kernel>
 void emulateLaunch(int queue, const char* label, Index count, const Kernel& kernel) {
   const OverWarps<Kernel> warps{kernel, emulator::Order::ofKernel(count)};
-  emulator::enqueue(queue, [name = std::string(label), warps] {
+  launch(queue, label, [warps](const auto& name) {
     Kokkos::parallel_for(name, IndexRange(0, warps.order.warps()), warps);
   });
 }
@@ -46,19 +43,14 @@ void forEach(const char* label, Index count, const Kernel& kernel) {
   }
 }
 
-/// The same on one of several queues. Kokkos 3 would pass a large kernel through constant memory,
-/// which the queues share.
+/// The same on one of several queues.
 template <class Kernel>
 void forEach(const Queue& queue, const char* label, Index count, const Kernel& kernel) {
   if (count <= 0) return;
   if constexpr (isEmulated) {
     detail::emulateLaunch(queue.number, label, count, kernel);
   } else {
-    Kokkos::parallel_for(
-        label,
-        Kokkos::Experimental::require(IndexRange(queue.space, 0, count),
-                                      Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-        kernel);
+    Kokkos::parallel_for(label, IndexRange(queue.space, 0, count), kernel);
   }
 }
 
@@ -83,6 +75,33 @@ struct ReduceOverWarps : Reduction {
   }
 };
 
+template <class Reduction>
+struct ReduceOverTeams : Reduction {
+  Index items;
+
+  SPINDRIFT_INLINE void operator()(const Team::Member& member, double* totals) const {
+    const Index item = member.league_rank() * member.team_size() + member.team_rank();
+    if (item < items) Reduction::operator()(item, totals);
+  }
+};
+
+template <class Reduction>
+void reduceOverTeams(const char* label, Index count, const Reduction& reduction,
+                     const Array<double>& totals) {
+  const Index threads = manyTeams(1, 0).team_size();
+  Kokkos::parallel_reduce(label, manyTeams((count + threads - 1) / threads, 0),
+                          ReduceOverTeams<Reduction>{reduction, count}, totals);
+}
+
+// Up to version 4.5, Kokkos gives a CUDA reduction no more blocks than a block has threads. Over a
+// range that is 256 of 256, a quarter of what a large card holds. Teams can be twice as large, as
+// long as their totals fit in 48 kB of shared memory.
+#if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION < 40600
+inline constexpr int mostTotalsOverTeams = 10;
+#else
+inline constexpr int mostTotalsOverTeams = 0;
+#endif
+
 }  // namespace detail
 
 /// Runs one of Kokkos' reductions to an array of Reduction::size values, and does not wait for it.
@@ -91,9 +110,11 @@ void reduceInto(const char* label, Index count, const Reduction& reduction, doub
   const Array<double> totals(onDevice, Reduction::size);
   if constexpr (isEmulated) {
     const detail::ReduceOverWarps<Reduction> warps{reduction, emulator::Order::ofReduction(count)};
-    emulator::enqueue(0, [name = std::string(label), warps, totals] {
+    launch(0, label, [warps, totals](const auto& name) {
       Kokkos::parallel_reduce(name, IndexRange(0, warps.order.warps()), warps, totals);
     });
+  } else if constexpr (Reduction::size <= detail::mostTotalsOverTeams) {
+    detail::reduceOverTeams(label, count, reduction, totals);
   } else {
     Kokkos::parallel_reduce(label, IndexRange(0, count), reduction, totals);
   }

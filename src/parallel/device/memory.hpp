@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/core/large_vector.hpp"
+#include "base/core/threads.hpp"
 #include "parallel/device/launch.hpp"
 
 namespace spindrift {
@@ -98,7 +98,7 @@ void copyToHost(const View& view, typename View::non_const_value_type* values) {
 
 template <class View>
 std::vector<typename View::non_const_value_type> toHost(const View& view) {
-  auto values = largeZeros<typename View::non_const_value_type>(view.size());
+  auto values = largeVector<typename View::non_const_value_type>(view.size());
   copyToHost(view, values.data());
   return values;
 }
@@ -127,14 +127,20 @@ void copyOnDevice(const View& from, const View& to) {
 /// Fills a block from valueAt(i), a Vec<double, C> computed on the host.
 template <int C, class ValueAt>
 void fillFromHost(const Block<C>& block, const ValueAt& valueAt) {
-  const auto host = runsOnHost ? Kokkos::create_mirror_view(block) : Kokkos::create_mirror(block);
-  Kokkos::parallel_for("device::fillFromHost",
-                       Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, block.extent(0)),
-                       [&](std::size_t i) {
-                         const Vec<double, C> value = valueAt(static_cast<Index>(i));
-                         for (int c = 0; c < C; ++c) host(i, c) = value[c];
-                       });
-  detail::copyAcross(block, host);
+  const std::size_t count = block.extent(0);
+  std::vector<double> staged = largeVector<double>(runsOnHost ? 0 : block.size());
+  double* const values = runsOnHost ? block.data() : staged.data();
+  const auto fill = [&](Index i) {
+    const Vec<double, C> value = valueAt(i);
+    for (int c = 0; c < C; ++c) values[c * count + i] = value[c];
+  };
+  if constexpr (runsOnHost) {
+    forEach("device::fillFromHost", static_cast<Index>(count), fill);
+    countSynchronisation();
+  } else {
+    forEachIndex(count, fill);
+    copyToDevice(staged, block);
+  }
 }
 
 template <class ValueAt>

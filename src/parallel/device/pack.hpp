@@ -46,6 +46,9 @@ struct Gather {
   const Index* list;
 };
 
+SPINDRIFT_INLINE Index indexOf(Lanes<1> at) { return at.first; }
+SPINDRIFT_INLINE Index indexOf(Gather<1> at) { return at.list == nullptr ? at.first : *at.list; }
+
 using Rows = Lanes<doubleLanes>;
 using Real = Pack<double, doubleLanes>;
 using FloatRows = Lanes<floatLanes>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "parallel/device/memory.hpp"
 
@@ -25,23 +26,22 @@ std::optional<Index> startOfRun(const Index* group, Index anyLimit) {
 
 PackedIndices::PackedIndices(const std::string& label, const std::vector<Index>& indices,
                              Index anyLimit) {
-  std::vector<Index> codes(indices.size() / sliceWidth);
-  std::vector<Index> lists;
-  for (std::size_t group = 0; group < codes.size(); ++group) {
-    const Index* first = &indices[group * sliceWidth];
-    if (const auto start = startOfRun(first, anyLimit)) {
-      codes[group] = *start;
-      continue;
-    }
-    codes[group] = ~static_cast<Index>(lists.size());
-    for (int lane = 0; lane < sliceWidth; ++lane) lists.push_back(std::max(first[lane], 0));
+  std::vector<Index> codes = tabulate<Index>(indices.size() / sliceWidth, [&](Index group) {
+    return startOfRun(&indices[group * sliceWidth], anyLimit).value_or(-1);
+  });
+  Index listed = 0;
+  for (Index& code : codes) {
+    if (code < 0) code = ~std::exchange(listed, listed + sliceWidth);
   }
-  hasRuns_ = 2 * lists.size() <= indices.size();
-  if (!hasRuns_) {
-    codes.clear();
-    lists = indices;
-    std::replace(lists.begin(), lists.end(), any, 0);
-  }
+  hasRuns_ = 2 * static_cast<std::size_t>(listed) <= indices.size();
+  std::vector<Index> lists = largeVector<Index>(hasRuns_ ? listed : indices.size());
+  forEachIndex(codes.size(), [&](Index group) {
+    if (hasRuns_ && codes[group] >= 0) return;
+    Index* const list = &lists[hasRuns_ ? ~codes[group] : group * sliceWidth];
+    for (int lane = 0; lane < sliceWidth; ++lane)
+      list[lane] = std::max(indices[group * sliceWidth + lane], 0);
+  });
+  if (!hasRuns_) codes.clear();
   codes_ = toDevice(label, codes);
   lists_ = toDevice(label, lists);
 }
@@ -49,14 +49,11 @@ PackedIndices::PackedIndices(const std::string& label, const std::vector<Index>&
 std::vector<Index> PackedIndices::unpacked() const {
   std::vector<Index> lists = toHost(lists_);
   if (!hasRuns_) return lists;
-  std::vector<Index> indices;
-  indices.reserve(codes_.size() * sliceWidth);
-  for (const Index code : toHost(codes_)) {
-    for (int lane = 0; lane < sliceWidth; ++lane) {
-      indices.push_back(code >= 0 ? code + lane : lists[~code + lane]);
-    }
-  }
-  return indices;
+  const std::vector<Index> codes = toHost(codes_);
+  return tabulate<Index>(codes.size() * sliceWidth, [&](Index at) {
+    const Index code = codes[at / sliceWidth], lane = at % sliceWidth;
+    return code >= 0 ? code + lane : lists[~code + lane];
+  });
 }
 
 double PackedIndices::runShare() const {

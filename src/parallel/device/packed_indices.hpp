@@ -35,10 +35,7 @@ class PackedIndices {
     return {0, &lists_(~code + lane)};
   }
 
-  SPINDRIFT_INLINE Index operator()(Index at) const {
-    const Gather<1> index = (*this)[Lanes<1>{at}];
-    return index.list == nullptr ? index.first : *index.list;
-  }
+  SPINDRIFT_INLINE Index operator()(Index at) const { return indexOf((*this)[Lanes<1>{at}]); }
 
   std::vector<Index> unpacked() const;
   double bytes() const { return bytesOf(codes_, lists_); }

@@ -2,6 +2,8 @@
 
 // The device runs its work from queues. A GPU does so in its own time, and a CPU at once.
 
+#include <string>
+
 #include "parallel/device/kokkos.hpp"
 #include "parallel/emulator/memory.hpp"
 #include "parallel/emulator/queues.hpp"
@@ -13,6 +15,20 @@ struct Queue {
   ExecSpace space = ExecSpace();
   int number = 0;
 };
+
+/// Of every launch. Kokkos would pass a kernel of 512 bytes or more through constant memory, which
+/// the queues share, and first make the host wait for the last one that went that way.
+using AsArguments = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
+/// Calls start(label), which hands a kernel to Kokkos, when it is that kernel's turn.
+template <class Start>
+void launch([[maybe_unused]] int queue, const char* label, const Start& start) {
+  if constexpr (isEmulated) {
+    emulator::enqueue(queue, [name = std::string(label), start] { start(name); });
+  } else {
+    start(label);
+  }
+}
 
 /// Calls a library that works on the device's memory, such as Kokkos Kernels, on the main queue.
 template <class Call>

@@ -7,17 +7,21 @@
 
 namespace spindrift {
 
+ScratchPool::ScratchPool(double expected) { addBuffer(expected); }
+
+// The first kernel that writes a page places it.
+ScratchPool::Buffer& ScratchPool::addBuffer(double size) {
+  const auto count = static_cast<std::size_t>(withSpareRoom(size));
+  buffers_.push_back({detail::allocateUntouched<Array<double>>("device::scratch", count)});
+  return buffers_.back();
+}
+
 ScratchPool::Loan ScratchPool::lend(GlobalIndex doubles) {
   const GlobalIndex size = (doubles + sliceWidth - 1) / sliceWidth * sliceWidth;
-  auto found = std::find_if(buffers_.begin(), buffers_.end(), [size](const Buffer& buffer) {
+  const auto roomy = std::find_if(buffers_.begin(), buffers_.end(), [size](const Buffer& buffer) {
     return buffer.top + size <= static_cast<GlobalIndex>(buffer.memory.size());
   });
-  if (found == buffers_.end()) {
-    // With room to spare, arrays by cell, by value and by face can take each other's place. The
-    // first kernel that writes a page places it.
-    found = buffers_.insert(
-        found, {detail::allocateUntouched<Array<double>>("device::scratch", size + size / 8)});
-  }
+  Buffer* const found = roomy != buffers_.end() ? &*roomy : &addBuffer(static_cast<double>(size));
   ++found->leases;
   if (isEmulated) {
     emulator::enqueue(0, [memory = found->memory.data() + found->top, size] {

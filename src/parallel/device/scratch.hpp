@@ -45,6 +45,13 @@ class ScratchPool {
     View view_;
   };
 
+  ScratchPool() = default;
+  /// With one buffer for so many doubles on loan at once, which wastes less than growing does.
+  explicit ScratchPool(double expected);
+
+  /// With it, arrays by cell, by value and by face can take each other's place.
+  static double withSpareRoom(double size) { return 1.125 * size; }
+
   template <class T = double>
   Lease<Array<T>> array(Index count) {
     return {lend(static_cast<GlobalIndex>((count * sizeof(T) + 7) / sizeof(double))), count};
@@ -60,6 +67,7 @@ class ScratchPool {
 
  private:
   Loan lend(GlobalIndex doubles);
+  Buffer& addBuffer(double size);
 
   std::deque<Buffer> buffers_ = std::deque<Buffer>(1);  // The first serves the empty arrays.
 };

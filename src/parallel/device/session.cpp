@@ -45,13 +45,23 @@ std::string kokkosVersion() {
 
 int hostThreadCount() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 
-double gpuMemoryBytes() {
+double freeGpuBytes() {
 #ifdef SPINDRIFT_GPU
   std::size_t free = 0, total = 0;
   checkGpu(SPINDRIFT_GPU(MemGetInfo)(&free, &total));
-  return static_cast<double>(total);
+  return static_cast<double>(free);
 #else
   return isEmulated ? static_cast<double>(emulator::capacity()) : 0;
+#endif
+}
+
+std::int64_t usedGpuBytes() {
+#ifdef SPINDRIFT_GPU
+  std::size_t free = 0, total = 0;
+  checkGpu(SPINDRIFT_GPU(MemGetInfo)(&free, &total));
+  return static_cast<std::int64_t>(total - free);
+#else
+  return static_cast<std::int64_t>(emulator::peak());
 #endif
 }
 

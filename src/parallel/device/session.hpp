@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,10 @@ std::string backendName();
 std::string kokkosVersion();
 int hostThreadCount();
 
-/// Of the session's GPU, or 0 on a CPU back end.
-double gpuMemoryBytes();
+/// Of this rank's GPU, or 0 if there is none.
+double freeGpuBytes();
+/// What is taken of it now, by all programs. Of an emulated one, the most that ever was.
+std::int64_t usedGpuBytes();
 
 // These may be called before a session.
 

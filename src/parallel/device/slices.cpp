@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/core/errors.hpp"
+#include "base/core/threads.hpp"
 
 namespace spindrift {
 namespace {
@@ -67,16 +68,20 @@ std::vector<Index> HostGraph::rowLengths() const {
 
 HostGraph groupByKey(const std::vector<Index>& keys, Index keyCount) {
   HostGraph groups;
-  groups.offsets.assign(keyCount + 2, 0);
-  for (const Index key : keys) {
-    if (key >= 0) ++groups.offsets[key + 2];
-  }
-  std::partial_sum(groups.offsets.begin(), groups.offsets.end(), groups.offsets.begin());
-  groups.columns.resize(groups.offsets.back());
-  for (std::size_t item = 0; item < keys.size(); ++item) {
-    if (keys[item] < 0) continue;
-    groups.columns[groups.offsets[keys[item] + 1]++] = static_cast<Index>(item);
-  }
+  std::vector<Index>& offsets = groups.offsets = largeVector<Index>(keyCount + 2);
+  forEachShare(keyCount, [&](const Share share) {
+    for (const Index key : keys) {
+      if (share.has(key)) ++offsets[key + 2];
+    }
+  });
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  groups.columns = largeVector<Index>(offsets.back());
+  forEachShare(keyCount, [&](const Share share) {
+    for (std::size_t item = 0; item < keys.size(); ++item) {
+      if (share.has(keys[item]))
+        groups.columns[offsets[keys[item] + 1]++] = static_cast<Index>(item);
+    }
+  });
   groups.offsets.pop_back();
   return groups;
 }
@@ -98,19 +103,21 @@ SlotAssignment assignSlots(const HostGraph& graph) {
     result.starts[slice + 1] = static_cast<Index>(end);
   }
 
-  result.entries.assign(result.starts.back(), -1);
-  std::vector<Index> offsets;
-  std::vector<Index> others;
-  for (Index slice = 0; slice < sliceCount; ++slice) {
-    const RowSpan rows = rowsOfSlice(graph, slice);
-    const Index width = (result.starts[slice + 1] - result.starts[slice]) / sliceWidth;
-    if (width == 0) continue;
-    findSharedOffsets(graph, rows, width, offsets);
-    for (Index row = rows.first; row < rows.last; ++row) {
-      placeRow(graph, row, offsets, &result.entries[result.starts[slice] + row - rows.first],
-               others);
+  result.entries = largeVector<Index>(result.starts.back(), -1);
+  const auto placeSlices = [&](std::size_t first, std::size_t last) {
+    std::vector<Index> offsets, others;
+    for (auto slice = static_cast<Index>(first); slice < static_cast<Index>(last); ++slice) {
+      const RowSpan rows = rowsOfSlice(graph, slice);
+      const Index width = (result.starts[slice + 1] - result.starts[slice]) / sliceWidth;
+      if (width == 0) continue;
+      findSharedOffsets(graph, rows, width, offsets);
+      for (Index row = rows.first; row < rows.last; ++row) {
+        placeRow(graph, row, offsets, &result.entries[result.starts[slice] + row - rows.first],
+                 others);
+      }
     }
-  }
+  };
+  forEachStretch(sliceCount, placeSlices, stretchLength / sliceWidth);
   return result;
 }
 

@@ -54,16 +54,19 @@ struct SlotAssignment {
 /// each offset gets its own column of slots, whose indices then form a run.
 SlotAssignment assignSlots(const HostGraph& graph);
 
+/// Calls visit(slot) for a row's slots.
+template <class Visit>
+void visitSlotsOfRow(const std::vector<Index>& starts, Index row, const Visit& visit) {
+  const Index slice = row / sliceWidth;
+  for (Index slot = starts[slice] + row % sliceWidth; slot < starts[slice + 1]; slot += sliceWidth)
+    visit(slot);
+}
+
 /// Calls visit(row, slot) for every slot, row by row.
 template <class Visit>
 void visitSlots(const std::vector<Index>& starts, Index rows, const Visit& visit) {
-  for (Index row = 0; row < rows; ++row) {
-    const Index slice = row / sliceWidth;
-    for (Index slot = starts[slice] + row % sliceWidth; slot < starts[slice + 1];
-         slot += sliceWidth) {
-      visit(row, slot);
-    }
-  }
+  for (Index row = 0; row < rows; ++row)
+    visitSlotsOfRow(starts, row, [&](Index slot) { visit(row, slot); });
 }
 
 }  // namespace spindrift

@@ -33,6 +33,7 @@ struct Allocation {
 
 char* arena = nullptr;
 std::size_t reached = 0;  // No allocation has gone beyond this offset.
+std::size_t mostInUse = 0;
 int accesses = 0;
 std::map<std::size_t, Allocation> byOffset;
 
@@ -83,11 +84,16 @@ void* allocate(std::size_t bytes, std::function<bool()> isInUse) {
   }
   if (offset + space > capacity()) throw std::bad_alloc();
   byOffset[offset] = {bytes, std::move(isInUse)};
+  std::size_t inUse = 0;
+  for (const auto& entry : byOffset) inUse += entry.second.bytes;
+  mostInUse = std::max(mostInUse, inUse);
   reached = std::max(reached, roundUp(offset + space, hugePage));
   if (accesses > 0) protect();
   poison(arena + offset, space);
   return arena + offset;
 }
+
+std::size_t peak() { return mostInUse; }
 
 void reset() {
   waitForAll();

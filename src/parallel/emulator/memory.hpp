@@ -14,6 +14,9 @@ std::size_t capacity();
 /// full. Like a GPU's allocator, it waits for all queues.
 void* allocate(std::size_t bytes, std::function<bool()> isInUse);
 
+/// The most bytes that have been in use at once.
+std::size_t peak();
+
 /// Waits for all queues, and frees everything.
 void reset();
 

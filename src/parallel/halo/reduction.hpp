@@ -10,8 +10,6 @@ namespace spindrift {
 
 namespace detail {
 
-using JoinedValue = std::conditional_t<SPINDRIFT_KOKKOS_3, volatile double, double>;
-
 // A CPU adds up a stretch of packs lane by lane, and only then across the lanes.
 template <int N, int Sums, int Peaks, class Kernel, class T = double>
 struct ReduceOverPacks {

@@ -162,6 +162,7 @@ Binding bindRank(const Communicator& ranks, bool threaded, const Cores& places) 
 
   const CoreShare share = shareCores(allowed, binding.rankOnNode);
   binding.threads = threaded ? requestedThreads().value_or(share.threads) : 1;
+  binding.setUpThreads = std::min(requestedThreads().value_or(share.threads), share.threads);
   binding.cores = places.empty() && binding.threads <= share.threads ? share.cores : own;
   if (places.empty()) confineTo(binding.cores);
   if (threaded) binding.warning = findStarvation(binding, share, allowed, launchers.size());

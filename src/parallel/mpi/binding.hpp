@@ -29,6 +29,7 @@ struct Binding {
   int rankOnNode = 0;
   Cores cores;
   int threads = 1;
+  int setUpThreads = 1;  ///< These need no back end with threads.
   std::optional<std::string> warning;
 };
 

@@ -1,10 +1,9 @@
 #include "physics/properties/properties.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "base/core/text.hpp"
 #include "fv/field/field.hpp"
 #include "fv/field/input_order.hpp"
 
@@ -55,7 +54,7 @@ double valueAtPlace(const PropertyView& view, int variable, Index place) {
 }
 
 std::string countOfPlaces(double count) {
-  return count == 1 ? "1 cell or boundary face" : fmt::format("{} cells and boundary faces", count);
+  return count == 1 ? "1 cell or boundary face" : formatText("{} cells and boundary faces", count);
 }
 
 }  // namespace
@@ -107,11 +106,11 @@ std::string Property::example(Index place) const {
   const Communicator& ranks = all_.grid_.communicator;
   const bool speaks = ranks.smallest(place >= 0 ? ranks.rank() : ranks.size()) == ranks.rank();
   if (!speaks) return ranks.join(std::string());
-  std::string text = fmt::format("at {} it is {:.6g}", describe(PlaceFinder(all_.grid_)(place)),
-                                 valueAtPlace(view(), -1, place));
+  std::string text = formatText("at {} it is {:.6g}", describe(PlaceFinder(all_.grid_)(place)),
+                                valueAtPlace(view(), -1, place));
   for (int i = 0; i < static_cast<int>(all_.names_.size()); ++i) {
     if (i == local::Listed || !settings_.dependsOn(i)) continue;
-    text += fmt::format(", with {} = {:.6g}", all_.names_[i], valueAtPlace(view(), i, place));
+    text += formatText(", with {} = {:.6g}", all_.names_[i], valueAtPlace(view(), i, place));
   }
   return ranks.join(text);
 }
@@ -163,8 +162,8 @@ PropertyReport Properties::report() const {
                      {property.example(static_cast<Index>(std::max(found[place], -1.0)))}};
     };
     if (found[Invalid] > 0 && !report.invalid) {
-      report.invalid = problem(fmt::format("must be {}, but is not in {}", settings.limits.wording,
-                                           countOfPlaces(found[Invalid])),
+      report.invalid = problem(formatText("must be {}, but is not in {}", settings.limits.wording,
+                                          countOfPlaces(found[Invalid])),
                                PlaceOfInvalid);
     }
     if (found[Stopping] > 0 && !report.stop) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/core/text.hpp"
 #include "settings/monitors/monitor_kind.hpp"
 
 namespace spindrift {
@@ -75,8 +74,8 @@ struct Forces : MonitorKind {
   }
   std::string headline() const override { return "Cd"; }
   std::string summarise(const Quantities& values) const override {
-    return fmt::format("Cd {:.5g} and Cl {:.5g}, on {:g} m/s and {:g} m^2", values.at("Cd"),
-                       values.at("Cl"), reference.speed, reference.area);
+    return formatText("Cd {:.5g} and Cl {:.5g}, on {:g} m/s and {:g} m^2", values.at("Cd"),
+                      values.at("Cl"), reference.speed, reference.area);
   }
 };
 

@@ -1,6 +1,6 @@
 #include "solvers/statistics/statistics.hpp"
 
-#include <fmt/format.h>
+#include "base/core/text.hpp"
 
 namespace spindrift {
 
@@ -52,8 +52,8 @@ void Statistics::resume(const MonitorTables& stored, double time, RunLog& log) {
         table.count("from") > 0 && table.at("from") == std::vector{*settings.from};
     if (beganAlike && profiles.resume(table)) continue;
     log.say(
-        fmt::format("the stored state has no such means as {} wants, so those begin at time {:.6g}",
-                    name, time));
+        formatText("the stored state has no such means as {} wants, so those begin at time {:.6g}",
+                   name, time));
   }
 }
 

@@ -4,6 +4,13 @@
 
 namespace spindrift {
 
+/// The bytes that a rank will hold at its peak.
+struct MemoryNeed {
+  double device = 0;  ///< 0 on a CPU, whose arrays count as the host's.
+  double host = 0;
+  double ifViscous = 0;  ///< More arrays, of solvers that only a viscous flow comes to need.
+};
+
 /// The most host memory that this process has held.
 std::int64_t peakMemoryBytes();
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // A bundle is some neighbouring lines, or on a GPU one line. Along y and z the fields already
-// interleave them. Along x a CPU turns a bundle, within its cache, until they do.
+// interleave them. Along x a CPU turns a bundle, within its cache, until they do. A GPU turns the
+// fields into scratch before the launch, and back after it.
 
 #include "solvers/dns/flow/tridiagonal.hpp"
 
@@ -13,6 +14,7 @@ struct SweepPlan {
   Index laneStride, stackStride, stride;
   double* scratch;
   Index scratchStride, trackSize;
+  Index inputs = 0;
 
   // The rest serves an axis that is cut. Its tables go by end, by input or solve, and then by line.
   bool isCut = false;
@@ -20,7 +22,7 @@ struct SweepPlan {
   const double* ghosts = nullptr;
   double* ownEnds = nullptr;
   const double* otherEnds = nullptr;
-  Index inputs = 0, solves = 0;
+  Index solves = 0;
 
   SPINDRIFT_INLINE Index lines() const { return bundles * bundleLines; }
   SPINDRIFT_INLINE Index start(Index bundle) const {
@@ -77,7 +79,7 @@ struct Output {
   }
 
   SPINDRIFT_INLINE void finish(Index rows, const Upcoming<Turned>& upcoming) const {
-    for (Index first = 0; Turned && first < rows; first += bundleLines) {
+    for (Index first = 0; Turned && runsOnHost && first < rows; first += bundleLines) {
       upcoming.fetchSquare(Pass::TurnOut, first);
       turnSquare(track.first + first * bundleLines, bundleLines, field + first, laneStride, keep);
     }
@@ -87,8 +89,9 @@ struct Output {
 template <bool Turned>
 class Bundle {
  public:
-  /// Of scratch. A kernel may hold this many solves at once, and two inputs and two outputs.
-  static constexpr int solveTracks = 3, tracks = solveTracks + (Turned ? 4 : 0);
+  /// Of scratch. A kernel may hold this many solves at once, and two inputs and two outputs. A GPU
+  /// has a track for every input and output that is turned.
+  static constexpr int solveTracks = 3, tracksOfCpu = solveTracks + 4;
 
   SPINDRIFT_INLINE Bundle(const SweepPlan& plan, Index index, double* scratch)
       : plan_(plan),
@@ -110,14 +113,15 @@ class Bundle {
   /// `number` is the field's place among the launch's inputs, and `slot` is 0 or 1.
   SPINDRIFT_INLINE Input read(const double* field, Index count, int number, int slot,
                               const Upcoming<Turned>& upcoming) const {
-    double* const turned = track(Turned ? solveTracks + slot : 0).first;
-    for (Index first = 0; Turned && first < count; first += bundleLines) {
+    const Track ofTurned = track(Turned ? solveTracks + (runsOnHost ? slot : number) : 0);
+    double* const turned = ofTurned.first;
+    for (Index first = 0; Turned && runsOnHost && first < count; first += bundleLines) {
       upcoming.fetchSquare(Pass::TurnIn, first);
       turnSquare(field + start_ + first, plan_.laneStride, turned + first * bundleLines,
                  bundleLines, 0);
     }
     const double* const own = Turned ? turned : field + start_;
-    const Index stride = Turned ? bundleLines : plan_.stride, lines = plan_.lines();
+    const Index stride = Turned ? ofTurned.stride : plan_.stride, lines = plan_.lines();
     if (Turned || !plan_.isCut) {
       return {own, own + larger(count - compact::reach, 0) * stride, own, count, stride, stride};
     }
@@ -125,9 +129,11 @@ class Bundle {
     return {own, before, before + plan_.inputs * compact::reach * lines, count, stride, lines};
   }
 
-  SPINDRIFT_INLINE Output<Turned> write(double* field, double keep, int slot) const {
-    return {Turned ? track(solveTracks + 2 + slot) : Track{field + start_, plan_.stride},
-            field + start_, plan_.laneStride, keep};
+  /// Likewise, among the outputs.
+  SPINDRIFT_INLINE Output<Turned> write(double* field, double keep, int number, int slot) const {
+    const int ofTurned = solveTracks + (runsOnHost ? 2 + slot : plan_.inputs + number);
+    return {Turned ? track(ofTurned) : Track{field + start_, plan_.stride}, field + start_,
+            plan_.laneStride, keep};
   }
 
   /// For sweepForward. `slot` is its track.

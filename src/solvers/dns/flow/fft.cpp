@@ -40,7 +40,8 @@ void Fft::run(double* /*data*/, bool /*forward*/) const {}
 
 #elif defined(SPINDRIFT_GPU_FFT)
 
-// A plan takes lines at even distances, which along y alone means one plane at a time.
+// A plan takes lines at even distances. Along y alone, unless that is the slowest axis, this means
+// one plane at a time.
 struct Fft::Plans {
   using Handle = SPINDRIFT_GPU_FFT(Handle);
 
@@ -79,10 +80,12 @@ struct Fft::Plans {
 bool Fft::isAvailable() { return true; }
 
 Fft::Fft(const Pencil& pencil, int axis, Index points, double* /*data*/, bool planar)
-    : plans_(new Plans{axis == 0, axis == 1 ? pencil.count[2] : 1, pencil.stride[2]}) {
-  const Index pitch = pencil.stride[1];
+    : plans_(new Plans{axis == 0, 1, pencil.stride[2]}) {
+  const Index pitch = std::min(pencil.stride[1], pencil.stride[2]);
   if (axis > 0) {
-    const Index lines = (axis == 1 ? pencil.count[0] : pitch * pencil.count[1]) / 2;
+    const bool byPlane = axis == 1 && pencil.stride[1] < pencil.stride[2];
+    if (byPlane) plans_->calls = pencil.count[2];
+    const Index lines = (byPlane ? pencil.count[0] : pitch * pencil.count[3 - axis]) / 2;
     const Plans::Layout pairs{{points}, pencil.stride[axis] / 2, 1};
     plans_->forward = Plans::make(SPINDRIFT_GPU_FFT_CONSTANT(Z2Z), {points}, pairs, pairs, lines);
     return;

@@ -42,7 +42,16 @@ struct Pencil {
     stride = {1, pitch, pitch * (roundUp(points[1], bundleLines) | 1)};
   }
 
-  Index size() const { return stride[2] * count[2]; }
+  /// The same points with y slowest, so that all lines along y lie at even distances.
+  Pencil withYSlowest() const {
+    Pencil other = *this;
+    other.stride = {1, stride[1] * (count[2] + 1), stride[1]};
+    return other;
+  }
+
+  Index size() const {
+    return stride[2] >= stride[1] ? stride[2] * count[2] : stride[1] * count[1];
+  }
   SPINDRIFT_INLINE Index at(Index i, Index j, Index k) const {
     return i + j * stride[1] + k * stride[2];
   }

@@ -6,8 +6,17 @@
 
 namespace spindrift::dns {
 
+/// A GPU takes the lines in batches, each of which needs at most so many doubles of scratch.
+inline Index mostSweepScratch = 1 << 30;
+
 /// What a kernel sweeps.
 struct Sweep {
+  struct Result {
+    double* field;
+    double keep;
+    Index rows;
+  };
+
   const char* label;
   int axis;
   bool staggered;  ///< Whether the earlier axes are at their nodes.
@@ -16,6 +25,13 @@ struct Sweep {
   Index inputRows = 0;
   int solves = 0;
   int transfers = 0;  ///< Fields that must be read, and fields that must be written.
+  int outputCount = 0;
+  Result outputs[mostFields + 1] = {};
+};
+
+/// The bundles of one launch.
+struct Batch {
+  Index first, count, workers;
 };
 
 /// A CPU's thread takes a run of bundles, and keeps one bundle's scratch in its cache.
@@ -23,14 +39,14 @@ template <bool Turned, class Kernel>
 struct OverBundles {
   SweepPlan plan;
   Kernel kernel;
-  Index workers;
+  Batch batch;
 
   SPINDRIFT_INLINE void operator()(Index worker) const {
-    const Index each = (plan.bundles + workers - 1) / workers;
+    const Index each = (batch.count + batch.workers - 1) / batch.workers;
     double* const scratch =
-        plan.scratch + worker * (runsOnHost ? Bundle<true>::tracks * plan.trackSize : 1);
-    for (Index i = worker * each; i < smaller(worker * each + each, plan.bundles); ++i) {
-      kernel(Bundle<Turned>(plan, i, scratch));
+        plan.scratch + worker * (runsOnHost ? Bundle<true>::tracksOfCpu * plan.trackSize : 1);
+    for (Index i = worker * each; i < smaller(worker * each + each, batch.count); ++i) {
+      kernel(Bundle<Turned>(plan, batch.first + i, scratch));
     }
   }
 };
@@ -48,12 +64,16 @@ class Sweeper {
     for (const bool decouples : {true, false}) {
       if (decouples && !plan.isCut) continue;
       plan.decouples = decouples;
-      const Index workers = workersFor(plan.bundles);
       const char* const label = decouples ? "dns::decouple" : sweep.label;
-      if (bundleLines > 1 && sweep.axis == 0) {
-        forEach(label, workers, OverBundles<(bundleLines > 1), Kernel>{plan, kernel, workers});
-      } else {
-        forEach(label, workers, OverBundles<false, Kernel>{plan, kernel, workers});
+      for (Batch batch = batchFrom(0, plan); batch.count > 0;
+           batch = batchFrom(batch.first + batch.count, plan)) {
+        if (sweep.axis > 0) {
+          forEach(label, batch.workers, OverBundles<false, Kernel>{plan, kernel, batch});
+          continue;
+        }
+        if (!runsOnHost) turnInputs(sweep, plan, batch);
+        forEach(label, batch.workers, OverBundles<true, Kernel>{plan, kernel, batch});
+        if (!runsOnHost) turnOutputs(sweep, plan, batch);
       }
       if (decouples) swapWithNeighbours(sweep.axis, sweep.solves * plan.lines(), ends_);
     }
@@ -65,7 +85,9 @@ class Sweeper {
   const Domain& domain() const { return domain_; }
 
  private:
-  static Index workersFor(Index bundles);
+  static Batch batchFrom(Index first, const SweepPlan& plan);
+  static void turnInputs(const Sweep& sweep, const SweepPlan& plan, const Batch& batch);
+  static void turnOutputs(const Sweep& sweep, const SweepPlan& plan, const Batch& batch);
   SweepPlan prepare(const Sweep& sweep);
   void swapWithNeighbours(int axis, Index count, const Array<double>& incoming);
 

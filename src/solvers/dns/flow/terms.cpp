@@ -35,7 +35,7 @@ struct TermsKernel {
                                   : solve(bundle, t, input, upcoming);
       if (bundle.decouples()) continue;
 
-      const Output<Turned> output = bundle.write(term.to, term.keep, 0);
+      const Output<Turned> output = bundle.write(term.to, term.keep, t, 0);
       const double factor = term.factor;
       const BundleRow shift =
           uniformRow(term.shift != nullptr ? term.shiftFactor * *term.shift : 0);
@@ -73,6 +73,7 @@ void applyTerms(Sweeper& sweeper, const char* label, int axis, bool staggered,
     sweep.transfers += (isRead ? 0 : 1) + (isWritten ? 0 : term.keep != 0 ? 2 : 1);
     sweep.inputs[kernel.count] = term.from;
     sweep.inputRows = term.scheme.inputs;
+    sweep.outputs[sweep.outputCount++] = {term.to, term.keep, term.scheme.rows};
     kernel.terms[kernel.count++] = simplified(term, sweeper.domain().lines[axis]);
   }
   sweep.inputCount = sweep.solves = kernel.count;

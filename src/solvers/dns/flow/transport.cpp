@@ -51,8 +51,9 @@ struct TransportKernel {
       Substitution ofFlux = bundle.join(forFlux, 3 * f + 2);
       if (bundle.decouples()) continue;
 
-      const Output<Turned> rate = bundle.write(rates.first[f], keep, 0);
-      const Output<Turned> spread = bundle.write(divergence, direction == 0 ? 0 : 1, 1);
+      const Output<Turned> rate = bundle.write(rates.first[f], keep, f, 0);
+      const Output<Turned> spread =
+          bundle.write(divergence, direction == 0 ? 0 : 1, fields.count, 1);
       const double nu = of.diffusivity;
       for (Index row = rows - 1; row >= 0; --row) {
         upcoming.fetch(Pass::Backward, row);
@@ -187,6 +188,9 @@ void Transport::apply(const Fields& fields, double keep, const Fields& rates,
                 false, count};
     std::copy_n(values.first, count, sweep.inputs);
     sweep.inputRows = domain.cells.count[axis];
+    for (int f = 0; f < count; ++f) sweep.outputs[f] = {changes.first[f], kept, sweep.inputRows};
+    sweep.outputs[count] = {work_[0], axis == 0 ? 0.0 : 1.0, sweep.inputRows};
+    sweep.outputCount = count + 1;
     sweep.solves = 3 * count;
     sweep.transfers = count * (kept != 0 ? 3 : 2) + (axis == 0 ? 1 : 2);
     runWithTaps<TransportKernel>(sweeper_, sweep, onHost_[axis][0].second, domain.axes[axis], axis,

@@ -37,6 +37,9 @@ Transposition::Transposition(const Domain& domain, int axis, Index points, const
   counts[axis] = points;
   pencils_[0] = from;
   pencils_[1] = Pencil(counts);
+  // For a GPU's FFT. The next transposition undoes it.
+  if (!runsOnHost && axis == 1 && domain.mesh.parts[2] > 1)
+    pencils_[1] = pencils_[1].withYSlowest();
   for (const int side : {0, 1}) {
     Index first = 0;
     for (int place = 0; place < parts; ++place) {

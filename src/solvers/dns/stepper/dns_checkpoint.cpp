@@ -1,7 +1,6 @@
 #include "solvers/dns/stepper/dns_checkpoint.hpp"
 
-#include <fmt/format.h>
-
+#include "base/core/text.hpp"
 #include "solvers/dns/flow/derived.hpp"
 
 namespace spindrift {
@@ -23,9 +22,9 @@ std::vector<Group> groupsOf(const DnsSettings& settings) {
 }
 
 std::string earlierName(const Group& group, std::size_t age) {
-  return fmt::format("{}_rate_{}", group.name, age + 1);
+  return formatText("{}_rate_{}", group.name, age + 1);
 }
-std::string earlierStepName(std::size_t age) { return fmt::format("rate_step_{}", age + 1); }
+std::string earlierStepName(std::size_t age) { return formatText("rate_step_{}", age + 1); }
 
 StoredField inCells(const dns::Domain& domain, const Array<double>* arrays, int count) {
   StoredField field{count, {}, {}};
@@ -108,7 +107,7 @@ void restoreDns(const Case& loaded, const State& state, const std::filesystem::p
     if (!restore(state.fields, group.name, &solver.fields[group.first], group.count)) {
       if (group.first == 0) throw InputError({folder.string()}, "the newest state has no velocity");
       log.say(
-          fmt::format("the stored state has no {0}, so that starts from initial.{0}", group.name));
+          formatText("the stored state has no {0}, so that starts from initial.{0}", group.name));
     }
     hasMeans = hasMeans &&
                restore(state.fields, group.name + "Mean", &means->means[group.first], group.count);
@@ -124,8 +123,8 @@ void restoreDns(const Case& loaded, const State& state, const std::filesystem::p
     solver.earlierSteps.push_back(*number(earlierStepName(age)));
   if (hasMeans) means->span = number("means_span").value_or(0);
   if (means && !hasMeans && state.time > *loaded.output.meansFrom)
-    log.say(fmt::format("the stored state lacks these means, so they begin at time {:.6g}",
-                        state.time));
+    log.say(
+        formatText("the stored state lacks these means, so they begin at time {:.6g}", state.time));
   solver.start(!number("is_projected"));
 }
 

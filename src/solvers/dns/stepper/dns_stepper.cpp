@@ -1,10 +1,9 @@
 #include "solvers/dns/stepper/dns_stepper.hpp"
 
-#include <fmt/format.h>
-
 #include <limits>
 #include <utility>
 
+#include "base/core/text.hpp"
 #include "solvers/dns/compact/stability.hpp"
 #include "solvers/dns/compact/time_rule.hpp"
 #include "solvers/dns/stepper/dns_checkpoint.hpp"
@@ -55,15 +54,15 @@ class DnsStepper : public Stepper {
   Schedule::Moment start() const override { return start_; }
   GlobalIndex cellCount() const override { return domain_.mesh.numbers().sizes().cells; }
   std::string method() const override {
-    return fmt::format("dns with {} and {}", nameOf(steppings, settings_.stepping),
-                       solver_.usesFft() ? "FFT" : "GEMM");
+    return formatText("dns with {} and {}", nameOf(steppings, settings_.stepping),
+                      solver_.usesFft() ? "FFT" : "GEMM");
   }
   double courantRate() const override { return solver_.health().courantRate; }
 
   void advance(const Schedule::Moment& to) override {
     solver_.advance(to.timeStep);
     const double courant = courantRate() * to.timeStep;
-    if (courant > 100) fail(fmt::format("reached a Courant number of {:.3g}", courant));
+    if (courant > 100) fail(formatText("reached a Courant number of {:.3g}", courant));
     statistics_.add(solver_.fields, to.time, to.timeStep);
     const double counted =
         std::min(to.timeStep, to.time - case_.output.meansFrom.value_or(HUGE_VAL));
@@ -104,7 +103,7 @@ class DnsStepper : public Stepper {
   std::map<std::string, std::string> warnings(const Schedule::Moment& now) const override {
     const auto excess = compact::describeExcess(settings_.stepping, now.timeStep, courantRate());
     if (!excess) return {};
-    return {{"step", fmt::format("from step {} on, the step {}", now.step, *excess)}};
+    return {{"step", formatText("from step {} on, the step {}", now.step, *excess)}};
   }
 
  private:
@@ -141,7 +140,7 @@ class DnsStepper : public Stepper {
 
   static Quantities measure(const MonitorKind& other) {
     if (!other.isTable())
-      throw std::logic_error(fmt::format("dns cannot measure {}", other.about().name));
+      throw std::logic_error(formatText("dns cannot measure {}", other.about().name));
     return {};
   }
 
@@ -178,17 +177,29 @@ std::unique_ptr<Stepper> makeDnsStepper(const StepperContext& context) {
   return stepper;
 }
 
-// The padded arrays on the device, and the copy that a state takes on its way to the file.
-double estimateDnsMemory(const Case& loaded) {
+MemoryNeed estimateDnsMemory(const Case& loaded) {
   const BoxMesh& box = *loaded.box;
+  const CellRange share = box.share();
+  const auto cells = static_cast<double>(share.cellCount());
+  const double padded = dns::Pencil({share.along(0), share.along(1), share.along(2)}).size();
   const auto fields = static_cast<double>(loaded.dns->fields.size());
   double stored = fields * (1 + compact::ruleOf(loaded.dns->stepping).earlierRates);
   if (loaded.output.meansFrom) stored += fields + 6;
-  const double written = stored + 2 + 2.0 * static_cast<double>(loaded.output.fields.size());
-  const double padded = (box.cells(0) + 12.0) * (box.cells(1) + 5.0) * box.cells(2);
-  const auto cells = static_cast<double>(box.numbers().sizes().cells);
-  return 8 * (padded * (stored + fields + 3) +
-              cells * (std::max(written, 6.0) + (box.ranks.alone() ? 0 : 7)));
+  // Beside those, the rates and three work arrays.
+  double arrays = padded * (stored + fields + 3);
+  // Three solves, and the inputs and outputs of transport, turned.
+  if (!runsOnHost) arrays += std::min<double>(cells * (4 + 2 * fields), dns::mostSweepScratch);
+
+  // A state with p, and a field on its way there. Before that, the corners of the mesh's faces.
+  double written = stored + 1;
+  for (const DerivedField field : loaded.output.fields) written += field == DerivedField::Q ? 1 : 3;
+  const double corners =
+      4 * 3 * cells <= std::numeric_limits<Index>::max() / box.ranks.size() ? 6 : 12;
+  double onHost = std::max(cells * written + padded, cells * corners);
+  // Where each value goes in the file, and a vector as messages both ways.
+  if (!box.ranks.alone()) onHost += cells * 7 + (runsOnHost ? 0 : 2 * padded);
+  if (runsOnHost) return {0, sizeof(double) * (arrays + onHost)};
+  return {sizeof(double) * arrays, sizeof(double) * onHost};
 }
 
 }  // namespace spindrift

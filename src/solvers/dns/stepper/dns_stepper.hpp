@@ -4,13 +4,13 @@
 
 #include <memory>
 
+#include "solvers/stepping/memory_use.hpp"
 #include "solvers/stepping/stepper.hpp"
 
 namespace spindrift {
 
 std::unique_ptr<Stepper> makeDnsStepper(const StepperContext& context);
 
-/// The bytes that its arrays will take at their peak, on all ranks together.
-double estimateDnsMemory(const Case& loaded);
+MemoryNeed estimateDnsMemory(const Case& loaded);
 
 }  // namespace spindrift

@@ -1,10 +1,10 @@
 #include "solvers/incompressible/flow/closed_domain.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "base/core/text.hpp"
 
 namespace spindrift {
 namespace {
@@ -55,9 +55,9 @@ void ClosedDomain::requireWayOut(const Conditions<3>& velocity, double time) con
   const double inflow = totals[0], scale = totals[1];
   if (!(std::abs(inflow) > 1e-8 * scale)) return;
   throw InputError({},
-                   fmt::format("at time {:.6g} the boundary velocities give a net inflow of "
-                               "{:.6g} m^3/s, which has no way out",
-                               time, inflow),
+                   formatText("at time {:.6g} the boundary velocities give a net inflow of "
+                              "{:.6g} m^3/s, which has no way out",
+                              time, inflow),
                    {"add an outlet, or make the given velocities balance at all times"});
 }
 

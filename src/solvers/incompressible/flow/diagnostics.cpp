@@ -1,11 +1,10 @@
 #include "solvers/incompressible/flow/diagnostics.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <limits>
 #include <optional>
 
+#include "base/core/text.hpp"
 #include "fv/operators/explicit.hpp"
 
 namespace spindrift {
@@ -50,9 +49,9 @@ std::optional<std::string> describeBrokenCondition(const Grid& grid, const Field
     const Extreme extreme = findExtreme(given, grid.boundary.count);
     if (std::isfinite(extreme.size)) continue;
     const Patch& patch = grid.origin.patches[grid.origin.patchOfBoundaryFace()[extreme.index]];
-    return fmt::format("{} is not finite on patch '{}' at {}\n  its formula has no value there",
-                       field.name, patch.name,
-                       describe(vectorsToHost(grid.boundaryCentre)[extreme.index]));
+    return formatText("{} is not finite on patch '{}' at {}\n  its formula has no value there",
+                      field.name, patch.name,
+                      describe(vectorsToHost(grid.boundaryCentre)[extreme.index]));
   }
   return std::nullopt;
 }
@@ -100,9 +99,9 @@ std::string describeBlowUp(const Grid& grid, const FlowState& state, const Field
           : "try " + advice + ", upwind convection, or a better mesh there";
   return textOfLargest(
       ranks, extreme.size,
-      fmt::format("{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  {5}", field.name, symptom,
-                  extreme.size, grid.origin.globalCell[extreme.index],
-                  describe(grid.origin.cellCentres[extreme.index]), cure));
+      formatText("{0} {1}\n  |{0}| is {2:.3g} in cell {3} at {4}\n  {5}", field.name, symptom,
+                 extreme.size, grid.origin.globalCell[extreme.index],
+                 describe(grid.origin.cellCentres[extreme.index]), cure));
 }
 
 std::string adviceFor(const FlowSettings& settings) {

@@ -6,6 +6,7 @@
 #include "solvers/incompressible/flow/flow_solver.hpp"
 #include "solvers/incompressible/flow/oblique_conditions.hpp"
 #include "solvers/incompressible/flow/potential_flow.hpp"
+#include "solvers/incompressible/flow/work_arrays.hpp"
 
 namespace spindrift {
 namespace {
@@ -18,12 +19,19 @@ void startConditions(const Field<C>& field, const FlowState& state) {
   if (!state.restored) field.conditions.applyStart(field.values);
 }
 
+GridShape shapeOf(const Grid& grid) {
+  const GridSizes& sizes = grid.sizes;
+  return {1.0 * sizes.paddedCells, 1.0 * sizes.values, 1.0 * sizes.faces, grid.needsCorrection(),
+          grid.skewness.exists()};
+}
+
 }  // namespace
 
 FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state)
     : grid_(grid),
       settings_(std::move(settings)),
       state_(state),
+      scratch_(workArraySize(settings_, shapeOf(grid))),
       fluid_(grid, settings_, state),
       buoyancy_(settings_.buoyancy
                     ? std::optional(Buoyancy(grid, settings_, state, fluid_.properties, scratch_))

@@ -39,13 +39,17 @@ FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings
                      : grid.needsCorrection() ? 10
                                               : 1;
   const Tolerance& given = settings.linearP.tolerance;
+  // Pressure solves that gain only a digit or two leave far more imbalance than a rough start does.
+  const bool isRough = settings.isSteady() && settings.isAccurate() && !settings.frozen &&
+                       given.relative >= 0.01;
+  const double absolute = isRough ? 1e-4 : std::min(1e-7, given.absolute);
   FieldReport<1> report;
   for (int pass = 1; pass <= passes; ++pass) {
     const fv::NormalCorrection correction(grid, settings.schemes, potential.values, scratch);
     fv::assemble(grid, equation, potential,
                  fv::div(state.phi) - fv::laplacian<1>(grid, {0, open}, *correction));
     if (pass == 1) solver->refresh();
-    const Tolerance ofStart{std::min(1e-7, given.absolute), pass < passes ? given.relative : 0};
+    const Tolerance ofStart{absolute, pass < passes ? given.relative : 0};
     report.add(solver->solve(equation.source, potential.values, isResult ? given : ofStart));
     potential.updateBoundary();
     if (pass == passes) correctFlux(grid, state.phi, potential.values, open, *correction);

@@ -1,11 +1,9 @@
 #include "solvers/incompressible/stepper/checkpoint.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "base/core/text.hpp"
 #include "solvers/incompressible/monitors/derived_fields.hpp"
 
 namespace spindrift {
@@ -57,7 +55,7 @@ class StoredArrays {
   [[noreturn]] void refuse(const std::string& name) const {
     throw InputError(
         {folder_.string()},
-        fmt::format("the state of step {} has no '{}' that fits the mesh", state_.step, name),
+        formatText("the state of step {} has no '{}' that fits the mesh", state_.step, name),
         {"remove that state's file to restart from the one before"});
   }
 
@@ -93,17 +91,16 @@ void restoreMeans(const StoredArrays& stored, const State& state, TimeMeans& mea
     return found != state.numbers.end() ? found->second : otherwise;
   };
   const bool sameStart = numberOr("means_from", -HUGE_VAL) == means.start;
-  std::vector<std::string> anew;
+  std::string anew;
   means.visitAll([&](const std::string& name, const auto& values, auto components) {
     constexpr int C = decltype(components)::value;
     const bool goesOn = sameStart && state.fields.count(name) > 0;
     means.spans[name] = goesOn ? numberOr(spanPrefix + name, numberOr(commonSpanOf(name), 0)) : 0;
     if (means.spans[name] > 0) return stored.restore<C>(name, values);
     setToZero(values);
-    if (state.time > means.start && state.step > 0) anew.push_back(name);
+    if (state.time > means.start && state.step > 0) anew += (anew.empty() ? "" : ", ") + name;
   });
-  if (!anew.empty())
-    log.say(fmt::format("these start anew at {:.6g}: {}", state.time, fmt::join(anew, ", ")));
+  if (!anew.empty()) log.say(formatText("these start anew at {:.6g}: {}", state.time, anew));
 }
 
 }  // namespace
@@ -180,7 +177,7 @@ void restoreFlow(const Grid& grid, const State& state, const std::filesystem::pa
       if (hasEarlier) stored.restore<1>("previous_" + field.name, previous);
     } else {
       log.say(
-          fmt::format("the stored state has no {0}, so that starts from initial.{0}", field.name));
+          formatText("the stored state has no {0}, so that starts from initial.{0}", field.name));
       field.updateBoundary();
       if (hasEarlier) copyOnDevice(field.values, previous);
     }

@@ -1,40 +1,261 @@
-#include "mesh/host/checks.hpp"
+// Lists the arrays that a run will allocate, by the sizes that a census of the mesh gives them.
+
+#include "mesh/host/census.hpp"
+#include "mesh/host/slab.hpp"
+#include "parallel/device/scratch.hpp"
+#include "solvers/incompressible/flow/work_arrays.hpp"
 #include "solvers/incompressible/stepper/volume_stepper.hpp"
 
 namespace spindrift {
+namespace {
 
-// Bytes by cell and by face, fitted to measured peaks on hexahedra, in 2D and on polyhedra.
-double estimateVolumeMemory(const Case& loaded) {
-  const HostMesh& mesh = loaded.mesh;
-  const FlowSettings& flow = loaded.flow;
-  double emptyFaces = 0;
-  for (const Patch& patch : mesh.patches) {
-    if (patch.role() == PatchRole::Empty) emptyFaces += static_cast<double>(patch.wholeSize());
+constexpr double real = sizeof(double), single = sizeof(float), integer = sizeof(Index);
+
+// Each function gives bytes.
+class Inventory {
+ public:
+  explicit Inventory(const Case& loaded)
+      : case_(loaded),
+        flow_(loaded.flow),
+        census_(loaded.mesh, loaded.geometry, sliceWidth),
+        cells_(census_.cells),
+        boundary_(census_.boundaryFaces),
+        values_(cells_ + census_.ghosts + boundary_),
+        faces_(census_.faces),
+        slots_(census_.slots),
+        corrects_(isCorrected(flow_.schemes.laplacian) && !census_.isOrthogonal),
+        isSkewed_(flow_.isAccurate() && census_.isSkewed),
+        listed_(census_.brokenRuns > 0.5 ? 1 : census_.brokenRuns + 1.0 / sliceWidth) {}
+
+  MemoryNeed need() const {
+    const double work =
+        real * workArraySize(flow_, {cells_, values_, faces_, corrects_, isSkewed_});
+    const double mesh = hostBytesOf(case_.mesh, case_.geometry);
+    const double kept = grid() + fields() + equations() + monitors();
+    MemoryNeed need;
+    if (flow_.fadesRelaxation && flow_.turbulence.isLaminar()) {
+      need.ifViscous = unitResponse() + (flow_.linearFadedU ? solver(*flow_.linearFadedU, 3) : 0);
+    } else if (flow_.projects() && !flow_.isSteady() && !needsUnitResponse()) {
+      need.ifViscous = unitResponse();
+    }
+    if (runsOnHost) {
+      // The host's mesh is gone before the fields come, and the work arrays rest during a write.
+      need.host = origin() +
+                  std::max(mesh + grid() + std::max({skewnessSetUp(), wallSearch(), meshWriting()}),
+                           kept + std::max(work + multigridSetUp(), state()));
+      return need;
+    }
+    need.device = std::max(grid() + skewnessSetUp(), kept + ScratchPool::withSpareRoom(work));
+    // The geometry is staged an array at a time, beside each face's two cells.
+    const double staged = faces_ * (real * (isSkewed_ && census_.warpedShare > 0 ? 11 : 3) +
+                                    (flow_.isAccurate() || flow_.needsCentres() ? 2 * integer : 0));
+    need.host = std::max({mesh + numbering(),
+                          origin() + mesh + std::max({staged, wallSearch(), meshWriting()}),
+                          origin() + state()});
+    return need;
   }
-  const bool corrects = isCorrected(flow.schemes.laplacian) &&
-                        measureQuality(mesh, loaded.geometry).maxNonOrthogonality > 1e-5;
-  const MeshSizes sizes = mesh.wholeSizes();
-  const bool hexahedral = sizes.faces + sizes.interiorFaces == 6 * sizes.cells;
 
-  double perCell = 260 + 8 * flow.linearP.projection;
-  double perFace = hexahedral ? 150 : 200;
-  if (flow.momentumPredictor || corrects) perCell += 65;
-  if (corrects) perFace += 60;
-  if (keepsEarlierLevel(flow.schemes.time)) perCell += 100;
-  if (flow.needsCentres()) perFace += 50;
-  if (!flow.turbulence.isLaminar()) perCell += 220;
-  if (flow.viscosity) perCell += 130;
-  if (!flow.scalars.empty()) perCell += 40 + 25 * static_cast<double>(flow.scalars.size());
-  if (flow.buoyancy) perCell += 150;
-  if (flow.projects()) perCell += flow.isSteady() ? 40 : 100;
-  if (flow.isAccurate() && corrects) perCell += 350;
-  // Only a viscous flow builds that solver, and few turbulent ones are.
-  if (flow.linearFadedU && flow.turbulence.isLaminar()) perCell += 500;
-  if (flow.linearP.kernels == LinearKernels::KokkosKernels) perFace += 40;
-  if (flow.linearP.preconditioner == Preconditioning::SmoothedAmg) perFace += 140;
-  if (flow.linearP.preconditioner == Preconditioning::Ainv) perFace += 75;
-  return perCell * static_cast<double>(sizes.cells) + 55 * emptyFaces +
-         perFace * (static_cast<double>(sizes.faces) - emptyFaces);
-}
+ private:
+  double grid() const {
+    double bytes = listed_ * integer * (2 * faces_ + 3 * slots_);  // Cells of faces, and by slot.
+    bytes += real * (5 * faces_ + cells_) + boundary_ * (7 * real + 5 * integer);
+    if (corrects_) bytes += real * faces_ * (flow_.isAccurate() ? 4 : 3);
+    if (flow_.needsCentres() || isSkewed_) bytes += 3 * real * (faces_ + values_);
+    if (!isSkewed_) return bytes;
+    bytes += real * faces_ * (3 * census_.skewedShare + 9 * census_.warpedShare);
+    // The pressure's gradient has inverse moments of its own.
+    bytes += 2 * 9 * real * cells_ * census_.skewedShare;
+    return bytes + (census_.isHexahedral ? 0 : real * (9 * values_ + 2 * cells_));
+  }
+
+  // The whole arrays from which the skewed slices are taken.
+  double skewnessSetUp() const {
+    if (!flow_.isAccurate()) return 0;
+    if (!isSkewed_) return real * (7 * faces_ + 3 * values_);
+    return real * std::max(census_.warpedShare > 0 ? 11 * faces_ : 0, 20 * values_ + 2 * cells_);
+  }
+
+  double scalarCount() const { return static_cast<double>(flow_.allScalars().size()); }
+
+  double fields() const {
+    const double solved = 4 + scalarCount(), conditioned = 2 + scalarCount();
+    double byValue = solved, byFace = 1;
+    if (keepsEarlierLevel(flow_.schemes.time)) {
+      byValue += 3 + scalarCount();
+      byFace += 1;
+    }
+    if (flow_.projects()) byValue += 2 + (flow_.isSteady() ? 1 : 0) + (corrects_ ? 1 : 0);
+    if (corrects_ || flow_.couplesByPressureGradient() || !flow_.schemes.gradientP.isPlain())
+      byValue += 3;
+    if (needsVelocityGradient()) byValue += 9;
+    if (!flow_.turbulence.isLaminar()) byValue += resolvesEddies(flow_.turbulence.model) ? 3 : 2;
+    byValue += static_cast<double>(flow_.properties().size());
+    if (flow_.buoyancy) {
+      byValue += flow_.solvesForPrgh() ? 5 : 1;
+      byFace += 1;
+    }
+    if (flow_.porosity == PorosityTreatment::Implicit) {
+      byValue += 18;
+      byFace += 1;
+    }
+    const double conditions = real * ((isSkewed_ ? 4 : 3) * solved + 4 * conditioned);
+    return real * (byValue * values_ + byFace * faces_) + conditions * boundary_;
+  }
+
+  bool needsVelocityGradient() const {
+    return !flow_.turbulence.isLaminar() || flow_.viscosity || isSkewed_ ||
+           (!flow_.frozen && (corrects_ || flow_.schemes.convection.usesGradient() ||
+                              flow_.schemes.transposedStress));
+  }
+
+  double equation(int components) const { return real * (slots_ + 2 * components * cells_); }
+
+  // Scalars borrow the momentum's matrix, unless buoyancy has them solved beside it.
+  double equations() const {
+    double bytes = equation(3) + equation(1) + (flow_.buoyancy ? equation(1) : 0);
+    // A start from potential flow has an equation of its own, before the pressure's solver has
+    // levels.
+    bytes += flow_.frozen ? 0 : solver(flow_.linearP, 1);
+    if (flow_.frozen && flow_.potentialStart) bytes += equation(1);
+    if (flow_.momentumPredictor && !flow_.frozen) bytes += solver(flow_.linearU, 3);
+    bool sweeps = flow_.linearU.method == LinearMethod::BlockGaussSeidel;
+    for (const ScalarSettings* field : flow_.allScalars()) {
+      bytes += solver(field->linear, 1);
+      sweeps = sweeps || field->linear.method == LinearMethod::BlockGaussSeidel;
+    }
+    if (sweeps && runsOnHost) bytes += integer * slots_;  // The two triangles.
+    return bytes + (needsUnitResponse() ? unitResponse() : 0);
+  }
+
+  // Beyond a diffusion number of 1.5, its sweeps give way to multigrid.
+  bool needsUnitResponse() const {
+    return flow_.projects() && !flow_.isSteady() && !flow_.frozen &&
+           flow_.nu * case_.time.step * census_.stiffness > 1.5;
+  }
+  double unitResponse() const { return equation(1) + multigrid(); }
+
+  // A preconditioner's copy of the matrix, and its vectors.
+  double singleLevel() const { return single * (slots_ + 5 * cells_); }
+
+  // Each level has a quarter of the rows before it. Irregular aggregates have the neighbours of any
+  // cells that fill space, and two thirds of a level's entries lead out of them.
+  double coarseSlots() const {
+    const double irregular = census_.dimensions == 3 ? 12 : 6;
+    return std::max(slots_, listed_ == 1 ? irregular * cells_ : 0) / 3;
+  }
+  double multigrid() const {
+    const double coarse = coarseSlots(), rows = cells_ / 3;
+    const double lists = 2 * (cells_ + rows) + rows + coarse + 2 * (slots_ + coarse) / 3;
+    return singleLevel() + single * (2 * coarse + 5 * rows) + integer * (listed_ * coarse + lists);
+  }
+
+  // The finest level's graph and strengths, and the first pairing's.
+  double multigridSetUp() const {
+    if (isSolvedDirectly() && !needsUnitResponse())
+      return (real + integer) * slots_ + 2 * real * cells_;  // The matrix that is fitted.
+    return integer * (3 * slots_ + 5 * cells_) + 3 * single * slots_ / 2 -
+           (multigrid() - singleLevel());
+  }
+
+  // A steady run's pressure matrix soon departs too far from a separable one.
+  bool isSolvedDirectly() const {
+    const Preconditioning kind = flow_.linearP.preconditioner;
+    return kind == Preconditioning::Direct ||
+           (kind == Preconditioning::Auto && flow_.linearP.method == LinearMethod::Cg &&
+            !flow_.isSteady() && census_.isHexahedral && census_.isOrthogonal &&
+            census_.fillsItsBox);
+  }
+
+  double solver(const LinearSettings& linear, int components) const {
+    if (linear.solvesComponentsTogether()) return 0;
+    const double csr = (real + 2 * integer) * (slots_ + cells_);
+    const Preconditioning kind = linear.preconditioner;
+    double bytes = singleLevel() + single * slots_;  // A smoother, and the sides of the diagonal.
+    if (&linear == &flow_.linearP && isSolvedDirectly()) {
+      bytes = 5 * single * cells_;
+    } else if (kind == Preconditioning::Auto || kind == Preconditioning::Amg) {
+      bytes = multigrid();
+    } else if (kind == Preconditioning::SmoothedAmg) {
+      bytes = 4 * csr;  // The matrix, the transfers both ways, and the coarser levels.
+    } else if (kind == Preconditioning::Ainv) {
+      bytes = singleLevel() + 2 * (single + integer) * slots_;
+    }
+    if (linear.kernels == LinearKernels::KokkosKernels) bytes += csr;
+    return components * (bytes + real * linear.projection * values_);
+  }
+
+  double meanCount() const { return case_.output.meansFrom ? 11 + scalarCount() : 0; }
+
+  double monitors() const {
+    double byValue = meanCount();
+    if (case_.criteria.exist() && flow_.isAccurate())
+      byValue += 4 + static_cast<double>(flow_.scalars.size());
+    if (case_.box) byValue += 8;  // The statistics' pencils and work arrays.
+    double derived = 0;
+    for (const DerivedField field : case_.output.fields) {
+      const bool hasOwnGradient = field == DerivedField::Q || field == DerivedField::Vorticity;
+      derived = std::max(derived, hasOwnGradient ? 12.0 : 3.0);
+    }
+    return real * (byValue + derived) * values_;
+  }
+
+  // On the host, from here on.
+  double origin() const {
+    return (integer + 4 * real) * cells_ + integer * faces_ +
+           2 * real * case_.mesh.boundaryFaceCount();
+  }
+
+  // The cells' sides, as lists and by slot.
+  double numbering() const {
+    return integer * (2 * (2 * faces_ - boundary_) + 2 * slots_ + 3 * cells_);
+  }
+
+  // A face's triangles with their share of the tree, and the distances.
+  double wallSearch() const {
+    if (!case_.needsWallDistance()) return 0;
+    double bytes = real * cells_;
+    for (const Patch& patch : case_.mesh.patches)
+      bytes += patch.isWall() ? (9 + 4) * real * cornersOf(patch) : 0;
+    return bytes;
+  }
+
+  double cornersOf(const Patch& patch) const {
+    if (patch.size == 0) return 0;
+    return case_.mesh.faceOffsets[patch.start + patch.size] - case_.mesh.faceOffsets[patch.start];
+  }
+
+  // For ParaView, the faces of each cell, and then the points of each patch.
+  double meshWriting() const {
+    const HostMesh& mesh = case_.mesh;
+    double bytes = integer * (mesh.faceCount() + mesh.interiorFaceCount()) + 2 * real * cells_;
+    for (const Patch& patch : mesh.patches)
+      bytes = std::max(bytes, real * (cornersOf(patch) + 2.0 * patch.size));
+    return mesh.ranks.alone() ? bytes : bytesToRedistribute(mesh);
+  }
+
+  // Several ranks also hold a field as messages, and where each value goes.
+  double state() const {
+    const HostMesh& mesh = case_.mesh;
+    double components = 4 + scalarCount() + (flow_.turbulence.isLaminar() ? 0 : 1) + meanCount();
+    for (const DerivedField field : case_.output.fields) components += componentsOf(field);
+    const double rows = cells_ + mesh.boundaryFaceCount(), inputFaces = mesh.faceCount();
+    double bytes = real * (components * rows + inputFaces + faces_);
+    if (keepsEarlierLevel(flow_.schemes.time))
+      bytes += real * ((3 + scalarCount()) * cells_ + inputFaces);
+    return bytes +
+           (mesh.ranks.alone() ? 0 : 2 * integer * (rows + inputFaces) + 2 * real * inputFaces);
+  }
+
+  const Case& case_;
+  const FlowSettings& flow_;
+  MeshCensus census_;
+  double cells_, boundary_, values_, faces_, slots_;
+  bool corrects_, isSkewed_;
+  double listed_;  // The share of an index array that is stored, beside the starts of its runs.
+};
+
+}  // namespace
+
+MemoryNeed estimateVolumeMemory(const Case& loaded) { return Inventory(loaded).need(); }
 
 }  // namespace spindrift

@@ -1,7 +1,6 @@
 #include "solvers/incompressible/stepper/steady_judge.hpp"
 
-#include <fmt/format.h>
-
+#include "base/core/text.hpp"
 #include "solvers/incompressible/stepper/step_record.hpp"
 
 namespace spindrift {
@@ -58,7 +57,7 @@ std::optional<Verdict> SteadyJudge::judge(HistoryRow row) {
 std::optional<std::string> SteadyJudge::describeLimit() const {
   const std::optional<std::string> name = solver_.actingLimit();
   if (!name) return std::nullopt;
-  return fmt::format(
+  return formatText(
       "{} still acts, so the flow does not obey its equations there\n  widen it, or remove it",
       *name);
 }

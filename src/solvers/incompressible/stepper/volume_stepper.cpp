@@ -1,10 +1,9 @@
 #include "solvers/incompressible/stepper/volume_stepper.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <utility>
 
+#include "base/core/text.hpp"
 #include "mesh/search/wall_distance.hpp"
 #include "solvers/incompressible/monitors/monitors.hpp"
 #include "solvers/incompressible/stepper/checkpoint.hpp"
@@ -50,13 +49,17 @@ VolumeStart::VolumeStart(const StepperContext& context)
   // A restart seldom needs the mapping.
   std::vector<double> mapped;
   if (!context.isRestart()) mapped = mapStart(loaded, context.log);
-  std::optional<State> stored = results.begin(loaded.yaml, loaded.mesh, loaded.geometry);
+  WallDistances distances;
+  if (loaded.needsWallDistance()) {
+    std::optional<std::vector<double>> known = results.storedWallDistance(loaded.mesh);
+    distances.ofCells = known ? std::move(*known) : wallDistance(loaded.mesh, loaded.geometry);
+  }
+  std::optional<State> stored =
+      results.begin(loaded.yaml, loaded.mesh, loaded.geometry, distances.ofCells);
   for (const std::string& name : loaded.mapped.fields) {
     if (stored && stored->fields.count(name) == 0 && mapped.empty())
       mapped = mapStart(loaded, context.log);
   }
-  WallDistances distances;
-  if (loaded.needsWallDistance()) distances.ofCells = wallDistance(loaded.mesh, loaded.geometry);
   if (!loaded.flow.isAccurate() && !loaded.flow.turbulence.isLaminar())
     distances.ofFaces = nearWallDistance(loaded.mesh, loaded.geometry);
   FilterGeometry filter = measureFilter(loaded);
@@ -101,7 +104,7 @@ class VolumeStepper : public Stepper {
     const TurbulenceSettings& turbulence = case_.flow.turbulence;
     std::string algorithm(nameOf(algorithms, case_.flow.algorithm));
     if (turbulence.isLaminar()) return algorithm;
-    return fmt::format("{} and {}", algorithm, turbulence.model.name());
+    return formatText("{} and {}", algorithm, turbulence.model.name());
   }
 
   std::vector<std::string> notes() const override {
@@ -164,14 +167,14 @@ class VolumeStepper : public Stepper {
   std::map<std::string, std::string> warnings(const Schedule::Moment& now) const override {
     std::map<std::string, std::string> byField;
     for (const auto& [field, residual] : missedResiduals(case_.flow, solver_.report())) {
-      byField[field] = fmt::format(
+      byField[field] = formatText(
           "in step {0} the solver for {1} stopped at linear.{1}.max_iterations, or at the limit of "
           "rounding, with a residual of {2:.3g}; history.h5 shows whether later steps do too",
           now.step, field, residual);
     }
     for (const auto& [name, text] : outsideWarnings()) {
-      byField[name] = fmt::format("in step {} {}; the monitor {} counts the cells in every step",
-                                  now.step, text, outsideTables);
+      byField[name] = formatText("in step {} {}; the monitor {} counts the cells in every step",
+                                 now.step, text, outsideTables);
     }
     return byField;
   }
@@ -195,8 +198,8 @@ class VolumeStepper : public Stepper {
     std::map<std::string, std::string> byProperty;
     for (const auto& [name, counts] : solver_.report().properties.outside) {
       if (counts.cells + counts.faces == 0 || solver_.report().properties.stop) continue;
-      byProperty[name] = fmt::format("{} is outside its table in {} cells and on {} boundary faces",
-                                     name, counts.cells, counts.faces);
+      byProperty[name] = formatText("{} is outside its table in {} cells and on {} boundary faces",
+                                    name, counts.cells, counts.faces);
     }
     return byProperty;
   }
@@ -215,6 +218,7 @@ class VolumeStepper : public Stepper {
 }  // namespace
 
 std::unique_ptr<Stepper> makeVolumeStepper(const StepperContext& context) {
+  if (!context.loaded.mesh.ranks.alone()) returnFreedMemory();  // That of the partitioning.
   return std::make_unique<VolumeStepper>(context);
 }
 

@@ -4,13 +4,14 @@
 
 #include <memory>
 
+#include "solvers/stepping/memory_use.hpp"
 #include "solvers/stepping/stepper.hpp"
 
 namespace spindrift {
 
 std::unique_ptr<Stepper> makeVolumeStepper(const StepperContext& context);
 
-/// The bytes that its arrays will take at their peak, on all ranks together.
-double estimateVolumeMemory(const Case& loaded);
+/// All ranks call it.
+MemoryNeed estimateVolumeMemory(const Case& loaded);
 
 }  // namespace spindrift

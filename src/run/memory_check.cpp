@@ -1,0 +1,56 @@
+#include "run/memory_check.hpp"
+
+#include "base/core/text.hpp"
+#include "parallel/device/session.hpp"
+#include "parallel/mpi/node_memory.hpp"
+#include "run/solvers.hpp"
+
+namespace spindrift {
+namespace {
+
+// The program and its libraries, without and with MPI's buffers.
+constexpr double programAlone = 25e6, programOfRank = 35e6;
+
+struct Claim {
+  int node, gpu;
+  MemoryNeed need;
+};
+
+}  // namespace
+
+MemoryNeed estimateMemory(const Case& loaded) {
+  MemoryNeed need = solverOf(loaded.flow.algorithm).estimateMemory(loaded);
+  need.host += loaded.mesh.ranks.alone() ? programAlone : programOfRank;
+  return need;
+}
+
+void requireMemory(const Case& loaded, const Placement& placement,
+                   std::optional<double> nodeLimit) {
+  const Communicator& ranks = loaded.mesh.ranks;
+  const double ofNode = nodeLimit.value_or(nodeMemoryBytes(ranks)), ofGpu = freeGpuBytes();
+  double onNode = 0, onGpu = 0;
+  for (const Claim& claim :
+       ranks.gather(Claim{ranks.node(), placement.gpu, estimateMemory(loaded)})) {
+    if (claim.node != ranks.node()) continue;
+    onNode += claim.need.host;
+    if (claim.gpu == placement.gpu) onGpu += claim.need.device;
+  }
+  ranks.together([&] {
+    if (onGpu > ofGpu) {
+      throw InputError(
+          {loaded.file.string()},
+          formatText("this case needs about {:.3g} GB on a GPU that has {:.3g} GB free",
+                     onGpu / 1e9, ofGpu / 1e9),
+          {"use fewer cells or more GPUs, with one rank for each"});
+    }
+    if (onNode > ofNode) {
+      throw InputError(
+          {loaded.file.string()},
+          formatText("this case needs about {:.3g} GB of memory on a node that has {:.3g} GB",
+                     onNode / 1e9, ofNode / 1e9),
+          {"use fewer cells or more nodes, or set another limit with --memory-limit"});
+    }
+  });
+}
+
+}  // namespace spindrift

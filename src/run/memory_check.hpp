@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "case/case.hpp"
+#include "run/placement.hpp"
+#include "solvers/stepping/memory_use.hpp"
+
+namespace spindrift {
+
+/// Of this rank, with the program itself. All ranks call it.
+MemoryNeed estimateMemory(const Case& loaded);
+
+/// Throws InputError on all ranks if the case does not fit some node or some GPU. `nodeLimit`
+/// stands in for a node's memory.
+void requireMemory(const Case& loaded, const Placement& placement, std::optional<double> nodeLimit);
+
+}  // namespace spindrift
