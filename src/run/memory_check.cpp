@@ -12,7 +12,7 @@ namespace {
 constexpr double programAlone = 25e6, programOfRank = 35e6;
 
 struct Claim {
-  int node, gpu;
+  int node, card;
   MemoryNeed need;
 };
 
@@ -30,10 +30,10 @@ void requireMemory(const Case& loaded, const Placement& placement,
   const double ofNode = nodeLimit.value_or(nodeMemoryBytes(ranks)), ofGpu = freeGpuBytes();
   double onNode = 0, onGpu = 0;
   for (const Claim& claim :
-       ranks.gather(Claim{ranks.node(), placement.gpu, estimateMemory(loaded)})) {
+       ranks.gather(Claim{ranks.node(), placement.card, estimateMemory(loaded)})) {
     if (claim.node != ranks.node()) continue;
     onNode += claim.need.host;
-    if (claim.gpu == placement.gpu) onGpu += claim.need.device;
+    if (claim.card == placement.card) onGpu += claim.need.device;
   }
   ranks.together([&] {
     if (onGpu > ofGpu) {

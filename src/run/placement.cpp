@@ -14,7 +14,8 @@ namespace {
 
 const Binding& bindOnce(const Communicator& ranks) {
   static const Binding binding = bindRank(ranks, hasHostThreads(), openMpPlaces());
-  setSetUpThreads(binding.setUpThreads);
+  // OpenMP's own binding holds the main thread to one core, which the others would inherit.
+  setSetUpThreads(binding.setUpThreads, [] { confineTo(binding.cores); });
   return binding;
 }
 
@@ -41,6 +42,7 @@ Placement placeRank(const Communicator& ranks, Index cells, std::optional<bool> 
     placement.gpu = binding.rankOnNode % static_cast<int>(gpus.size());
     const std::string card = formatText("GPU {} of {}", gpus[placement.gpu], binding.host);
     const Lines cards = ranks.join(Lines{card});
+    placement.card = static_cast<int>(std::find(cards.begin(), cards.end(), card) - cards.begin());
     if (const auto users = std::count(cards.begin(), cards.end(), card); users > 1) {
       warnings.push_back(
           formatText("{} ranks share {}\n  start one rank for each GPU", users, card));

@@ -12,7 +12,8 @@ namespace spindrift {
 /// The cores and the GPU that a rank works on.
 struct Placement {
   int threads = 1;
-  int gpu = 0;
+  int gpu = 0;                        ///< Among those that this rank sees.
+  int card = 0;                       ///< The first rank that has the same GPU.
   bool stagesMessages = false;        ///< Through pinned host memory.
   std::vector<std::string> map;       ///< A line for each rank, then one on the messages.
   std::vector<std::string> warnings;  ///< Of all ranks, each once.

@@ -69,10 +69,10 @@ class Simulation::TimeLoop {
       close(RunStatus::Stopped);
       throw;
     } catch (const std::bad_alloc&) {
-      if (ranks_.alone()) close(RunStatus::Stopped);
+      closeOutOfMemory();
       throw;
     } catch (const GpuMemoryError&) {
-      if (ranks_.alone()) close(RunStatus::Stopped);
+      closeOutOfMemory();
       throw;
     }
   }
@@ -235,6 +235,13 @@ class Simulation::TimeLoop {
     written_ = reached_.step;
     summary_.outputSeconds += watch.seconds();
     longestWrite_ = std::max(longestWrite_, watch.seconds());
+  }
+
+  // Other ranks may not have failed, and would not join in.
+  void closeOutOfMemory() {
+    if (!ranks_.alone()) return;
+    summary_.warnings.emplace_back("the run stopped because it ran out of memory");
+    close(RunStatus::Stopped);
   }
 
   void close(RunStatus status) {

@@ -114,6 +114,17 @@ struct LinearSettings {
 
   const Tolerance& at(bool final) const { return final ? finalTolerance : tolerance; }
 
+  /// What the method applies to a residual. It is Auto only where the matrix decides.
+  Preconditioning preconditioning() const {
+    using Kind = Preconditioning;
+    if (method == LinearMethod::Multigrid) return Kind::Amg;
+    if (method == LinearMethod::GaussSeidel)
+      return smoother == Kind::Auto ? Kind::GaussSeidel : smoother;
+    if (preconditioner != Kind::Auto) return preconditioner;
+    if (method != LinearMethod::Cg) return Kind::Diagonal;
+    return smoother == Kind::Auto ? Kind::Auto : Kind::Amg;
+  }
+
   /// Whether the method takes all of a vector's components at once, as it must where periodic
   /// rotations mix them.
   bool solvesComponentsTogether() const {

@@ -212,7 +212,8 @@ TEST_CASE("Multigrid's coarsest levels share one launch") {
   const auto kernels = profileOfStep(setup).kernels;
   const std::int64_t cycles = kernels.at("linalg::cg::update").calls;
   CHECK(kernels.at("linalg::amg::coarsestLevels").calls == cycles);
-  CHECK(kernels.at("linalg::amg::restrict").calls == cycles);
+  CHECK(kernels.at(runsOnHost ? "linalg::amg::restrict" : "linalg::amg::restrictResidual").calls ==
+        cycles);
 }
 
 }  // namespace spindrift::test

@@ -59,6 +59,7 @@ def test_a_case_that_overfills_the_card_is_refused_however_large_the_host(run_ca
     refused = run_case(*case, into="refused", status=2)
     assert "on a GPU" in refused.stderr
     assert not refused.folder.exists()
+    run_case(*case, into="halves", ranks=2)  # Each sees only a card of its own.
 
 
 @pytest.mark.usefixtures("emulated")

@@ -77,7 +77,7 @@ InputError::InputError(Location where, std::string message, std::vector<std::str
 GpuMemoryError::GpuMemoryError(const std::string& array, std::size_t bytes)
     : std::runtime_error(
           fmt::format("out of memory on the GPU, which has no room for the {:.3g} MB of {}\n  use "
-                      "fewer cells or more GPUs; spindrift check shows what a case needs",
+                      "fewer cells or more GPUs",
                       static_cast<double>(bytes) / 1e6, array)) {}
 
 }  // namespace spindrift

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <utility>
 
 namespace spindrift {
 namespace {
 
-std::size_t threadCount = 1;
+thread_local std::size_t threadCount = 1;
+std::function<void()> enterThread;
 
 }  // namespace
 
-void setSetUpThreads(int count) { threadCount = count; }
+void setSetUpThreads(int count, std::function<void()> enter) {
+  threadCount = count;
+  enterThread = std::move(enter);
+}
 
 int setUpThreads() { return static_cast<int>(threadCount); }
 
@@ -25,8 +30,12 @@ void forEachStretch(std::size_t count, const std::function<void(std::size_t, std
   // A thread takes as long to start as a few stretches of light work.
   const std::size_t each = length == 1 ? 1 : 4 * length;
   std::vector<std::future<void>> others;
-  for (std::size_t thread = 1; thread < threadCount && thread * each < count; ++thread)
-    others.push_back(std::async(std::launch::async, share));
+  for (std::size_t thread = 1; thread < threadCount && thread * each < count; ++thread) {
+    others.push_back(std::async(std::launch::async, [&] {
+      if (enterThread) enterThread();
+      share();
+    }));
+  }
   share();
   for (std::future<void>& other : others) other.get();
 }

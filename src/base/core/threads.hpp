@@ -12,8 +12,9 @@
 
 namespace spindrift {
 
-/// There is one until this is called.
-void setSetUpThreads(int count);
+/// There is one until this is called, and always for a loop that another thread starts. Each new
+/// thread first calls `enter`.
+void setSetUpThreads(int count, std::function<void()> enter = {});
 int setUpThreads();
 
 /// A whole number of words of a std::vector<bool>, so that stretches can set one together.

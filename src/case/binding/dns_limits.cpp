@@ -11,7 +11,7 @@ namespace {
 
 constexpr double steepestGrowth = 1.3;
 constexpr Index mostBetweenWalls = 4096;  // Their modes are a dense eigenproblem.
-constexpr double mostOnRank = 1.6e9;      // With its padding, a field's indices have 32 bits.
+constexpr double mostOnRank = 2e9;        // With its padding, a field's indices have 32 bits.
 
 void checkAxis(const Entry& section, const BoxMesh& box, int axis) {
   const Index count = box.cells(axis);
@@ -37,6 +37,17 @@ void checkAxis(const Entry& section, const BoxMesh& box, int axis) {
                     name, box.planes[axis][i], std::max(ratio, 1 / ratio), steepestGrowth),
         {"stretch less, or use more cells"});
   }
+}
+
+// With padding. The Poisson solve makes y whole by cutting x, and then z by cutting y.
+double largestPencil(const BoxMesh& box) {
+  const auto padded = [&](int cutsOfX, int cutsOfY, int cutsOfZ) {
+    return (1.0 * box.cells(0) / cutsOfX + 20) * (1.0 * box.cells(1) / cutsOfY + 9) *
+           (1.0 * box.cells(2) / cutsOfZ + 2);
+  };
+  const int alongY = box.parts[1], alongZ = box.parts[2];
+  return std::max(
+      {padded(1, alongY, alongZ), padded(alongY, 1, alongZ), padded(alongY, alongZ, 1)});
 }
 
 // On a sample of the cells that includes the outer ones. The run looks at all.
@@ -76,7 +87,6 @@ void checkDnsMesh(const Entry& section, BoxMesh& box, const DnsSettings& setting
   const Index thinnest = std::max(compact::thinnestShare(settings.spectralViscosity[1]),
                                   compact::thinnestShare(settings.spectralViscosity[2]));
   const Entry cells = section["box"]["cells"];
-  const auto share = [&](int axis) { return 1.0 * box.cells(axis) / box.parts[axis]; };
   if (!cutIntoPencils(box, {thinnest, thinnest, thinnest})) {
     const auto most = [&](int axis) { return std::max(box.cells(axis) / thinnest, 1); };
     cells.error(fmt::format("{} ranks would split the box too thinly: the distributed tridiagonal "
@@ -85,8 +95,8 @@ void checkDnsMesh(const Entry& section, BoxMesh& box, const DnsSettings& setting
                 {fmt::format("use a number of ranks that is at most {} along y times at most {} "
                              "along z, or threads",
                              most(1), most(2))});
-  } else if ((box.cells(0) + 16.0) * (share(1) + 9) * (share(2) + 2) > mostOnRank) {
-    cells.error("dns holds at most about 1.5 billion cells on a rank", {"use more ranks"});
+  } else if (largestPencil(box) > mostOnRank) {
+    cells.error("dns holds at most about 2 billion cells on a rank", {"use more ranks"});
   }
 }
 

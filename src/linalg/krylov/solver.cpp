@@ -7,24 +7,10 @@
 namespace spindrift {
 namespace {
 
-Preconditioning kindOf(const LinearSettings& settings) {
-  if (settings.method == LinearMethod::Multigrid) return Preconditioning::Amg;
-  if (settings.method == LinearMethod::GaussSeidel) {
-    return settings.smoother == Preconditioning::Auto ? Preconditioning::GaussSeidel
-                                                      : settings.smoother;
-  }
-  const bool chosen =
-      settings.method == LinearMethod::Cg || settings.preconditioner != Preconditioning::Auto;
-  if (settings.smoother != Preconditioning::Auto && settings.method == LinearMethod::Cg &&
-      settings.preconditioner == Preconditioning::Auto)
-    return Preconditioning::Amg;
-  return chosen ? settings.preconditioner : Preconditioning::Diagonal;
-}
-
 std::unique_ptr<Preconditioner> makePreconditioner(const LinearSettings& settings,
                                                    const Matrix<1>& matrix,
                                                    const std::vector<Vec3>& centres) {
-  const Preconditioning kind = kindOf(settings);
+  const Preconditioning kind = settings.preconditioning();
   if (kind == Preconditioning::Auto) return makeFastest(matrix, settings, centres);
   if (kind == Preconditioning::Amg) return makeMultigrid(matrix, settings);
   if (kind == Preconditioning::SmoothedAmg) return makeSmoothedMultigrid(matrix);
@@ -57,10 +43,10 @@ void equip(ComponentSolver& solver, const LinearSettings& settings,
            const std::vector<Vec3>& centres, ScratchPool& scratch) {
   solver.preconditioner = makePreconditioner(settings, solver.matrix, centres);
   // BiCG takes the other preconditioners only for symmetric matrices.
-  if (settings.method == LinearMethod::BiCg && isSmoother(kindOf(settings))) {
+  if (settings.method == LinearMethod::BiCg && isSmoother(settings.preconditioning())) {
     solver.transpose = std::make_unique<Transpose>(solver.matrix);
     solver.transposedPreconditioner =
-        makeSmoothing(solver.transpose->matrix(), kindOf(settings), settings.order,
+        makeSmoothing(solver.transpose->matrix(), settings.preconditioning(), settings.order,
                       dynamic_cast<SinglePreconditioner*>(solver.preconditioner.get()));
   }
   solver.inDouble = makeKrylov<double, Preconditioner>(settings.method, solver, scratch);

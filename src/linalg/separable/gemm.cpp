@@ -52,6 +52,8 @@ struct GemmTile {
 template <class T>
 void gemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C) {
   if (sizes.count == 0 || sizes.rows == 0 || sizes.columns == 0) return;
+  if (isProfiling())
+    addKernelBytes("linalg::gemm", 2.0 * sizeof(T) * sizes.count * sizes.rows * sizes.columns);
   if (!vendorGemm(sizes, A, B, C)) portableGemm(sizes, A, B, C);
 }
 
@@ -59,8 +61,6 @@ template <class T>
 void portableGemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C) {
   const Index down = (sizes.rows + GemmTile<T>::height - 1) / GemmTile<T>::height;
   const Index across = sizes.columns / gemmWidth<T>;
-  if (isProfiling())
-    addKernelBytes("linalg::gemm", 2.0 * sizeof(T) * sizes.count * sizes.rows * sizes.columns);
   forEach("linalg::gemm", sizes.count * down * across, GemmTile<T>{sizes, A, B, C, down, across});
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "linalg/separable/emulated_blas.hpp"
+#include "parallel/device/profile.hpp"
 
 #if defined(SPINDRIFT_EMULATE_GPU)
 #define SPINDRIFT_GPU_BLAS(name) emulatedBlas##name
@@ -59,6 +60,7 @@ auto batchedGemm(double /*type*/, const Arguments&... arguments) {
 // BLAS stores columns, so it sees the transposes: C' = B' A'.
 template <class T>
 bool vendorGemm(const GemmSizes& sizes, Matrices<const T> A, Matrices<const T> B, Matrices<T> C) {
+  const LibraryKernel kernel("linalg::gemm");
   const T one = 1, zero = 0;
   const auto plain = SPINDRIFT_GPU_BLAS_CONSTANT(OP_N);
   checkBlas(batchedGemm(one, blasHandle(), plain, plain, sizes.columns, sizes.rows, sizes.depth,

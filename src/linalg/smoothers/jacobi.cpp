@@ -18,7 +18,8 @@ namespace jacobi {
 // Undamped, a singular system would keep its chequerboard mode for ever.
 constexpr double singularDamping = 0.9;
 
-// Four sweeps within a tile leave 0.4 of the launches on structured meshes, and eight only 0.3.
+// Four sweeps within a tile save well over half the launches on a structured mesh. More gain
+// little.
 constexpr Index tileRows = teamThreads;
 constexpr int sweepsInTile = 4;
 
@@ -100,14 +101,14 @@ struct Sweep {
   ResidualTotals<C> initial;
   Tolerance tolerance;
   Progress<C>* progress;
-  int launch;
+  int number;  // Of the launch.
 
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, double* norms) const {
-    const Iterate<C> iterate = launch == 0 ? Iterate<C>{} : progress->madeBy(launch - 1);
+    const Iterate<C> iterate = number == 0 ? Iterate<C>{} : progress->madeBy(number - 1);
     if (team.number() == 0) {
       team.share(1, [&](Index /*only*/) {
-        if (launch == 0) progress->goal = Goal<C>::from(initial.size(), tolerance);
-        progress->started[launch % 2] = iterate;
+        if (number == 0) progress->goal = Goal<C>::from(initial.size(), tolerance);
+        progress->started[number % 2] = iterate;
       });
     }
     if (iterate.isLast) return;
@@ -174,14 +175,14 @@ class Method final : public LinearSolver<C> {
                    0};
     Progress<C> seen{};
     do {
-      for (const int end = sweep.launch + launchesAhead(sweep.launch); sweep.launch < end;
-           ++sweep.launch, std::swap(sweep.x, sweep.next)) {
+      for (const int end = sweep.number + launchesAhead(sweep.number); sweep.number < end;
+           ++sweep.number, std::swap(sweep.x, sweep.next)) {
         queue(sweep);
       }
       copyToHost(progress_, &seen);
-    } while (!seen.measuredBy(sweep.launch - 1).isLast);
+    } while (!seen.measuredBy(sweep.number - 1).isLast);
 
-    const Iterate<C> last = seen.measuredBy(sweep.launch - 1);
+    const Iterate<C> last = seen.measuredBy(sweep.number - 1);
     if (last.number % 2 == 1) copyRows(*spare, x);
     for (int k = 0; k <= last.number; ++k) noteFootprint("linalg::jacobi", matrix_.view(), b, x, x);
     lastIterations_ = last.number;
@@ -206,8 +207,8 @@ class Method final : public LinearSolver<C> {
   }
 
   void queue(const Sweep<C>& sweep) const {
-    if (sweep.launch > 0) pattern_.halo().exchange(sweep.x);
-    double* const norms = progress_.data()->measured[sweep.launch % 2].components;
+    if (sweep.number > 0) pattern_.halo().exchange(sweep.x);
+    double* const norms = progress_.data()->measured[sweep.number % 2].components;
     const Index tiles = std::max((pattern_.paddedRows() + tileRows - 1) / tileRows, 1);
     sumOverTeams<C>("linalg::jacobi", tiles, 2 * C * tileRows, sweep, norms);
     const Communicator& ranks = pattern_.communicator();

@@ -67,6 +67,14 @@ KernelProfiler::~KernelProfiler() {
   activeProfile = nullptr;
 }
 
+LibraryKernel::LibraryKernel(const char* label) {
+  if (isProfiling()) beginKernel(label, 0, nullptr);
+}
+
+LibraryKernel::~LibraryKernel() {
+  if (isProfiling()) closeScope();
+}
+
 bool isProfiling() { return activeProfile != nullptr; }
 
 void addKernelBytes(const char* label, double bytes) {

@@ -37,6 +37,15 @@ class KernelProfiler {
   ~KernelProfiler();
 };
 
+/// While it lives, a call of a vendor's library counts as one kernel.
+class LibraryKernel {
+ public:
+  explicit LibraryKernel(const char* label);
+  LibraryKernel(const LibraryKernel&) = delete;
+  LibraryKernel& operator=(const LibraryKernel&) = delete;
+  ~LibraryKernel();
+};
+
 bool isProfiling();
 void addKernelBytes(const char* label, double bytes);
 

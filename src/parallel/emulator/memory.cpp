@@ -13,6 +13,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/core/errors.hpp"
 #include "base/core/pages.hpp"
 #include "parallel/emulator/queues.hpp"
 
@@ -66,7 +67,12 @@ std::size_t spaceFor(std::size_t bytes) { return roundUp(bytes, alignment) + ali
 
 std::size_t capacity() {
   const char* const bytes = std::getenv("SPINDRIFT_EMULATED_MEMORY");
-  return static_cast<std::size_t>(bytes == nullptr ? 16e9 : std::strtod(bytes, nullptr));
+  if (bytes == nullptr) return 16'000'000'000;
+  char* rest = nullptr;
+  const double number = std::strtod(bytes, &rest);
+  if (*rest != '\0' || !(number > 0 && number < 1e15))
+    throw InputError({"SPINDRIFT_EMULATED_MEMORY"}, "must be a number of bytes, such as 16e9");
+  return static_cast<std::size_t>(number);
 }
 
 void* allocate(std::size_t bytes, std::function<bool()> isInUse) {

@@ -27,14 +27,6 @@ Cores coresOf(pid_t process) {
   return cores;
 }
 
-// Threads that start later inherit it.
-void confineTo(const Cores& cores) {
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  for (const int core : cores) CPU_SET(core, &set);
-  sched_setaffinity(0, sizeof set, &set);
-}
-
 // Linux numbers the hardware threads of one core far apart.
 Cores withSiblingsTogether(Cores cores) {
   std::map<int, int> firstSibling;
@@ -103,6 +95,13 @@ std::optional<std::string> findStarvation(const Binding& binding, const CoreShar
 }
 
 }  // namespace
+
+void confineTo(const Cores& cores) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int core : cores) CPU_SET(core, &set);
+  sched_setaffinity(0, sizeof set, &set);
+}
 
 CoreShare shareCores(const std::vector<Cores>& allowed, std::size_t rank) {
   const Cores& own = allowed[rank];

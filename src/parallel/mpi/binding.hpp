@@ -20,6 +20,9 @@ struct CoreShare {
 /// are allowed the same cores split them. Ranks that only overlap keep theirs, with fewer threads.
 CoreShare shareCores(const std::vector<Cores>& allowed, std::size_t rank);
 
+/// Of the calling thread. Those that it starts later inherit it.
+void confineTo(const Cores& cores);
+
 /// Such as "0-3,8".
 std::string describeCores(Cores cores);
 

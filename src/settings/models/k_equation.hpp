@@ -25,6 +25,7 @@ struct DynamicKEquation : ModelKind {
             "The subgrid energy with coefficients that follow from the resolved flow"};
   }
   ModelFamily family() const override { return ModelFamily::Les; }
+  int workArrays() const override { return 22; }  // The filtered tensors.
   std::vector<FieldInfo> fields() const override { return {kField}; }
   FoamForm inFoam() const override { return {{}, {{"filter", "simple"}}}; }
 };

@@ -38,6 +38,7 @@ struct KOmegaSst : ModelKind {
     keys.coefficient("c1", c1);
   }
   bool usesWallDistance() const override { return true; }
+  int workArrays() const override { return 5; }  // Two diffusivities, and the second gradient.
 };
 
 struct KOmegaSstDdes : KOmegaSst {

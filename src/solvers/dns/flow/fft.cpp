@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "parallel/device/profile.hpp"
+
 #if !defined(SPINDRIFT_FFT)
 #elif defined(KOKKOS_ENABLE_CUDA)
 #include <cufft.h>
@@ -104,6 +106,7 @@ Fft::Fft(const Pencil& pencil, int axis, Index points, double* /*data*/, bool pl
 
 void Fft::run(double* data, bool forward) const {
   for (Index call = 0; call < plans_->calls; ++call, data += plans_->callStride) {
+    const LibraryKernel kernel("dns::fft");
     auto* const pairs = reinterpret_cast<SPINDRIFT_GPU_FFT(DoubleComplex)*>(data);
     Plans::check(!plans_->real
                      ? SPINDRIFT_GPU_FFT(ExecZ2Z)(plans_->forward, pairs, pairs, forward ? -1 : 1)

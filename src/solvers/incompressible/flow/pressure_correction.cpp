@@ -34,6 +34,7 @@ PressureCorrection::PressureCorrection(const Grid& grid, const FlowSettings& set
 }
 
 void PressureCorrection::resetSolver() {
+  solver_.reset();  // Its memory serves the new one.
   solver_ = makeSolver(settings_.linearP, equation_.matrix, scratch_, grid_.origin.cellCentres);
 }
 

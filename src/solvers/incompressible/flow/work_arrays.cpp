@@ -38,11 +38,8 @@ double ofTurbulence(const FlowSettings& settings, const GridShape& grid) {
   double equation = 0;
   for (const ScalarSettings& field : settings.turbulence.fields)
     equation = std::max(equation, ofScalar(field, settings.isSteady(), grid));
-  // Production, dilatation and a source. A model that blends two fields holds their gradients,
-  // which its equations then share, and their diffusivities.
-  const bool blends =
-      settings.turbulence.model->usesWallDistance() && settings.turbulence.fields.size() == 2;
-  return 4 * grid.cells + (blends ? 5 * grid.values : 0) + equation;
+  // With the production, the dilatation and a source.
+  return 4 * grid.cells + settings.turbulence.model->workArrays() * grid.values + equation;
 }
 
 double ofFlow(const FlowSettings& settings, const GridShape& grid) {

@@ -113,10 +113,8 @@ class Inventory {
   // Scalars borrow the momentum's matrix, unless buoyancy has them solved beside it.
   double equations() const {
     double bytes = equation(3) + equation(1) + (flow_.buoyancy ? equation(1) : 0);
-    // A start from potential flow has an equation of its own, before the pressure's solver has
-    // levels.
     bytes += flow_.frozen ? 0 : solver(flow_.linearP, 1);
-    if (flow_.frozen && flow_.potentialStart) bytes += equation(1);
+    if (flow_.frozen && flow_.potentialStart) bytes += equation(1) + multigrid();
     if (flow_.momentumPredictor && !flow_.frozen) bytes += solver(flow_.linearU, 3);
     bool sweeps = flow_.linearU.method == LinearMethod::BlockGaussSeidel;
     for (const ScalarSettings* field : flow_.allScalars()) {
@@ -137,16 +135,16 @@ class Inventory {
   // A preconditioner's copy of the matrix, and its vectors.
   double singleLevel() const { return single * (slots_ + 5 * cells_); }
 
-  // Each level has a quarter of the rows before it. Irregular aggregates have the neighbours of any
-  // cells that fill space, and two thirds of a level's entries lead out of them.
-  double coarseSlots() const {
-    const double irregular = census_.dimensions == 3 ? 12 : 6;
-    return std::max(slots_, listed_ == 1 ? irregular * cells_ : 0) / 3;
-  }
-  double multigrid() const {
-    const double coarse = coarseSlots(), rows = cells_ / 3;
+  // Each level has a quarter of the rows before it. Irregular aggregates, as convection also makes
+  // them, have the neighbours of any cells that fill space. Two thirds of a level's entries lead
+  // out of their aggregates.
+  double multigrid(bool isConvected = false) const {
+    const bool isIrregular = isConvected || listed_ == 1;
+    const double neighbours = census_.dimensions == 3 ? 12 : 6, rows = cells_ / 3;
+    const double coarse = std::max(slots_ / 3, isIrregular ? neighbours * rows : 0);
     const double lists = 2 * (cells_ + rows) + rows + coarse + 2 * (slots_ + coarse) / 3;
-    return singleLevel() + single * (2 * coarse + 5 * rows) + integer * (listed_ * coarse + lists);
+    return singleLevel() + single * (2 * coarse + 5 * rows) +
+           integer * ((isIrregular ? 1 : listed_) * coarse + lists);
   }
 
   // The finest level's graph and strengths, and the first pairing's.
@@ -159,28 +157,38 @@ class Inventory {
 
   // A steady run's pressure matrix soon departs too far from a separable one.
   bool isSolvedDirectly() const {
-    const Preconditioning kind = flow_.linearP.preconditioner;
+    const Preconditioning kind = flow_.linearP.preconditioning();
     return kind == Preconditioning::Direct ||
-           (kind == Preconditioning::Auto && flow_.linearP.method == LinearMethod::Cg &&
-            !flow_.isSteady() && census_.isHexahedral && census_.isOrthogonal &&
-            census_.fillsItsBox);
+           (kind == Preconditioning::Auto && !flow_.isSteady() && census_.isHexahedral &&
+            census_.isOrthogonal && census_.fillsItsBox);
+  }
+
+  double preconditioner(const LinearSettings& linear) const {
+    const bool isPressure = &linear == &flow_.linearP;
+    const Preconditioning kind = linear.preconditioning();
+    if (isPressure && isSolvedDirectly()) return 5 * single * cells_;
+    if (kind == Preconditioning::Auto || kind == Preconditioning::Amg)
+      return multigrid(!isPressure) +
+             (linear.smoother == Preconditioning::Auto ? 0 : 4 * smoother() / 3);
+    // The matrix, the transfers both ways, and the coarser levels.
+    if (kind == Preconditioning::SmoothedAmg) return 4 * csr();
+    // At the default drop tolerance, each factor is about as full as the matrix.
+    if (kind == Preconditioning::Ainv) return singleLevel() + 2 * (single + integer) * slots_;
+    return singleLevel() + (kind == Preconditioning::Diagonal ? single * values_ : smoother());
+  }
+
+  double smoother() const { return single * (slots_ + values_); }  // The sides of the diagonal.
+  double csr() const { return (real + 2 * integer) * (slots_ + cells_); }
+
+  static bool transposes(const LinearSettings& linear) {
+    return linear.method == LinearMethod::BiCg && isSmoother(linear.preconditioning());
   }
 
   double solver(const LinearSettings& linear, int components) const {
     if (linear.solvesComponentsTogether()) return 0;
-    const double csr = (real + 2 * integer) * (slots_ + cells_);
-    const Preconditioning kind = linear.preconditioner;
-    double bytes = singleLevel() + single * slots_;  // A smoother, and the sides of the diagonal.
-    if (&linear == &flow_.linearP && isSolvedDirectly()) {
-      bytes = 5 * single * cells_;
-    } else if (kind == Preconditioning::Auto || kind == Preconditioning::Amg) {
-      bytes = multigrid();
-    } else if (kind == Preconditioning::SmoothedAmg) {
-      bytes = 4 * csr;  // The matrix, the transfers both ways, and the coarser levels.
-    } else if (kind == Preconditioning::Ainv) {
-      bytes = singleLevel() + 2 * (single + integer) * slots_;
-    }
-    if (linear.kernels == LinearKernels::KokkosKernels) bytes += csr;
+    double bytes = preconditioner(linear) + 2 * single * values_;
+    if (transposes(linear)) bytes = 2 * bytes + (real + integer) * slots_ + real * cells_;
+    if (linear.kernels == LinearKernels::KokkosKernels) bytes += csr();
     return components * (bytes + real * linear.projection * values_);
   }
 
