@@ -1,5 +1,7 @@
 #include "run/memory_check.hpp"
 
+#include <algorithm>
+
 #include "base/core/text.hpp"
 #include "parallel/device/session.hpp"
 #include "parallel/mpi/node_memory.hpp"
@@ -21,6 +23,8 @@ struct Claim {
 MemoryNeed estimateMemory(const Case& loaded) {
   MemoryNeed need = solverOf(loaded.flow.algorithm).estimateMemory(loaded);
   need.host += loaded.mesh.ranks.alone() ? programAlone : programOfRank;
+  // Reading and partitioning the mesh may have taken more than the rest will.
+  need.host = std::max(need.host, static_cast<double>(peakMemoryBytes()));
   return need;
 }
 

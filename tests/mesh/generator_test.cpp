@@ -1,5 +1,7 @@
 #include "mesh/generate/generator.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <random>

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <array>
 #include <limits>
 
 #include "base/core/errors.hpp"
 #include "base/core/large_vector.hpp"
+#include "base/core/text.hpp"
 #include "mesh/host/host_mesh.hpp"
 
 namespace spindrift {
@@ -64,8 +63,8 @@ class LatticeSizes {
   /// Throws InputError at `where` if the block has no cells or takes the mesh past the limit.
   void add(const Ijk& cells, const Location& where) {
     if (cells[0] < 1 || cells[1] < 1 || cells[2] < 1) {
-      throw InputError(where, fmt::format("each direction needs at least 1 cell, not [{}, {}, {}]",
-                                          cells[0], cells[1], cells[2]));
+      throw InputError(where, formatText("each direction needs at least 1 cell, not [{}, {}, {}]",
+                                         cells[0], cells[1], cells[2]));
     }
     const double x = cells[0];
     const double y = cells[1];
@@ -75,8 +74,8 @@ class LatticeSizes {
     faces_ += 3 * x * y * z + x * y + y * z + z * x;
     if (faces_ > maxFaces) {
       throw InputError(
-          where, fmt::format("{:.0f} cells with {:.0f} faces are too many", cells_, faces_),
-          {fmt::format("the limit is {} faces, about 178 million cells in 3D", maxFaces)});
+          where, formatText("{:.0f} cells with {:.0f} faces are too many", cells_, faces_),
+          {formatText("the limit is {} faces, about 178 million cells in 3D", maxFaces)});
     }
   }
 

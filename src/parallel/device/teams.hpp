@@ -46,7 +46,7 @@ class Team {
 
 namespace detail {
 
-using ManyTeams = Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<teamThreads>, AsArguments>;
+using ManyTeams = Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<teamThreads, 1>, AsArguments>;
 
 inline ManyTeams manyTeams(Index count, Index doubles) {
   ManyTeams teams(count, runsOnHost || isEmulated ? 1 : teamThreads);

@@ -1,5 +1,7 @@
 #include "solvers/dns/compact/stability.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -135,16 +135,14 @@ class Inventory {
   // A preconditioner's copy of the matrix, and its vectors.
   double singleLevel() const { return single * (slots_ + 5 * cells_); }
 
-  // Each level has a quarter of the rows before it. Irregular aggregates, as convection also makes
-  // them, have the neighbours of any cells that fill space. Two thirds of a level's entries lead
-  // out of their aggregates.
-  double multigrid(bool isConvected = false) const {
-    const bool isIrregular = isConvected || listed_ == 1;
+  // Each level has a quarter of the rows before it. Irregular aggregates have the neighbours of any
+  // cells that fill space. Two thirds of a level's entries lead out of their aggregates.
+  double multigrid() const {
+    const bool isIrregular = listed_ == 1;
     const double neighbours = census_.dimensions == 3 ? 12 : 6, rows = cells_ / 3;
     const double coarse = std::max(slots_ / 3, isIrregular ? neighbours * rows : 0);
     const double lists = 2 * (cells_ + rows) + rows + coarse + 2 * (slots_ + coarse) / 3;
-    return singleLevel() + single * (2 * coarse + 5 * rows) +
-           integer * ((isIrregular ? 1 : listed_) * coarse + lists);
+    return singleLevel() + single * (2 * coarse + 5 * rows) + integer * (listed_ * coarse + lists);
   }
 
   // The finest level's graph and strengths, and the first pairing's.
@@ -155,26 +153,25 @@ class Inventory {
            (multigrid() - singleLevel());
   }
 
-  // A steady run's pressure matrix soon departs too far from a separable one.
+  // A steady run's pressure matrix often departs too far from a separable one.
   bool isSolvedDirectly() const {
     const Preconditioning kind = flow_.linearP.preconditioning();
     return kind == Preconditioning::Direct ||
-           (kind == Preconditioning::Auto && !flow_.isSteady() && census_.isHexahedral &&
-            census_.isOrthogonal && census_.fillsItsBox);
+           (kind == Preconditioning::Auto && flow_.algorithm != Algorithm::Simple &&
+            census_.isHexahedral && census_.isOrthogonal && census_.fillsItsBox);
   }
 
   double preconditioner(const LinearSettings& linear) const {
-    const bool isPressure = &linear == &flow_.linearP;
     const Preconditioning kind = linear.preconditioning();
-    if (isPressure && isSolvedDirectly()) return 5 * single * cells_;
+    if (&linear == &flow_.linearP && isSolvedDirectly()) return 5 * single * cells_;
     if (kind == Preconditioning::Auto || kind == Preconditioning::Amg)
-      return multigrid(!isPressure) +
-             (linear.smoother == Preconditioning::Auto ? 0 : 4 * smoother() / 3);
+      return multigrid() + (linear.smoother == Preconditioning::Auto ? 0 : 4 * smoother() / 3);
     // The matrix, the transfers both ways, and the coarser levels.
     if (kind == Preconditioning::SmoothedAmg) return 4 * csr();
     // At the default drop tolerance, each factor is about as full as the matrix.
     if (kind == Preconditioning::Ainv) return singleLevel() + 2 * (single + integer) * slots_;
-    return singleLevel() + (kind == Preconditioning::Diagonal ? single * values_ : smoother());
+    return singleLevel() + 2 * single * values_ +
+           (kind == Preconditioning::Diagonal ? single * values_ : smoother());
   }
 
   double smoother() const { return single * (slots_ + values_); }  // The sides of the diagonal.
@@ -186,7 +183,7 @@ class Inventory {
 
   double solver(const LinearSettings& linear, int components) const {
     if (linear.solvesComponentsTogether()) return 0;
-    double bytes = preconditioner(linear) + 2 * single * values_;
+    double bytes = preconditioner(linear);
     if (transposes(linear)) bytes = 2 * bytes + (real + integer) * slots_ + real * cells_;
     if (linear.kernels == LinearKernels::KokkosKernels) bytes += csr();
     return components * (bytes + real * linear.projection * values_);
