@@ -12,6 +12,25 @@ using Frame = std::array<Vec3, 3>;
 // Mesh files round their points, which tilts the lines between thin cells.
 constexpr double mostTilt = 0.02;
 
+// Whether, at a sample of the rows, the lines to the neighbours meet at right angles. This spares
+// most other meshes the listing of all their couplings.
+bool looksLikeBox(const Pattern& pattern, const std::vector<Vec3>& centres) {
+  const UsedSlots slots = pattern.usedSlots();
+  const std::vector<Index> columns = pattern.columns().unpacked();
+  for (Index row = 0; row < pattern.rows(); row += pattern.rows() / 1000 + 1) {
+    std::vector<Vec3> lines;
+    visitSlotsOfRow(slots.starts, row, [&](Index slot) {
+      if (slots.used[slot] && columns[slot] < pattern.rows())
+        lines.push_back(centres[columns[slot]] - centres[row]);
+    });
+    for (const Vec3& line : lines) {
+      const double across = std::min(std::abs(dot(line, lines[0])), norm(cross(line, lines[0])));
+      if (across > 2.1 * mostTilt * norm(line) * norm(lines[0])) return false;
+    }
+  }
+  return true;
+}
+
 // From the lines that leave the first row that has any, completed by the coordinate axes.
 Frame findFrame(const HostGraph& graph, const std::vector<Vec3>& centres,
                 const Communicator& ranks) {
@@ -135,7 +154,9 @@ TensorLayout::Link TensorLayout::between(Index row, Index column) const {
 std::optional<TensorLayout> findTensorLayout(const Pattern& pattern,
                                              const std::vector<Vec3>& ownCentres) {
   const Communicator& ranks = pattern.communicator();
-  if (ranks.any(static_cast<Index>(ownCentres.size()) != pattern.rows())) return std::nullopt;
+  if (ranks.any(static_cast<Index>(ownCentres.size()) != pattern.rows() ||
+                !looksLikeBox(pattern, ownCentres)))
+    return std::nullopt;
   const HostGraph graph = pattern.hostEntries().graph;
   const std::vector<Vec3> ghosts = pattern.halo().plan().exchange(ownCentres);
   std::vector<Vec3> centres;
