@@ -1,9 +1,11 @@
 """Steady runs, sources, monitors and output fields, against exact solutions."""
 
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 CHANNEL = """
 mesh:
@@ -191,3 +193,24 @@ def test_a_solver_refuses_another_algorithms_case(solver, channel):
     refused = run("spindrift-pimple")
     assert (refused.returncode, "runs only pimple" in refused.stderr) == (2, True)
     assert run("spindrift-simple").returncode == 0
+
+
+PLATE = Path(__file__).parents[2] / "cases/flat_plate/case.yaml"
+
+
+@pytest.mark.parametrize("model", ["kOmegaSST", "kOmega", "SpalartAllmaras"])
+@pytest.mark.parametrize("steady", [True, False])
+def test_a_model_does_not_swing_beside_a_resolved_wall(run_case, tmp_path, model, steady):
+    case = yaml.safe_load(PLATE.read_text())
+    case["turbulence"] = {"model": model}
+    field = "nuTilda" if model == "SpalartAllmaras" else "omega"
+    if field == "nuTilda":
+        case["boundaries"]["inlet"] = {"type": "inlet", "U": [1, 0, 0], "nuTilda": 6e-7}
+    transient = {"algorithm": "piso", "time": {"end": 1, "step": 0.004}}
+    case["solver"] = {"algorithm": "simple"} if steady else transient
+    (file := tmp_path / "case.yaml").write_text(yaml.safe_dump(case))
+    run_case(file, "--steps 200")
+    run = run_case(file, "--restart --steps 2", "output.every_steps=1")
+    a, b, c = (run.read(state, field) for state in run.states[-3:])
+    there_and_back = np.where((b - a) * (c - b) < 0, np.minimum(abs(b - a), abs(c - b)), 0)
+    assert (there_and_back / np.maximum(a, b)).max() < 0.02

@@ -63,7 +63,8 @@ class KEpsilonClosure final : public Closure {
     const Array<double> nut = context.nut;
     const Stratification stratification = context.stratification;
     // RNG's R follows epsilon steeply, and lags.
-    const double damping = context.dampsSources && law.form == KEpsilonForm::Rng ? 1 : 0;
+    const double steepness = context.isAccurate && law.form == KEpsilonForm::Rng ? 1 : 0;
+    const double inertia = context.inertia;
     const double buoyantC1 = law.form == KEpsilonForm::Realizable ? 1.44 : law.C1;
     const Index cells = context.grid.sizes.paddedCells;
     const Production production(context);
@@ -77,7 +78,7 @@ class KEpsilonClosure final : public Closure {
           Vec<double, 2> source =
               law.epsilonSource(Strain(gradU, cell).shearSquared(), dilatation(cell),
                                 positive(k, cell), positive(epsilon, cell), nu(cell));
-          source += (damping * source[1]) * Vec<double, 2>{epsilon(cell), 1};
+          source = damped(source, epsilon(cell), steepness, inertia);
           if (stratification(cell) < 0) {
             source[0] -=
                 buoyantC1 * nut(cell) * stratification(cell) * epsilon(cell) / positive(k, cell);

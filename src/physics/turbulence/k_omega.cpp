@@ -24,11 +24,13 @@ class KOmegaClosure final : public Closure {
     const auto lease = context.scratch.block<2>(cells);
     const fv::GainAndLoss<1> sources = *lease;
 
+    const bool isAccurate = context.isAccurate;
     context.walls.setDissipation(Dissipation::Omega, context.U, k, nut, omega, G);
     forEach(
         "physics::omegaSource", cells, SPINDRIFT_KERNEL(Index cell) {
           Vec<double, 2> source{gamma * Strain(gradU, cell).shearSquared(),
                                 beta * positive(omega, cell)};
+          if (isAccurate) source = withNewtonLoss(source, positive(omega, cell));
           source[0] += larger(stratification(cell), -gamma * stratification(cell));
           fv::addLoss(source, 2.0 / 3 * gamma * dilatation(cell), {omega(cell)});
           store(sources, Lanes<1>{cell}, source);

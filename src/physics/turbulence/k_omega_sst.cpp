@@ -93,6 +93,7 @@ class SstClosure final : public Closure {
     const Block<1> diffusivityK = *kEddies, diffusivityOmega = *omegaEddies;
     const fv::GainAndLoss<1> sources = *sourceLease;
 
+    const bool isAccurate = context.isAccurate;
     context.walls.setDissipation(Dissipation::Omega, context.U, fields.k, nut, fields.omega, G);
     context.equations[0].gradient(gradK, context.equations[1], gradOmega);
     forEach(
@@ -115,6 +116,7 @@ class SstClosure final : public Closure {
             generation = smaller(generation, most * point.limitedOmega(c, strain.rateSquared()));
           }
           Vec<double, 2> source{gamma * generation, blend(F1, c.beta1, c.beta2) * omega};
+          if (isAccurate) source = withNewtonLoss(source, omega);
           source[0] += larger(stratification(at), -gamma * stratification(at));
           fv::addLoss(source, 2.0 / 3 * gamma * dilatation(at), {omega});
           fv::addLoss(source, (F1 - 1) * CD * perOmega, {omega});

@@ -57,7 +57,8 @@ class SpalartClosure final : public Closure {
     const Block<9> gradU = context.gradU;
     const Viscosity viscosity = context.nu;
     const Stratification stratification = context.stratification;
-    const double damping = context.dampsSources ? 8 : 0;  // fw follows n steeply, and lags.
+    const double steepness = context.isAccurate ? 8 : 0;  // fw follows n steeply, and lags.
+    const double inertia = context.inertia;
     const Index cells = context.grid.sizes.paddedCells;
     const auto slopeLease = context.scratch.block<3>(context.grid.sizes.values);
     const auto sourceLease = context.scratch.block<2>(cells);
@@ -80,8 +81,7 @@ class SpalartClosure final : public Closure {
               vorticity * stratification.lillyFactor(cell, vorticity * vorticity);
           const Vec<double, 2> source =
               law.source(n(cell), nu, length, stirring, dot(slope, slope));
-          store(sources, Lanes<1>{cell},
-                source + (damping * source[1]) * Vec<double, 2>{n(cell), 1});
+          store(sources, Lanes<1>{cell}, damped(source, n(cell), steepness, inertia));
         });
     equation.solve({viscosity.plus(1 / law.sigma, asBlock(n), 1 / law.sigma), sources, 0, slopes});
   }

@@ -77,7 +77,8 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       scratch_(scratch),
       nu_(nu),
       maxViscosityRatio_(settings.turbulence.maxViscosityRatio),
-      dampsSources_(settings.isAccurate() && settings.isSteady()),
+      isSteady_(settings.isSteady()),
+      isAccurate_(settings.isAccurate()),
       nut_(fields.nut),
       wallDistance_(wallDistance),
       filter_(fields.filter),
@@ -108,7 +109,7 @@ ClosureContext Turbulence::contextOf(const MeanFlow& flow) {
           component(wallDistance_),
           component(filter_.width()),
           {flow.stratification},
-          dampsSources_};
+          isAccurate_};
 }
 
 void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
@@ -116,7 +117,9 @@ void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
   for (ScalarEquation& equation : equations_)
     equation.prepare(weights, flow.phi, flow.U, equations_[0].field().values);
   filter_.update(grid_, flow.U.values, component(nut_), nu_);
-  closure_->solve(contextOf(flow));
+  ClosureContext context = contextOf(flow);
+  if (!isSteady_) context.inertia = weights.next;
+  closure_->solve(context);
   if (maxViscosityRatio_)
     limitViscosity(equations_[0].values(), equations_[1].field(), *maxViscosityRatio_, nu_);
   updateViscosity(flow);

@@ -50,7 +50,8 @@ class Turbulence {
   ScratchPool& scratch_;
   Viscosity nu_;
   std::optional<double> maxViscosityRatio_;
-  bool dampsSources_;
+  bool isSteady_;
+  bool isAccurate_;
   Block<1> nut_;
   Block<1> wallDistance_;
   const Filter& filter_;
