@@ -114,7 +114,8 @@ class Inventory {
   double equations() const {
     double bytes = equation(3) + equation(1) + (flow_.buoyancy ? equation(1) : 0);
     bytes += flow_.frozen ? 0 : solver(flow_.linearP, 1);
-    if (flow_.frozen && flow_.potentialStart) bytes += equation(1) + multigrid();
+    if (flow_.frozen && flow_.potentialStart)
+      bytes += equation(1) + (isBox() ? direct() : multigrid());
     if (flow_.momentumPredictor && !flow_.frozen) bytes += solver(flow_.linearU, 3);
     bool sweeps = flow_.linearU.method == LinearMethod::BlockGaussSeidel;
     for (const ScalarSettings* field : flow_.allScalars()) {
@@ -153,17 +154,19 @@ class Inventory {
            (multigrid() - singleLevel());
   }
 
+  bool isBox() const { return census_.isHexahedral && census_.isOrthogonal && census_.fillsItsBox; }
+  double direct() const { return 5 * single * cells_; }
+
   // A steady run's pressure matrix often departs too far from a separable one.
   bool isSolvedDirectly() const {
     const Preconditioning kind = flow_.linearP.preconditioning();
     return kind == Preconditioning::Direct ||
-           (kind == Preconditioning::Auto && flow_.algorithm != Algorithm::Simple &&
-            census_.isHexahedral && census_.isOrthogonal && census_.fillsItsBox);
+           (kind == Preconditioning::Auto && flow_.algorithm != Algorithm::Simple && isBox());
   }
 
   double preconditioner(const LinearSettings& linear) const {
     const Preconditioning kind = linear.preconditioning();
-    if (&linear == &flow_.linearP && isSolvedDirectly()) return 5 * single * cells_;
+    if (&linear == &flow_.linearP && isSolvedDirectly()) return direct();
     if (kind == Preconditioning::Auto || kind == Preconditioning::Amg)
       return multigrid() + (linear.smoother == Preconditioning::Auto ? 0 : 4 * smoother() / 3);
     // The matrix, the transfers both ways, and the coarser levels.
