@@ -194,7 +194,7 @@ MemoryNeed estimateDnsMemory(const Case& loaded) {
   double written = stored + 1;
   for (const DerivedField field : loaded.output.fields) written += field == DerivedField::Q ? 1 : 3;
   const double corners =
-      4 * 3 * cells <= std::numeric_limits<Index>::max() / box.ranks.size() ? 6 : 12;
+      4 * 3 * cells * box.ranks.size() <= std::numeric_limits<Index>::max() ? 6 : 12;
   double onHost = std::max(cells * written + padded, cells * corners);
   // Where each value goes in the file, and a vector as messages both ways.
   if (!box.ranks.alone()) onHost += cells * 7 + (runsOnHost ? 0 : 2 * padded);

@@ -40,8 +40,8 @@ FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings
                                               : 1;
   const Tolerance& given = settings.linearP.tolerance;
   // Pressure solves that gain only a digit or two leave far more imbalance than a rough start does.
-  const bool isRough = settings.isSteady() && settings.isAccurate() && !settings.frozen &&
-                       given.relative >= 0.01;
+  const bool isRough =
+      settings.isSteady() && settings.isAccurate() && !settings.frozen && given.relative >= 0.01;
   const double absolute = isRough ? 1e-4 : std::min(1e-7, given.absolute);
   FieldReport<1> report;
   for (int pass = 1; pass <= passes; ++pass) {
