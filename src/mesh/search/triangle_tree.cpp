@@ -138,7 +138,9 @@ void TriangleTree::halve(std::size_t first, std::size_t last) {
   Triangle* const all = triangles_.data();
   for (std::size_t i = first; i < last; ++i) middles.include(all[i][0] + all[i][1] + all[i][2]);
   const int axis = nearestAxis(middles.high - middles.low);
-  const auto middleOf = [axis](const Triangle& t) { return t[0][axis] + t[1][axis] + t[2][axis]; };
+  const auto middleOf = [axis](const Triangle& t) {
+    return std::get<0>(t)[axis] + std::get<1>(t)[axis] + std::get<2>(t)[axis];
+  };
   std::nth_element(all + first, all + (first + last) / 2, all + last,
                    [&](const Triangle& a, const Triangle& b) { return middleOf(a) < middleOf(b); });
 }
