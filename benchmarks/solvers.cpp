@@ -81,7 +81,7 @@ class DeviceSystem {
     pattern_ = Pattern(rows, slots.starts, columns, Halo(padded, {}, stored.localColumns.ghosts));
     matrix_.emplace("benchmark::matrix", pattern_, stored.singular);
     diagonal.resize(padded, 1);
-    copyToDevice(values, matrix_->view().offDiagonal);
+    copyToDevice(values, matrix_->view().offDiagonal.wide);
     copyToDevice(diagonal, matrix_->view().diagonal);
   }
 

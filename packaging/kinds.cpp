@@ -90,11 +90,14 @@ Json namesOf(const Choice<Value> (&table)[N]) {
 Json listChoices() {
   Json methods = namesOf(linearMethods);
   methods.push_back("auto");
+  Json ofRun = namesOf(precisions);
+  ofRun.push_back("auto");
   return {{"numerics", namesOf(numericsChoices)},
           {"boundaries.<name>.type", namesOf(boundaryKinds)},
           {"solver.algorithm", namesOf(algorithms)},
           {"solver.time.rounding", namesOf(stepRoundings)},
           {"solver.acceleration", namesOf(accelerations)},
+          {"solver.precision", ofRun},
           {"solver.porosity", namesOf(porosityTreatments)},
           {"solver.poisson", namesOf(poissonMethods)},
           {"buoyancy.pressure", namesOf(buoyantPressures)},

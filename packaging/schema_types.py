@@ -36,6 +36,7 @@ FORMS: dict[str, Schema] = {
         "type": ["number", "string"],
         "not": {"type": "string", "pattern": "^(?!(pi|e)$)[A-Za-z_]*$"},
     },
+    "number_or_auto": {"anyOf": [form("number"), {"enum": ["auto"]}]},
     "positive": {"allOf": [form("number")], "exclusiveMinimum": 0},
     "flag": {"enum": [True, False, *FLAG_WORDS]},
     "name": {"type": ["string", "number"]},
@@ -63,11 +64,12 @@ PLAIN_KEYS = {
         solver.pressure_reference.value turbulence.max_viscosity_ratio
         scalars.<name>.turbulent_prandtl scalars.<name>.wall_prandtl scalars.<name>.rho_cp
         buoyancy.reference_density linear.<field>.tolerance linear.<field>.relative
-        linear.<field>.max_iterations linear.<field>.order linear.<field>.projection
+        linear.<field>.max_iterations linear.<field>.order
         linear.<field>.drop_tolerance output.every output.every_steps output.means_from""",
     "point": """mesh.box.min mesh.box.max mesh.box.cells buoyancy.gravity buoyancy.origin
         solver.pressure_reference.point""",
     "property": "fluid.nu scalars.<name>.diffusivity scalars.<name>.capacity buoyancy.density",
+    "number_or_auto": "linear.<field>.projection",
     "name": "mesh.file initial.from boundaries.<name>.partner",
 }
 

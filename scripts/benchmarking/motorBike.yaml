@@ -25,6 +25,7 @@ boundaries:
 solver:
   algorithm: simple
   acceleration: none
+  precision: mixed
   iterations: 500
   relaxation: {U: 0.9, k: 0.7, omega: 0.7}
   converged: {}

@@ -66,12 +66,16 @@ def peers_course(errors: dict[int, float], seconds: list[float], stop: Finish) -
     return Course(finishes, stop)
 
 
+def launch_ours(bench: Bench, case: Path, options: list[str], folder: str) -> None:
+    command = [str(bench.spindrift.program), "run", str(case), "--output", "results"]
+    bench.spindrift.launch([*command, *options], Path(folder))
+
+
 def run_ours(bench: Bench, case: Path, answer: Velocity, options: list[str]) -> Finish:
     """From the start of the process to its end."""
     with tempfile.TemporaryDirectory(dir=bench.scratch) as name:
-        command = [str(bench.spindrift.program), "run", str(case), "--output", "results"]
         began = time.perf_counter()
-        bench.spindrift.launch([*command, *options], Path(name))
+        launch_ours(bench, case, options, name)
         seconds = time.perf_counter() - began
         run = read_results(Path(name, "results"), {})
     return Finish(run.steps, seconds, percent_difference(run.velocity, answer))
@@ -79,9 +83,8 @@ def run_ours(bench: Bench, case: Path, answer: Velocity, options: list[str]) -> 
 
 def our_errors(bench: Bench, case: Path, answer: Velocity, iterations: int) -> dict[int, float]:
     with tempfile.TemporaryDirectory(dir=bench.scratch) as name:
-        command = [str(bench.spindrift.program), "run", str(case), "--output", "results"]
-        command += ["--steps", str(iterations), "--set=solver.converged={}"]
-        bench.spindrift.launch([*command, "--set=output={every_steps: 1}"], Path(name))
+        options = [f"--steps={iterations}", "--set=solver.converged={}"]
+        launch_ours(bench, case, [*options, "--set=output={every_steps: 1}"], name)
         errors = {}
         for file in Path(name, "results/fields").glob("[0-9]*.h5"):
             with h5py.File(file) as state:

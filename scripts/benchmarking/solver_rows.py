@@ -42,14 +42,14 @@ def race(
             Figure("The one over the other", speedup, at_least=bar),
             Figure("U differs from icoFoam's, %", difference, at_most=0.5),
             Figure("Pressure iterations a step", ours[0].iterations["p"] / (bench.steps - 1)),
-            Figure("Peak bytes a cell", max(run.bytes_per_cell for run in ours), at_most=700),
+            Figure("Peak bytes a cell", max(run.bytes_per_cell for run in ours), at_most=600),
         ]
         yield Section(f"The {title} cavity of {bench.edge}^3, with {name}", figures)
 
 
 def box(bench: Bench) -> Iterator[Section]:
     mesh = openfoam.meshed_cavity(bench.edge, bench.cache)
-    yield from race(bench, "regular", mesh, "", {"amg": 3, "auto": 5})
+    yield from race(bench, "regular", mesh, "", {"amg": 7, "auto": 12})
 
 
 def displaced(bench: Bench) -> Iterator[Section]:
@@ -63,7 +63,7 @@ def displaced(bench: Bench) -> Iterator[Section]:
     interior = ((points > cell / 2) & (points < points.max() - cell / 2)).all(axis=1)
     points[interior] += np.random.default_rng(1).uniform(-cell / 5, cell / 5, (interior.sum(), 3))
     (mesh / "points").write_bytes(data)
-    yield from race(bench, "displaced", mesh, "", {"amg": 3})
+    yield from race(bench, "displaced", mesh, "", {"amg": 6})
 
 
 def diagonal(bench: Bench) -> Iterator[Section]:

@@ -83,6 +83,7 @@ struct FlowSettings {
   Algorithm algorithm = Algorithm::Piso;
   Numerics numerics = Numerics::OpenFoam;
   Acceleration acceleration = Acceleration::None;
+  Precision precision = Precision::Double;
   double nu = 0;  ///< Unless there is a `viscosity`.
   int outerCorrectors = 1;
   std::optional<Tolerance> outerLimitU, outerLimitP;  ///< Once met, the next corrector is the last.
@@ -166,6 +167,15 @@ struct FlowSettings {
 
   bool isSteady() const {
     return algorithm == Algorithm::Simple || algorithm == Algorithm::Potential;
+  }
+
+  bool limitsGradients() const {
+    const auto limits = [](const GradientSettings& scheme) {
+      return scheme.limiter != GradientLimiter::None;
+    };
+    bool some = limits(schemes.gradient) || limits(schemes.gradientU) || limits(schemes.gradientP);
+    for (const ScalarSettings* field : allScalars()) some = some || limits(field->gradient);
+    return some;
   }
 
   /// Whether some kernel needs the centres of cells and faces.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/core/precision.hpp"
 #include "settings/common/choice.hpp"
 
 namespace spindrift {
@@ -57,7 +58,6 @@ constexpr bool isSmoother(Preconditioning kind) {
          (kind >= Preconditioning::Chebyshev && kind <= Preconditioning::SymmetricTwoStage);
 }
 
-enum class Precision { Double, Mixed };
 inline constexpr Choice<Precision> precisions[] = {
     {"double", Precision::Double},
     {"mixed", Precision::Mixed},
@@ -82,7 +82,7 @@ struct AinvSettings {
 };
 
 inline constexpr int highestSmootherOrder = 8;
-inline constexpr int mostProjected = 6;
+inline constexpr int usualProjected = 4, mostProjected = 6;
 
 /// Whose products and vector updates CG runs on.
 enum class LinearKernels { Fused, KokkosKernels };
@@ -97,6 +97,11 @@ struct Tolerance {
   double relative = 0;
   int maxIterations = 1000;
   bool alwaysReduces = false;  ///< A first residual below `absolute` still falls by a digit.
+
+  /// Otherwise the solve takes all its iterations and reports nothing, so nothing waits for it.
+  bool isMeasured = true;
+
+  static Tolerance unmeasured(int iterations) { return {0, 0, iterations, false, false}; }
 };
 
 struct LinearSettings {

@@ -64,6 +64,54 @@ TEST_CASE("Sweeps solve a system of several tiles, singular or not") {
   CHECK(errorOfSolve(A, singular, method(LinearMethod::BlockGaussSeidel)) < 1e-7);
 }
 
+TEST_CASE("A CPU's sweep is symmetric Gauss-Seidel, on regular rows and on irregular ones") {
+  if (!runsOnHost) return;
+  const std::vector<HostMatrix> matrices = {lattice({13, 9, 5}, {1, 2, 3}), lattice({3, 2, 40}),
+                                            lattice({16, 5, 3}, {1, 1, 1}, true),
+                                            randomNetwork(301, 4, 0.7)};
+  for (HostMatrix A : matrices) {
+    CAPTURE(A.size());
+    for (double& diagonal : A.diagonal) diagonal *= 1.1;
+    const std::vector<double> b = randomVector(A.size(), 5);
+    std::vector<double> expected = randomVector(A.size(), 6);
+    System<>::Columns x = {expected}, unmeasured = x;
+    for (int sweep = 0; sweep < 2; ++sweep) {
+      const std::vector<double> ofGhosts = expected;
+      for (Index turn = 0; turn < 2 * A.size(); ++turn) {
+        const Index row = std::min(turn, 2 * A.size() - 1 - turn);
+        double rest = b[row];
+        for (const HostMatrix::Entry& entry : A.rows[row])
+          rest -= entry.value * (entry.throughGhost ? ofGhosts : expected)[entry.column];
+        expected[row] = rest / A.diagonal[row];
+      }
+    }
+
+    System<> system(A, false, method(LinearMethod::BlockGaussSeidel));
+    const SolveReport<1> report = system.solve({b}, x, {0, 0, 2});
+    CHECK(largestError(x[0], expected, false) < 1e-13);
+    CHECK(std::abs(report.finalResidual[0] * report.scale[0] / A.residualNorm(b, expected) - 1) <
+          1e-10);
+    system.solve({b}, unmeasured, Tolerance::unmeasured(2));
+    CHECK(largestError(unmeasured[0], expected, false) < 1e-13);
+  }
+}
+
+TEST_CASE("A solve that is not measured gains without waiting") {
+  const LinearSettings settings = GENERATE(method(LinearMethod::BlockGaussSeidel),
+                                           method(LinearMethod::Cg, Preconditioning::Amg));
+  HostMatrix A = lattice({12, 11, 10});
+  for (double& diagonal : A.diagonal) diagonal *= 1.2;
+  System<> system(A, false, settings);
+  for (unsigned seed = 1; seed <= 2; ++seed) {
+    const std::vector<double> b = randomVector(A.size(), seed);
+    System<>::Columns x = {std::vector<double>(A.size())};
+    const double before = A.residualNorm(b, x[0]);
+    system.solve({b}, x, Tolerance::unmeasured(3));
+    CHECK(A.residualNorm(b, x[0]) < 0.1 * before);
+  }
+  CHECK(system.waits == 0);
+}
+
 TEST_CASE("Every method solves a system whose rows are not coupled") {
   const LinearSettings settings = GENERATE(from_range(everyMethod()));
   CAPTURE(describe(settings));

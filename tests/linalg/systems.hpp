@@ -129,7 +129,7 @@ class System {
     }
     std::vector<double> bySlot;
     for (const Index entry : slots_.entries) bySlot.push_back(entry < 0 ? 0 : byEntry[entry]);
-    copyToDevice(bySlot, matrix_->view().offDiagonal);
+    copyToDevice(bySlot, matrix_->view().offDiagonal.wide);
     for (int c = 0; c < C; ++c) {
       std::vector<double> diagonal = A.diagonal;
       for (double& value : diagonal) value += c;

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from steady_flows import words_of
 
 CASES = Path(__file__).parents[2] / "cases"
 SMALL_CAVITY = ["cavity", "mesh.box.cells=[24, 24, 1]"]
@@ -189,3 +190,13 @@ def test_the_profile_accounts_for_the_step(run_case, tmp_path):
     )
     launches = sum(kernel["calls"] for kernel in profile["kernels"].values())
     assert profile["launches_per_step"] == pytest.approx(launches / 3)
+
+
+@pytest.mark.parametrize("time", ["euler", "backward"])
+def test_an_outlets_pressure_that_rises_in_time_only_shifts_the_pressure(run_case, tmp_path, time):
+    case = [*words_of("laminar", tmp_path), "mesh.box.cells=[24, 10, 1]", "fluid.nu=0.1"]
+    case += ["solver={algorithm: piso, time: {end: 0.4, step: 0.04}}", f"schemes.time={time}"]
+    case += ["linear.p={tolerance: 1e-12, relative: 0}", "linear.U.tolerance=1e-12"]
+    level, rising = run_case(*case, into="level"), run_case(*case, "boundaries.xmax.p=100*t")
+    assert np.abs(rising.field("U") - level.field("U")).max() < 1e-8
+    assert np.abs(rising.field("p") - level.field("p") - 40).max() < 1e-6

@@ -61,9 +61,22 @@ bool isShearedAndUndamped(const Case& loaded) {
          measureQuality(mesh, loaded.geometry).meanNonOrthogonality > 10;
 }
 
+// A smaller mesh lies in the cache, or waits for its launches. A layered fluid stays at rest only
+// while its forces cancel to the last digits.
+void settlePrecision(const Entry& precision, Case& loaded) {
+  constexpr GlobalIndex leastCells = 100000;
+  FlowSettings& flow = loaded.flow;
+  if (!precision.says("auto") || flow.acceleration == Acceleration::None || flow.buoyancy ||
+      loaded.mesh.wholeSizes().cells < leastCells)
+    return;
+  flow.precision = Precision::Mixed;
+  loaded.notes.emplace_back("the mesh is large, so solver.precision is mixed");
+}
+
 }  // namespace
 
 void settleByMesh(const Entry& root, Case& loaded) {
+  settlePrecision(root["solver"]["precision"], loaded);
   settleCorrectors(root["solver"]["non_orthogonal_correctors"], loaded);
   fillConvection(root, isUnstructured(loaded.mesh) || isShearedAndUndamped(loaded), loaded.flow);
 }

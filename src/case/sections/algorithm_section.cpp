@@ -19,9 +19,15 @@ const Names steadyKeys = {"iterations", "first_iteration", "converged",
                           "porosity",   "porosity_sweeps", "turbulence_step"};
 
 Names volumeKeys() {
-  Names keys = {
-      "non_orthogonal_correctors", "momentum_predictor", "consistent",         "relaxation",
-      "pressure_reference",        "frozen_flow",        "late_scalar_passes", "acceleration"};
+  Names keys = {"non_orthogonal_correctors",
+                "momentum_predictor",
+                "consistent",
+                "relaxation",
+                "pressure_reference",
+                "frozen_flow",
+                "late_scalar_passes",
+                "acceleration",
+                "precision"};
   for (const Names& more : {transientKeys, steadyKeys})
     keys.insert(keys.end(), more.begin(), more.end());
   return keys;
@@ -272,6 +278,8 @@ void readVolumeSolver(const Entry& solver, CaseSpec& spec) {
     solver.read("non_orthogonal_correctors", flow.nonOrthogonalCorrectors, 0, maxCorrectors);
   flow.acceleration = Acceleration::Auto;
   solver.read("acceleration", flow.acceleration, accelerations);
+  if (!solver.orDefault("precision", "auto").says("auto"))
+    solver.read("precision", flow.precision, precisions);
   flow.frozen = solver["frozen_flow"].flag().value_or(false);
   if (flow.frozen && flow.scalars.empty() && !isPotential)
     solver["frozen_flow"].error("leaves nothing to solve for",

@@ -94,9 +94,6 @@ void readOptions(const Entry& section, LinearSettings& linear, bool symmetric) {
       "precision", linear.precision,
       fused && linear.method != LinearMethod::BlockGaussSeidel && kind != Kind::SmoothedAmg,
       "fused kernels, without sweeps or amg_mis2", precisions);
-  options.read("projection", linear.projection,
-               fused && symmetric && linear.method != LinearMethod::BlockGaussSeidel,
-               "the pressure, on fused kernels and without sweeps", 0, mostProjected);
   options.read("rebuild", linear.rebuild, multigrid || kind == Kind::Ainv,
                "multigrid, amg and ainv", rebuilds);
 
@@ -114,6 +111,23 @@ void readOptions(const Entry& section, LinearSettings& linear, bool symmetric) {
   }
 }
 
+// The solves of a transient pressure are alike. A loose one would end on its guess, whose error is
+// smooth and so shows in the forces.
+void readProjection(const Entry& section, LinearSettings& linear, bool pressure, bool steady) {
+  const bool applies = pressure && linear.kernels == LinearKernels::Fused &&
+                       linear.method != LinearMethod::BlockGaussSeidel;
+  if (applies && !steady) section.orDefault("projection", "auto");
+  if (!section["projection"].says("auto")) {
+    return Options(section).read("projection", linear.projection, applies,
+                                 "the pressure, on fused kernels and without sweeps", 0,
+                                 mostProjected);
+  }
+  const bool isTight =
+      linear.finalTolerance.relative == 0 && linear.finalTolerance.absolute <= 1e-5;
+  if (applies && !steady && isTight && !linear.solvesComponentsTogether())
+    linear.projection = usualProjected;
+}
+
 void readSolver(const Entry& linear, const std::string& field, bool steady,
                 LinearSettings& settings) {
   const bool pressure = field == "p";
@@ -129,19 +143,21 @@ void readSolver(const Entry& linear, const std::string& field, bool steady,
   section.read("kernels", settings.kernels, linearKernels);
   if (linear.report().errorCount() == errorsBefore) checkCombination(section, settings, pressure);
   if (linear.report().errorCount() == errorsBefore) readOptions(section, settings, pressure);
+  const bool isSound = linear.report().errorCount() == errorsBefore;
 
   if (steady) settings.tolerance = {1e-12, pressure ? 0.05 : 0.1};
   readTolerance(section, settings.tolerance);
   settings.finalTolerance = settings.tolerance;
-  if (steady) return section.refuse({"final"}, "a steady run has no final solve");
-  if (pressure) settings.finalTolerance.relative = 0;
+  if (steady) section.refuse({"final"}, "a steady run has no final solve");
+  if (pressure && !steady) settings.finalTolerance.relative = 0;
   // The others' only solve may be their final one, so a recorded `final` would mask later changes
   // to the rest.
-  if (pressure || section["final"]) {
+  if (!steady && (pressure || section["final"])) {
     readTolerance(
         section.section("final", {"tolerance", "relative", "max_iterations", "always_reduce"}),
         settings.finalTolerance);
   }
+  if (isSound) readProjection(section, settings, pressure, steady);
 }
 
 }  // namespace

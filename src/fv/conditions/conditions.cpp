@@ -27,6 +27,15 @@ SPINDRIFT_INLINE double changeOver(const Instruction* program, Index length, con
   return (magnitude(ahead) < magnitude(behind) ? ahead : behind) / share;
 }
 
+Condition inGridOrder(const GridOrigin& origin, std::size_t patch, Condition condition) {
+  const auto reorder = [&](auto& list) { list = origin.inGridOrder(patch, list); };
+  reorder(condition.factors);
+  if (condition.eddies) reorder(condition.eddies->amplitudes);
+  if (condition.noise) reorder(condition.noise->faces);
+  if (condition.recycling) reorder(condition.recycling->sources);
+  return condition;
+}
+
 PatchNumbers numbersOf(const Condition& condition) {
   Vec3 start{};
   std::copy(condition.start.begin(), condition.start.end(), start.components);
@@ -56,7 +65,7 @@ Conditions<C>::Conditions(const Grid& grid, const std::vector<Condition>& byPatc
   for (std::size_t i = 0; i < grid.origin.patches.size(); ++i) {
     const Patch& patch = grid.origin.patches[i];
     const bool applies = patch.role() == PatchRole::Physical;
-    const Condition condition = applies ? byPatch.at(i) : Condition{};
+    const Condition condition = applies ? inGridOrder(grid.origin, i, byPatch.at(i)) : Condition{};
     const Index faces = applies ? patch.size : 0;
     if (!condition.factors.empty()) factors.resize(C * grid.boundary.count, 1);
     for (std::size_t j = 0, width = condition.value.size(); j < condition.factors.size(); ++j) {

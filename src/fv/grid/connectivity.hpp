@@ -3,6 +3,7 @@
 // How kernels get from cells to faces and back. These are small handles, copied into each kernel.
 
 #include "base/core/rotation.hpp"
+#include "parallel/device/mixed.hpp"
 #include "parallel/device/packed_indices.hpp"
 #include "parallel/device/slices.hpp"
 
@@ -52,8 +53,8 @@ struct FaceCells {
   PackedIndices neighbours;
 
   /// weight * x_owner + (1 - weight) * x_neighbour
-  template <int C>
-  SPINDRIFT_INLINE Vec<Real, C> interpolate(Rows faces, const Block<C>& x, Real weight) const {
+  template <class Values>
+  SPINDRIFT_INLINE auto interpolate(Rows faces, const Values& x, Real weight) const {
     return weight * load(x, owners[faces]) + (1.0 - weight) * load(x, neighbours[faces]);
   }
 
@@ -78,6 +79,38 @@ struct Centres {
     return below(side.face, static_cast<Index>(ofFaces.extent(0)) - 1) *
            (load(ofFaces, side.face) - load(ofValues, side.cell));
   }
+};
+
+/// A vector for each slot, in single precision. The three components of a column of slots lie
+/// together, so that a kernel reads them as one stream.
+struct SlotVectors {
+  Array<float> values;
+
+  SPINDRIFT_INLINE bool exist() const { return values.extent(0) > 0; }
+
+  template <int N>
+  SPINDRIFT_INLINE static Lanes<N> placeOf(Lanes<N> slot, int c) {
+    const auto at = static_cast<unsigned>(slot.first);
+    return {static_cast<Index>((3 * (at / sliceWidth) + c) * sliceWidth + at % sliceWidth)};
+  }
+
+  SPINDRIFT_INLINE Vec<Real, 3> operator()(Rows slot) const {
+    Vec<Real, 3> vector;
+    for (int c = 0; c < 3; ++c)
+      vector[c] = convert<double, doubleLanes>(load(values, placeOf(slot, c)));
+    return vector;
+  }
+
+  SPINDRIFT_INLINE void set(Rows slot, const Vec<Real, 3>& vector) const {
+    for (int c = 0; c < 3; ++c)
+      store(values, placeOf(slot, c), convert<float, doubleLanes>(vector[c]));
+  }
+};
+
+/// What gradients read of the geometry, as they would otherwise gather it from the faces.
+struct SlotGeometry {
+  SlotVectors sharedAreas;  ///< The outward S, times the neighbour's share in the face's value.
+  SlotVectors reaches;      ///< To where a limiter tries the gradient.
 };
 
 /// One of the two sides of an axisymmetric mesh. The cell beyond it is its own cell, turned by R:
@@ -119,12 +152,12 @@ struct BoundaryFaces {
   }
 };
 
-/// The cells that touch the boundary, each with its boundary faces and their slots.
+/// The cells that touch the boundary, each with its boundary faces.
 struct BoundaryCells {
   Index count = 0;
   Array<Index> offsets;
   Array<Index> faces;
-  Array<Index> slots;
+  Array<Index> offsetsByCell;  ///< The same offsets, for all cells and the padding.
 };
 
 }  // namespace spindrift

@@ -16,8 +16,8 @@ constexpr double negligibleAngle = 1e-9;
 // Allocates the array the first time.
 template <class View, class ValueAt>
 void refill(View& view, const char* label, Index count, const ValueAt& valueAt) {
-  if (view.size() == 0) view = allocate<View>(label, count);
-  fillFromHost(view, valueAt);
+  if (view.size() > 0) return fillFromHost(view, valueAt);
+  view = tabulateOnDevice<View>(label, count, valueAt);
 }
 
 void setBoundary(Grid& grid, const MeshGeometry& geometry, const FaceMetrics& metrics) {
@@ -132,6 +132,7 @@ Grid::Grid(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints&
 void Grid::update(const HostMesh& mesh, const MeshGeometry& geometry, const MeshJoints& joints) {
   const FaceMetrics metrics(mesh, geometry, joints, scheme_);
   std::copy_n(metrics.solved().begin(), 3, solved.components);
+  bySlot = {};
   updateOrigin(origin, mesh, geometry, metrics);
   setBoundary(*this, geometry, metrics);
   if (withCentres_ || accurate_) placeCentres(*this, metrics);

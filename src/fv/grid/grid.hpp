@@ -25,6 +25,7 @@ struct GridGeometry {
   Skewness skewness;
   Centres centres;  ///< Empty unless asked for, or the grid is skewed.
   Block<3> boundaryCentre;
+  SlotGeometry bySlot;  ///< Empty unless fv::streamGeometry has set it since the last update.
 };
 
 /// A mesh as kernels see it, on the device.
@@ -50,13 +51,15 @@ struct Grid : GridTopology, GridGeometry {
 };
 
 /// For values that have no conditions of their own: boundary faces take their cell's.
-template <int C>
-void extrapolate(const Grid& grid, const Block<C>& values) {
+template <class... Blocks>
+void extrapolate(const Grid& grid, const Blocks&... blocks) {
+  const Components<double> values(blocks...);
   const Array<Index> cell = grid.boundary.cell;
   const Index firstValue = grid.boundary.firstValue;
   forEach(
       "grid::extrapolate", grid.boundary.count, SPINDRIFT_KERNEL(Index b) {
-        store(values, Lanes<1>{firstValue + b}, load(values, Lanes<1>{cell(b)}));
+        for (int c = 0; c < values.count; ++c)
+          values.first[c][firstValue + b] = values.first[c][cell(b)];
       });
 }
 

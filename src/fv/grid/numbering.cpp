@@ -35,9 +35,14 @@ std::vector<Index> numberOutsideValues(const HostMesh& mesh, const MeshJoints& j
   sizes.firstBoundaryValue = roundUpToSlice(sizes.paddedCells + ghosts);
   for (const Patch& patch : mesh.patches) {
     if (patch.role() != PatchRole::Physical) continue;
-    for (Index face = patch.start; face < patch.start + patch.size; ++face) {
+    // In the order of their cells, which a renumbered mesh no longer has them in.
+    std::vector<std::pair<Index, Index>> byCell =
+        tabulate<std::pair<Index, Index>>(patch.size, [&](Index i) {
+          return std::pair(numbering.placeOfCell[mesh.owner[patch.start + i]], patch.start + i);
+        });
+    std::sort(byCell.begin(), byCell.end());
+    for (const auto& [cell, face] : byCell)
       outside[face - first] = sizes.firstBoundaryValue + sizes.boundaryFaces++;
-    }
   }
   sizes.values = roundUpToSlice(sizes.firstBoundaryValue + sizes.boundaryFaces);
   return outside;

@@ -29,11 +29,16 @@ struct Tensor {
   }
 };
 
-// M / V, which is the identity in a regular cell.
-SPINDRIFT_INLINE Tensor relativeMoment(const Moments& moments, Lanes<1> cell) {
-  const Vec<double, 9> m = load(moments.M, cell) / moments.volume(cell.first, 0);
-  return {{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
-}
+struct CellMoment {
+  Vec<double, 9> M;
+  double volume;
+
+  // M / V, which is the identity in a regular cell.
+  SPINDRIFT_INLINE Tensor relative() const {
+    const Vec<double, 9> m = M / volume;
+    return {{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}};
+  }
+};
 
 // Keeps the slices in which `needed` is not all zero.
 template <int C>
@@ -161,13 +166,9 @@ SparseBlock<9> measureWarps(const Grid& grid, const HostMesh& mesh, const MeshGe
   return compact<9>("grid::warp", warp, needed);
 }
 
-Moments allocateMoments(const Grid& grid) {
-  return {allocate<Block<9>>("grid::moments", grid.sizes.values),
-          allocate<Block<1>>("grid::moments", grid.sizes.values)};
-}
-
 Moments ownMoments(const Grid& grid, const Array<double>& reaches) {
-  Moments own = allocateMoments(grid);
+  Moments own{allocate<Block<9>>("grid::moments", grid.sizes.values),
+              allocate<Block<1>>("grid::moments", grid.sizes.values)};
   const CellFaces faces = grid.cellFaces;
   const Block<3> area = grid.area, centres = grid.centres.ofValues;
   const Array<double> weight = grid.weight, volume = grid.volume;
@@ -195,20 +196,9 @@ Moments ownMoments(const Grid& grid, const Array<double>& reaches) {
   return own;
 }
 
-Moments pooledMoments(const Grid& grid, const Moments& own) {
-  Moments pooled = allocateMoments(grid);
-  const CellFaces faces = grid.cellFaces;
-  const Index nullFace = grid.sizes.nullFace(), firstValue = grid.sizes.firstBoundaryValue;
-  forEachPack(
-      "grid::poolMoments", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
-        store(pooled.M, cells, pool<9>(faces, nullFace, firstValue, cells, own.M));
-        store(pooled.volume, cells, pool<1>(faces, nullFace, firstValue, cells, own.volume));
-      });
-  return pooled;
-}
-
 void invertMoments(const Grid& grid, const Array<double>& reaches, Skewness& skewness) {
-  const Moments own = ownMoments(grid, reaches), pooled = pooledMoments(grid, own);
+  const Moments own = ownMoments(grid, reaches);
+  const Index firstValue = grid.sizes.firstBoundaryValue;
   const Index padded = grid.sizes.paddedCells, nullFace = grid.sizes.nullFace();
   const auto inverse = allocate<Block<9>>("grid::inverse", padded);
   const auto needed = allocate<Array<double>>("grid::needed", padded);
@@ -224,14 +214,19 @@ void invertMoments(const Grid& grid, const Array<double>& reaches, Skewness& ske
         int count = 0;
         for (const Lanes<1> slot : faces.slots(cell)) count += faces.faces(slot.first) < nullFace;
         const Tensor identity{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-        Tensor M = relativeMoment(own, cell);
+        CellMoment moment{load(own.M, cell), own.volume(i, 0)};
+        Tensor M = moment.relative();
         const double departure =
             norm(Vec3{norm(M.x - identity.x), norm(M.y - identity.y), norm(M.z - identity.z)});
         const bool isIrregular = departure > negligibleSkew;
         const bool pools = isIrregular && (count <= simplexFaces || M.determinant() < 0.2);
-        if (pools) M = relativeMoment(pooled, cell);
+        if (pools) {
+          moment = {pool<9>(faces, nullFace, firstValue, cell, own.M),
+                    pool<1>(faces, nullFace, firstValue, cell, own.volume)[0]};
+          M = moment.relative();
+        }
         if (!isIrregular || M.determinant() < 0.05) M = identity;
-        store(inverse, cell, M.inverse() / (pools ? pooled : own).volume(i, 0));
+        store(inverse, cell, M.inverse() / moment.volume);
         needed(i) = isIrregular ? 1 : 0;
         isPooled(i) = pools ? 1 : 0;
       });

@@ -52,12 +52,13 @@ struct Skewness {
 
 /// The sum over a cell's faces of its own value and its neighbour's. On a boundary face it takes
 /// its own twice, so the boundary's values need not be set.
-template <int C>
-SPINDRIFT_INLINE Vec<Real, C> pool(const CellFaces& faces, Index nullFace, Index firstBoundaryValue,
-                                   Rows cells, const Block<C>& values) {
-  const Vec<Real, C> own = load(values, cells);
-  Vec<Real, C> sum{};
-  for (const Rows slot : faces.slots(cells)) {
+template <int C, int N>
+SPINDRIFT_INLINE Vec<Pack<double, N>, C> pool(const CellFaces& faces, Index nullFace,
+                                              Index firstBoundaryValue, Lanes<N> cells,
+                                              const Block<C>& values) {
+  const Vec<Pack<double, N>, C> own = load(values, cells);
+  Vec<Pack<double, N>, C> sum{};
+  for (const Lanes<N> slot : faces.slots(cells)) {
     const auto other = faces.neighbours[slot];
     sum += below(faces.faces[slot], nullFace) *
            (own + choose(numbers(other) < static_cast<double>(firstBoundaryValue),

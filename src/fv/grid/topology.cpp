@@ -41,13 +41,13 @@ void setConnectivity(GridTopology& grid, Numbering& numbering, const MeshJoints&
 
 BoundaryCells groupBoundaryFaces(const Numbering& numbering) {
   const auto first = numbering.owner.begin() + numbering.sizes.firstBoundaryFace;
-  const HostGraph byCell =
-      groupFacesByCell({first, first + numbering.sizes.boundaryFaces}, numbering.sizes.cells);
-  std::vector<Index> slots;
-  slots.reserve(byCell.columns.size());
-  for (const Index b : byCell.columns) slots.push_back(numbering.boundarySlot[b]);
-  return {byCell.rows(), toDevice("grid::boundaryOffsets", byCell.offsets),
-          toDevice("grid::boundaryFaces", byCell.columns), toDevice("grid::boundarySlots", slots)};
+  HostGraph byCell =
+      groupByKey({first, first + numbering.sizes.boundaryFaces}, numbering.sizes.paddedCells);
+  std::vector<Index>& offsets = byCell.offsets;
+  const Array<Index> offsetsByCell = toDevice("grid::boundaryOffsets", offsets);
+  offsets.erase(std::unique(offsets.begin(), offsets.end()), offsets.end());
+  return {byCell.rows(), toDevice("grid::boundaryOffsets", offsets),
+          toDevice("grid::boundaryFaces", byCell.columns), offsetsByCell};
 }
 
 std::vector<GridOrigin::FaceValue> traceBoundaryValues(const HostMesh& mesh,
@@ -71,6 +71,16 @@ std::vector<Index> GridOrigin::patchOfBoundaryFace() const {
     numbers.insert(numbers.end(), patches[i].size, static_cast<Index>(i));
   }
   return numbers;
+}
+
+std::vector<Index> GridOrigin::placesInPatch(std::size_t patch) const {
+  const FaceValue* const values =
+      boundaryValues.data() + (patches[patch].start - patches.front().start);
+  std::vector<Index> places =
+      tabulate<Index>(patches[patch].size, [&](Index i) { return values[i].other; });
+  const Index first = *std::min_element(places.begin(), places.end());
+  for (Index& place : places) place -= first;
+  return places;
 }
 
 std::vector<Index> GridOrigin::wallFaces() const {

@@ -28,6 +28,21 @@ struct GridOrigin {
 
   /// By boundary face of the grid: the number of its patch.
   std::vector<Index> patchOfBoundaryFace() const;
+  /// For each of a physical patch's faces in the input: its place among them in the grid.
+  std::vector<Index> placesInPatch(std::size_t patch) const;
+
+  /// Reorders a list that has the same number of items for each of those faces, or none.
+  template <class T>
+  std::vector<T> inGridOrder(std::size_t patch, const std::vector<T>& byInputFace) const {
+    if (byInputFace.empty()) return {};
+    const std::vector<Index> places = placesInPatch(patch);
+    const std::size_t width = byInputFace.size() / places.size();
+    std::vector<T> items(byInputFace.size());
+    for (std::size_t i = 0; i < items.size(); ++i)
+      items[places[i / width] * width + i % width] = byInputFace[i];
+    return items;
+  }
+
   /// The grid's boundary faces that lie on walls, in rising order.
   std::vector<Index> wallFaces() const;
   /// The grid's numbers of some of the input's cells, in rising order.

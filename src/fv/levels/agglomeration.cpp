@@ -7,13 +7,6 @@
 namespace spindrift {
 namespace {
 
-template <class View, class ValueAt>
-View made(const char* label, Index count, const ValueAt& valueAt) {
-  auto view = allocate<View>(label, count);
-  fillFromHost(view, valueAt);
-  return view;
-}
-
 Vec3 unit(const Vec3& vector) { return norm(vector) > 0 ? vector / norm(vector) : vector; }
 
 // By the coarse grid's numbers. A member that points the other way is complemented.
@@ -35,6 +28,17 @@ HostGraph listMembers(const Grid& coarse, const MergedMesh& merged, const HostFa
     if (turned != inputs[coarseFace(face)].flipped()) face = ~face;
   });
   return members;
+}
+
+// Nothing diffuses from a cell to its own copy, unless that is turned.
+std::vector<bool> facesToOwnCopies(const MergedMesh& merged) {
+  std::vector<bool> marks(merged.mesh.faceCount());
+  for (const PeriodicPair& pair : merged.joints.periodicPairs) {
+    marks[pair.face] = marks[pair.partnerFace] =
+        merged.mesh.owner[pair.face] == merged.mesh.owner[pair.partnerFace] &&
+        !pair.rotation.turns();
+  }
+  return marks;
 }
 
 // Fills a coarse grid's geometry from the fine one's.
@@ -59,53 +63,44 @@ class Measurer {
     });
     coarse_.solved = fine_.solved;
     coarse_.totalVolume = fine_.totalVolume;
-    coarse_.volume = made<Array<double>>(
+    coarse_.volume = tabulateOnDevice<Array<double>>(
         "grid::volume", coarse_.sizes.paddedCells,
         [&](Index cell) { return cell < coarse_.sizes.cells ? sums[cell] : 1; });
-    const auto shifts = made<Block<3>>("levels::shifts", fine_.sizes.values, [&](Index cell) {
-      return cell < fine_.sizes.cells ? flattened(means[cellOfCell_[cell]] - centres[cell])
-                                      : Vec3{};
-    });
+    const auto shifts =
+        tabulateOnDevice<Block<3>>("levels::shifts", fine_.sizes.values, [&](Index cell) {
+          return cell < fine_.sizes.cells ? flattened(means[cellOfCell_[cell]] - centres[cell])
+                                          : Vec3{};
+        });
     fine_.halo.exchange(shifts);
     shifts_ = vectorsToHost(shifts);
   }
 
-  void measureFaces() {
+  void measureFaces(const MergedMesh& merged) {
     const Index count = coarse_.sizes.faces;
     metrics_ = tabulate<Metric>(count, [&](Index face) { return metricOf(face); });
-    coarse_.area = made<Block<3>>("grid::area", count, [&](Index f) { return metrics_[f].area; });
-    coarse_.weight =
-        made<Array<double>>("grid::weight", count, [&](Index f) { return metrics_[f].weight; });
-    coarse_.conductance = made<Array<double>>("grid::conductance", count,
-                                              [&](Index f) { return metrics_[f].conductance; });
-  }
-
-  // Nothing diffuses from a cell to its own copy, unless that is turned.
-  void insulateCopies(const MergedMesh& merged) {
-    std::vector<bool> isCopy(merged.mesh.faceCount());
-    for (const PeriodicPair& pair : merged.joints.periodicPairs) {
-      isCopy[pair.face] = isCopy[pair.partnerFace] =
-          merged.mesh.owner[pair.face] == merged.mesh.owner[pair.partnerFace] &&
-          !pair.rotation.turns();
-    }
-    if (merged.joints.periodicPairs.empty()) return;
-    fillFromHost(coarse_.conductance, [&](Index face) {
-      const OrientedFace input = coarse_.origin.inputFace[face];
-      return input.exists() && isCopy[input.face()] ? 0 : metrics_[face].conductance;
+    const std::vector<bool> isInsulated = facesToOwnCopies(merged);
+    coarse_.area =
+        tabulateOnDevice<Block<3>>("grid::area", count, [&](Index f) { return metrics_[f].area; });
+    coarse_.weight = tabulateOnDevice<Array<double>>("grid::weight", count,
+                                                     [&](Index f) { return metrics_[f].weight; });
+    coarse_.conductance = tabulateOnDevice<Array<double>>("grid::conductance", count, [&](Index f) {
+      const OrientedFace input = coarse_.origin.inputFace[f];
+      return input.exists() && isInsulated[input.face()] ? 0 : metrics_[f].conductance;
     });
   }
 
   void measureBoundary() {
     BoundaryFaces& boundary = coarse_.boundary;
     const Index first = boundary.firstFace, fineFirst = fine_.boundary.firstFace;
-    boundary.normal = made<Block<3>>("grid::boundaryNormal", boundary.count,
-                                     [&](Index b) { return unit(metrics_[first + b].area); });
-    boundary.distance = made<Array<double>>("grid::boundaryDistance", boundary.count, [&](Index b) {
-      return norm(metrics_[first + b].area) / metrics_[first + b].conductance;
-    });
+    boundary.normal =
+        tabulateOnDevice<Block<3>>("grid::boundaryNormal", boundary.count,
+                                   [&](Index b) { return unit(metrics_[first + b].area); });
+    boundary.distance = tabulateOnDevice<Array<double>>(
+        "grid::boundaryDistance", boundary.count,
+        [&](Index b) { return norm(metrics_[first + b].area) / metrics_[first + b].conductance; });
     const auto meansOf = [&](const char* label, const Block<3>& onDevice) {
       const std::vector<Vec3> values = vectorsToHost(onDevice);
-      return made<Block<3>>(label, boundary.count, [&](Index b) {
+      return tabulateOnDevice<Block<3>>(label, boundary.count, [&](Index b) {
         return meanOver(first + b, [&](Index face) { return values[face - fineFirst]; });
       });
     };
@@ -118,9 +113,9 @@ class Measurer {
     const GridSizes& sizes = coarse_.sizes;
     const std::vector<Vec3> ofFaces = vectorsToHost(fine_.centres.ofFaces),
                             ofValues = vectorsToHost(fine_.centres.ofValues);
-    coarse_.centres.ofFaces = made<Block<3>>("grid::faceCentres", sizes.faces, [&](Index face) {
-      return meanOver(face, [&](Index member) { return ofFaces[member]; });
-    });
+    coarse_.centres.ofFaces = tabulateOnDevice<Block<3>>(
+        "grid::faceCentres", sizes.faces,
+        [&](Index face) { return meanOver(face, [&](Index member) { return ofFaces[member]; }); });
     std::vector<Vec3> places(sizes.values);
     for (Index cell = 0; cell < sizes.cells; ++cell)
       places[cell] = flattened(coarse_.origin.cellCentres[cell]);
@@ -134,8 +129,8 @@ class Measurer {
               ? ofValues[behind] + shifts_[behind]
               : places[owners[face]] + metrics_[face].area / metrics_[face].conductance;
     });
-    coarse_.centres.ofValues =
-        made<Block<3>>("grid::valueCentres", sizes.values, [&](Index at) { return places[at]; });
+    coarse_.centres.ofValues = tabulateOnDevice<Block<3>>("grid::valueCentres", sizes.values,
+                                                          [&](Index at) { return places[at]; });
   }
 
  private:
@@ -223,8 +218,7 @@ Agglomeration agglomerate(const Grid& fine, const std::vector<Index>& regions, i
 
   Measurer measurer(fine, faces, cellOfCell, members, *grid);
   measurer.measureCells();
-  measurer.measureFaces();
-  measurer.insulateCopies(merged);
+  measurer.measureFaces(merged);
   measurer.measureBoundary();
   if (fine.centres.ofValues.size() > 0) measurer.placeCentres();
 

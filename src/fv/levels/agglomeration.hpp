@@ -13,7 +13,7 @@ struct Agglomeration {
   std::unique_ptr<Grid> grid;
   Transfer transfer;
   std::vector<Index> inputCellOfInputCell;
-  std::vector<Index> boundaryFaceOfBoundaryFace;
+  std::vector<Index> boundaryFaceOfBoundaryFace;  ///< From the fine grid's to the coarse input's.
 };
 
 /// Cells of different `regions`, which are by input cell, stay apart. So many `merges` have led to

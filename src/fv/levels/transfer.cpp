@@ -17,16 +17,18 @@ Transfer::Transfer(const Grid& fine, const Grid& coarse, const std::vector<Index
       cells_(upload(groupByKey(coarseCellOfCell, coarse.sizes.cells))),
       faces_(upload(facesOfCoarseFace)) {}
 
-template <int C>
-void Transfer::average(const Block<C>& fine, const Block<C>& coarse) const {
+void Transfer::average(const Components<double>& fine, const Components<double>& coarse) const {
   const Members cells = cells_;
   const Array<double> volume = fine_.volume, whole = coarse_.volume;
   forEach(
       "levels::average", coarse_.sizes.cells, SPINDRIFT_KERNEL(Index cell) {
-        Vec<double, C> sum{};
-        for (Index i = cells.offsets(cell); i < cells.offsets(cell + 1); ++i)
-          sum += volume(cells.items(i)) * load(fine, Lanes<1>{cells.items(i)});
-        store(coarse, Lanes<1>{cell}, (1 / whole(cell)) * sum);
+        const double perVolume = 1 / whole(cell);
+        for (int c = 0; c < fine.count; ++c) {
+          double sum = 0;
+          for (Index i = cells.offsets(cell); i < cells.offsets(cell + 1); ++i)
+            sum += volume(cells.items(i)) * fine.first[c][cells.items(i)];
+          coarse.first[c][cell] = perVolume * sum;
+        }
       });
 }
 
@@ -58,8 +60,5 @@ void Transfer::sumFlux(const Array<double>& fine, const Array<double>& coarse) c
         coarse(face) = sum;
       });
 }
-
-template void Transfer::average<1>(const Block<1>&, const Block<1>&) const;
-template void Transfer::average<3>(const Block<3>&, const Block<3>&) const;
 
 }  // namespace spindrift

@@ -18,9 +18,8 @@ class Transfer {
   Transfer(const Grid& fine, const Grid& coarse, const std::vector<Index>& coarseCellOfCell,
            const HostGraph& facesOfCoarseFace);
 
-  /// By volume.
-  template <int C>
-  void average(const Block<C>& fine, const Block<C>& coarse) const;
+  /// By volume, for each component.
+  void average(const Components<double>& fine, const Components<double>& coarse) const;
 
   /// coarse = the sum of the fine cells' values - own
   void sumLess(const Array<double>& fine, const Array<double>& own,

@@ -11,8 +11,9 @@ namespace spindrift::fv {
 /// matrix x = source
 template <int C>
 struct Equation {
-  Equation(const std::string& label, const Grid& grid, bool singular = false)
-      : matrix(label, grid.pattern, singular),
+  Equation(const std::string& label, const Grid& grid, bool singular = false,
+           Precision precision = Precision::Double)
+      : matrix(label, grid.pattern, singular, precision),
         source(allocate<Block<C>>(label, grid.sizes.paddedCells)) {}
 
   /// In the memory of an equation with more components, which it takes turns with.
@@ -32,49 +33,6 @@ namespace detail {
 template <class Number>
 SPINDRIFT_INLINE Number relaxationOf(Number diagonal, Number offDiagonalSum, double factor) {
   return larger(magnitude(diagonal), offDiagonalSum) * (1 / factor) - diagonal;
-}
-
-// One thread owns one row. Each face is evaluated from both sides, which buys a fixed order of
-// summation and no atomics. Rows on the boundary are relaxed once they are complete.
-template <Parts Written, int C, class Terms>
-void assembleRows(const Grid& grid, const Equation<C>& equation, const Block<C>& x,
-                  const Terms& terms, double relaxation) {
-  const CellFaces faces = grid.cellFaces;
-  const Array<double> offDiagonal = equation.matrix.view().offDiagonal;
-  const Block<C> diagonal = equation.matrix.view().diagonal;
-  const Block<C> source = equation.source;
-  const Index cellCount = grid.sizes.cells, firstBoundaryValue = grid.sizes.firstBoundaryValue;
-  if (Written == Parts::All)
-    noteFootprint("fv::assemble", faces, terms, offDiagonal, diagonal, source);
-  forEachPack(
-      Written == Parts::All ? "fv::assemble" : "fv::assembleSource", grid.sizes.paddedCells,
-      SPINDRIFT_KERNEL(Rows cells) {
-        const bool relaxed = Written == Parts::All && relaxation > 0;
-        Row<doubleLanes, C> row;
-        Real offDiagonalSum{}, interior = Real{} + 1.0;
-        terms.addCell(cells, 1.0, row);
-        for (const Rows slot : faces.slots(cells)) {
-          const auto side = faces.side(cells, slot);
-          row.neighbour = Real{};
-          terms.addFace(side, 1.0, row);
-          if (Written == Parts::All) store(offDiagonal, slot, row.neighbour);
-          if (!relaxed) continue;
-          offDiagonalSum += magnitude(row.neighbour);
-          interior *= below(side.neighbour, firstBoundaryValue);
-        }
-        if (relaxed) {
-          const Real extra = interior * relaxationOf(row.diagonal, offDiagonalSum, relaxation);
-          row.diagonal += extra;
-          row.source += extra * load(x, cells);
-        }
-        store(source, cells, row.source);
-        if (Written == Parts::All) {
-          const Real padding = 1.0 - below(cells, cellCount);
-          Vec<Real, C> perComponent;
-          for (int c = 0; c < C; ++c) perComponent[c] = row.diagonal + padding;
-          store(diagonal, cells, perComponent);
-        }
-      });
 }
 
 // A cell's diagonal, as its boundary faces add their parts. As in OpenFOAM, relaxation counts each
@@ -105,51 +63,99 @@ struct BoundaryDiagonal {
   }
 };
 
+template <int C, class Terms>
+struct Assembly {
+  CellFaces faces;
+  BoundaryCells boundary;
+  ConditionView<C> conditions;
+  Terms terms;
+  MatrixView<C> A;
+  Block<C> sources, x;
+  double relaxation;
+  Index cellCount;
+  bool isExact;  // The terms are in double precision.
+};
+
 // So far boundary values are unknowns like any neighbour. With x_b = share x_P + rest, their
 // coefficients move to the diagonal and the source.
 template <Parts Written, int C, class Terms>
-void eliminateBoundary(const Grid& grid, const Equation<C>& equation, const Field<C>& field,
-                       const Terms& terms, double relaxation) {
-  const BoundaryCells cells = grid.boundaryCells;
-  const ConditionView<C> conditions = field.conditions.view();
-  const Slices slices = grid.cellFaces.slices;
-  const Array<double> offDiagonal = equation.matrix.view().offDiagonal;
-  const Block<C> diagonals = equation.matrix.view().diagonal;
-  const Block<C> sources = equation.source;
-  const Block<C> x = field.values;
-  forEach(
-      "fv::eliminateBoundary", cells.count, SPINDRIFT_KERNEL(Index i) {
-        const Lanes<1> cell{conditions.faces.cell(cells.faces(cells.offsets(i)))};
-        const auto own = load(x, cell);
-        auto source = load(sources, cell);
-        BoundaryDiagonal<C> diagonal{diagonals(cell.first, 0)};
-        for (Index entry = cells.offsets(i); entry < cells.offsets(i + 1); ++entry) {
-          const Index b = cells.faces(entry);
-          const Side<1> side{cell,
-                             {conditions.faces.firstFace + b, nullptr},
-                             {conditions.faces.firstValue + b, nullptr},
-                             1.0};
-          Row<1, C> row;
-          terms.addFace(side, 1.0, row);
-          const auto share = conditions.implicitShare(b);
-          source -= row.neighbour * (conditions.faceValue(b, own) - scaled(own, share));
-          diagonal.add(row, share);
-          if (Written == Parts::All) offDiagonal(cells.slots(entry)) = 0;
-        }
+SPINDRIFT_INLINE void eliminateBoundary(const Assembly<C, Terms>& assembly, Lanes<1> cell) {
+  const auto& [faces, boundary, conditions, terms, A, sources, x, relaxation, cellCount, isExact] =
+      assembly;
+  const Index first = boundary.offsetsByCell(cell.first),
+              last = boundary.offsetsByCell(cell.first + 1);
+  if (first == last) return;
+  const auto own = load(x, cell);
+  auto source = load(sources, cell);
+  BoundaryDiagonal<C> diagonal{A.diagonal(cell.first, 0)};
+  for (Index entry = first; entry < last; ++entry) {
+    const Index b = boundary.faces(entry);
+    const Side<1> side{cell,
+                       {conditions.faces.firstFace + b, nullptr},
+                       {conditions.faces.firstValue + b, nullptr},
+                       1.0};
+    Row<1, C> row;
+    terms.addFace(side, 1.0, row);
+    const auto share = conditions.implicitShare(b);
+    source -= row.neighbour * (conditions.faceValue(b, own) - scaled(own, share));
+    diagonal.add(row, share);
+  }
+  double extra = 0;
+  if (Written == Parts::All && relaxation > 0) {
+    double offDiagonalSum = 0;
+    for (const Lanes<1> slot : faces.slots(cell))
+      offDiagonalSum += magnitude(load(A.offDiagonal, slot));
+    extra = diagonal.relaxation(offDiagonalSum, relaxation);
+  }
+  store(sources, cell, source + extra * own);
+  for (int c = 0; Written == Parts::All && c < C; ++c)
+    A.diagonal(cell.first, c) = diagonal.own + diagonal.parts[c] + extra;
+}
 
-        double extra = 0;
-        if (Written == Parts::All && relaxation > 0) {
-          double offDiagonalSum = 0;
-          for (const Lanes<1> slot : slices.slots(cell)) {
-            offDiagonalSum += magnitude(load(offDiagonal, slot));
-          }
-          extra = diagonal.relaxation(offDiagonalSum, relaxation);
-        }
-        store(sources, cell, source + extra * own);
-        for (int c = 0; Written == Parts::All && c < C; ++c) {
-          diagonals(cell.first, c) = diagonal.own + diagonal.parts[c] + extra;
-        }
-      });
+// One thread owns one row. Each face is evaluated from both sides, which buys a fixed order of
+// summation and no atomics. Rows on the boundary are relaxed once they are complete.
+template <Parts Written, int C, class Terms>
+SPINDRIFT_INLINE void assembleRows(const Assembly<C, Terms>& assembly, Rows cells) {
+  const auto& [faces, boundary, conditions, terms, A, sources, x, relaxation, cellCount, isExact] =
+      assembly;
+  Row<doubleLanes, C> row;
+  Real offDiagonalSum{}, interior = Real{} + 1.0;
+  terms.addCell(cells, 1.0, row);
+  for (const Rows slot : faces.slots(cells)) {
+    const auto side = faces.side(cells, slot);
+    row.neighbour = Real{};
+    terms.addFace(side, 1.0, row);
+    const Real inner = below(side.neighbour, conditions.faces.firstValue);
+    Real kept = inner * row.neighbour;
+    if (A.offDiagonal.isSingle()) {
+      // The diagonal makes up for the rounding, so that the row's sum stays exact. The source makes
+      // up for the rest at the present x, so that only the correction to x feels it.
+      const Real lost = kept - A.offDiagonal.template rounded<doubleLanes>(kept);
+      kept -= lost;
+      row.diagonal += lost;
+      if (isExact) row.source -= lost * (load(x, side.neighbour) - load(x, cells));
+    }
+    if (Written != Parts::All) continue;
+    store(A.offDiagonal, slot, kept);
+    offDiagonalSum += magnitude(kept);
+    interior *= inner;
+  }
+  if (Written == Parts::All && relaxation > 0) {
+    const Real extra = interior * relaxationOf(row.diagonal, offDiagonalSum, relaxation);
+    row.diagonal += extra;
+    row.source += extra * load(x, cells);
+  }
+  store(sources, cells, row.source);
+  if (Written == Parts::All) {
+    const Real padding = 1.0 - below(cells, cellCount);
+    Vec<Real, C> perComponent;
+    for (int c = 0; c < C; ++c) perComponent[c] = row.diagonal + padding;
+    store(A.diagonal, cells, perComponent);
+  }
+  if (boundary.offsetsByCell(cells.first) == boundary.offsetsByCell(cells.first + doubleLanes))
+    return;
+  for (int lane = 0; lane < doubleLanes; ++lane)
+    eliminateBoundary<Written>(assembly, Lanes<1>{cells.first + lane});
 }
 
 }  // namespace detail
@@ -162,8 +168,23 @@ void eliminateBoundary(const Grid& grid, const Equation<C>& equation, const Fiel
 template <Parts Written = Parts::All, int C, class Terms>
 void assemble(const Grid& grid, const Equation<C>& equation, const Field<C>& field,
               const Terms& terms, double relaxation = 0) {
-  detail::assembleRows<Written, C>(grid, equation, field.values, terms, relaxation);
-  detail::eliminateBoundary<Written>(grid, equation, field, terms, relaxation);
+  const MatrixView<C>& A = equation.matrix.view();
+  const detail::Assembly<C, Terms> assembly{grid.cellFaces,
+                                            grid.boundaryCells,
+                                            field.conditions.view(),
+                                            terms,
+                                            A,
+                                            equation.source,
+                                            field.values,
+                                            relaxation,
+                                            grid.sizes.cells,
+                                            !terms.isRounded()};
+  if (Written == Parts::All)
+    noteFootprint("fv::assemble", grid.cellFaces, terms, A.offDiagonal, A.diagonal,
+                  equation.source);
+  forEachPack(
+      Written == Parts::All ? "fv::assemble" : "fv::assembleSource", grid.sizes.paddedCells,
+      SPINDRIFT_KERNEL(Rows cells) { detail::assembleRows<Written>(assembly, cells); });
 }
 
 }  // namespace spindrift::fv

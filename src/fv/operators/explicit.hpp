@@ -10,7 +10,17 @@ namespace spindrift::fv {
 class GaussGradient {
  public:
   explicit GaussGradient(const Grid& grid)
-      : faces_(grid.cellFaces), area_(grid.area), weight_(grid.weight) {}
+      : faces_(grid.cellFaces),
+        area_(grid.area),
+        weight_(grid.weight),
+        streamed_(grid.bySlot.sharedAreas) {}
+
+  /// The outward S, times the neighbour's share in the face's value. It is zero in padding.
+  SPINDRIFT_INLINE Vec<Real, 3> sharedArea(Rows cells, Rows slot) const {
+    if (streamed_.exist()) return streamed_(slot);
+    const auto side = faces_.side(cells, slot);
+    return (side.outward * side.neighbourShare(weight_)) * load(area_, side.face);
+  }
 
   /// V grad x = sum of S (x_f - x_P), for each component. Subtracting x_P changes nothing in a
   /// closed cell, and keeps a large mean value from costing digits.
@@ -19,21 +29,23 @@ class GaussGradient {
     const Vec<Real, C> own = load(x, cells);
     Vec<Vec<Real, 3>, C> sum{};
     for (const Rows slot : faces_.slots(cells)) {
-      const auto side = faces_.side(cells, slot);
-      const auto rise =
-          (side.outward * side.neighbourShare(weight_)) * (load(x, side.neighbour) - own);
-      const auto area = load(area_, side.face);
+      const auto rise = load(x, faces_.neighbours[slot]) - own;
+      const auto area = sharedArea(cells, slot);
       for (int c = 0; c < C; ++c) sum[c] += rise[c] * area;
     }
     return sum;
   }
 
-  double bytes() const { return bytesOf(faces_, area_, weight_); }
+  double bytes() const {
+    return streamed_.exist() ? bytesOf(faces_.neighbours, streamed_.values)
+                             : bytesOf(faces_, area_, weight_);
+  }
 
  private:
   CellFaces faces_;
   Block<3> area_;
   Array<double> weight_;
+  SlotVectors streamed_;
 };
 
 /// The sums over cells' faces of the outflow, and of its magnitude.

@@ -1,5 +1,7 @@
 #include "fv/operators/gradient.hpp"
 
+#include <limits>
+
 #include "fv/operators/explicit.hpp"
 #include "fv/operators/symmetric_tensor.hpp"
 
@@ -44,6 +46,8 @@ struct GradientStencil {
   Index cellCount;
   Array<double> offsets;
   Skewness skewness;
+  GaussGradient gauss;
+  SlotVectors reaches;
 
   GradientStencil(const Grid& grid, const GradientInputs& inputs)
       : faces(grid.cellFaces),
@@ -54,7 +58,9 @@ struct GradientStencil {
         unsolved(unsolvedDirections(grid)),
         cellCount(grid.sizes.cells),
         offsets(inputs.offsets),
-        skewness(inputs.skewness != nullptr ? *inputs.skewness : grid.skewness) {}
+        skewness(inputs.skewness != nullptr ? *inputs.skewness : grid.skewness),
+        gauss(grid),
+        reaches(grid.bySlot.reaches) {}
 
   SPINDRIFT_INLINE Index nullFace() const { return static_cast<Index>(area.extent(0)) - 1; }
 
@@ -86,7 +92,9 @@ struct GradientStencil {
 
   // Where a limiter tries the gradient. A skewed face's centre may lie outside the neighbours'
   // hull, where even a linear field leaves their range, so it is tried on the way to the neighbour.
-  SPINDRIFT_INLINE Vec<Real, 3> reach(const Side<doubleLanes>& side) const {
+  SPINDRIFT_INLINE Vec<Real, 3> reach(Rows cells, Rows slot) const {
+    if (reaches.exist()) return reaches(slot);
+    const auto side = faces.side(cells, slot);
     if (!skewness.exists()) return centres.reach(side);
     return (below(side.face, nullFace()) * side.neighbourShare(weight)) *
            (load(centres.ofValues, side.neighbour) - load(centres.ofValues, side.cell));
@@ -110,20 +118,22 @@ struct GradientStencil {
     SymmetricTensor fit(unsolved, 1.0 - below(cells, cellCount));
     Slopes<C> sum{};
     for (const Rows slot : faces.slots(cells)) {
-      const auto side = faces.side(cells, slot);
-      Vec<Real, 3> direction = load(area, side.face);
+      Vec<Real, 3> direction = gauss.sharedArea(cells, slot);
       const Real sizeSquared = dot(direction, direction);
-      auto rise = choose(sizeSquared > 0.0, load(x, side.neighbour) - own, Vec<Real, C>{});
-      if (C == 1 && offsets.extent(0) > 0) rise[0] -= side.outward * load(offsets, side.face);
-      spread.include(rise);
-      Real share = side.neighbourShare(weight);
-      if (Method == GradientMethod::LeastSquares) {
-        direction =
-            side.outward * (load(centres.ofValues, side.neighbour) - load(centres.ofValues, cells));
-        share *= sizeSquared > 0.0 ? squareRoot(sizeSquared) / dot(direction, direction) : Real{};
-        fit.add(share, direction);
+      auto rise = choose(sizeSquared > 0.0, load(x, faces.neighbours[slot]) - own, Vec<Real, C>{});
+      if (C == 1 && offsets.extent(0) > 0) {
+        const auto side = faces.side(cells, slot);
+        rise[0] -= side.outward * load(offsets, side.face);
       }
-      for (int c = 0; c < C; ++c) sum[c] += (side.outward * share * rise[c]) * direction;
+      spread.include(rise);
+      if (Method == GradientMethod::LeastSquares) {
+        const auto span =
+            load(centres.ofValues, faces.neighbours[slot]) - load(centres.ofValues, cells);
+        const Real share = sizeSquared > 0.0 ? squareRoot(sizeSquared) / dot(span, span) : Real{};
+        fit.add(share, span);
+        direction = share * span;
+      }
+      for (int c = 0; c < C; ++c) sum[c] += rise[c] * direction;
     }
     for (int c = 0; Method == GradientMethod::LeastSquares && c < C; ++c)
       sum[c] = fit.solve(sum[c]);
@@ -136,7 +146,7 @@ struct GradientStencil {
   SPINDRIFT_INLINE void scale(Rows cells, const Spread<C>& allowed, Slopes<C>& slopes) const {
     Spread<C> reached;
     for (const Rows slot : faces.slots(cells)) {
-      const Vec<Real, 3> way = reach(faces.side(cells, slot));
+      const Vec<Real, 3> way = reach(cells, slot);
       Vec<Real, C> rise;
       for (int c = 0; c < C; ++c) rise[c] = dot(slopes[c], way);
       reached.include(rise);
@@ -158,7 +168,7 @@ struct GradientStencil {
       Vec<Real, 3> sum{};
       Real squares{};
       for (const Rows slot : faces.slots(cells)) {
-        const Vec<Real, 3> way = reach(faces.side(cells, slot));
+        const Vec<Real, 3> way = reach(cells, slot);
         const Real rise = dot(slope, way);
         const Real excess = rise - larger(down, smaller(rise, up));
         const Real cut = excess != 0.0 ? excess / dot(way, way) : Real{};
@@ -172,24 +182,26 @@ struct GradientStencil {
 
 template <int C>
 void plainGradient(const Grid& grid, const Block<C>& x, const GradientInputs& inputs,
-                   const Block<3 * C>& result) {
-  const GaussGradient gauss(grid);
+                   const MixedBlock<3 * C>& result) {
   const GradientStencil stencil(grid, inputs);
-  noteFootprint("fv::gradient", gauss, grid.volume, x, result);
+  noteFootprint("fv::gradient", stencil.gauss, grid.volume, x, result);
   grid.halo.compute(
       "fv::gradient", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
-        store(result, cells, flattened(stencil.fromSums<C>(cells, gauss.integral<C>(cells, x))));
+        store(result, cells,
+              flattened(stencil.fromSums<C>(cells, stencil.gauss.integral<C>(cells, x))));
       },
       result);
 }
 
 template <GradientMethod Method, int C>
 void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Block<C>& x,
-                     const GradientInputs& inputs, const Block<3 * C>& result) {
+                     const GradientInputs& inputs, const MixedBlock<3 * C>& result) {
   const GradientStencil stencil(grid, inputs);
-  noteFootprint("fv::limitedGradient", GaussGradient(grid), grid.volume, grid.centres.ofFaces,
-                grid.centres.ofValues, x, result);
+  noteFootprint("fv::limitedGradient", stencil.gauss, grid.volume, stencil.reaches.values, x,
+                result);
+  if (!stencil.reaches.exist())
+    noteFootprint("fv::limitedGradient", grid.centres.ofFaces, grid.centres.ofValues);
   grid.halo.compute(
       "fv::limitedGradient", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
@@ -204,11 +216,10 @@ void limitedGradient(const Grid& grid, const GradientSettings& scheme, const Blo
 
 template <int C>
 void pooledGradient(const Grid& grid, const GradientSettings& scheme, const Block<C>& x,
-                    const GradientInputs& inputs, const Block<3 * C>& result) {
+                    const GradientInputs& inputs, const MixedBlock<3 * C>& result) {
   const GradientStencil stencil(grid, inputs);
-  const GaussGradient gauss(grid);
   const Block<3 * C> sums(stencil.skewness.sums.data(), grid.sizes.values);
-  noteFootprint("fv::gaussSums", gauss, x, sums);
+  noteFootprint("fv::gaussSums", stencil.gauss, x, sums);
   grid.halo.compute(
       "fv::gaussSums", grid.sizes.paddedCells,
       SPINDRIFT_KERNEL(Rows cells) {
@@ -216,7 +227,7 @@ void pooledGradient(const Grid& grid, const GradientSettings& scheme, const Bloc
         store(sums, cells,
               flattened(stencil.offsets.extent(0) > 0
                             ? stencil.estimate<GradientMethod::Gauss, C>(cells, x, unused)
-                            : gauss.integral<C>(cells, x)));
+                            : stencil.gauss.integral<C>(cells, x)));
       },
       sums);
   const Index firstValue = grid.sizes.firstBoundaryValue;
@@ -242,7 +253,7 @@ void pooledGradient(const Grid& grid, const GradientSettings& scheme, const Bloc
 
 template <int C>
 void cellGradient(const Grid& grid, const GradientSettings& scheme, const Block<C>& x,
-                  const GradientInputs& inputs, const Block<3 * C>& result) {
+                  const GradientInputs& inputs, const MixedBlock<3 * C>& result) {
   if (scheme.method == GradientMethod::LeastSquares) {
     limitedGradient<GradientMethod::LeastSquares, C>(grid, scheme, x, inputs, result);
   } else if ((inputs.skewness != nullptr ? *inputs.skewness : grid.skewness).pools()) {
@@ -264,7 +275,7 @@ SPINDRIFT_INLINE Vec<double, N> turnedToFace(const BoundaryFaces& faces, Index b
 }
 
 template <int C>
-void boundaryGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
+void boundaryGradient(const Grid& grid, const Block<C>& x, const MixedBlock<3 * C>& result,
                       const ConditionView<C>& conditions = {}) {
   const BoundaryFaces faces = grid.boundary;
   forEach(
@@ -282,7 +293,7 @@ void boundaryGradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& r
 }  // namespace
 
 template <int C>
-void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
+void gradient(const Grid& grid, const Block<C>& x, const MixedBlock<3 * C>& result,
               const GradientSettings& scheme, const GradientInputs& inputs) {
   cellGradient<C>(grid, scheme, x, inputs, result);
   boundaryGradient<C>(grid, x, result);
@@ -290,7 +301,7 @@ void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
 
 // The boundary values that the cells are to see stand in for the field's own meanwhile.
 template <int C>
-void gradient(const Grid& grid, const Field<C>& x, const Block<3 * C>& result,
+void gradient(const Grid& grid, const Field<C>& x, const MixedBlock<3 * C>& result,
               const GradientSettings& scheme, const GradientInputs& inputs) {
   const ConditionView<C> conditions = x.conditions.view();
   const Block<C> values = x.values, kept = x.conditions.spare();
@@ -317,8 +328,24 @@ void gradient(const Grid& grid, const Field<C>& x, const Block<3 * C>& result,
   boundaryGradient<C>(grid, values, result, conditions);
 }
 
-void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,
-               const Block<3>& ofSecond) {
+void streamGeometry(Grid& grid, bool withReaches) {
+  const Index slots = grid.pattern.slotCount();
+  if (grid.cellFaces.faces.runShare() > 0 || slots > std::numeric_limits<Index>::max() / 3) return;
+  const GradientStencil stencil(grid, {});
+  const SlotGeometry bySlot{{allocate<Array<float>>("grid::sharedAreas", 3 * slots)},
+                            {allocate<Array<float>>("grid::reaches", withReaches ? 3 * slots : 0)}};
+  forEachPack(
+      "fv::streamGeometry", grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
+        for (const Rows slot : stencil.faces.slots(cells)) {
+          bySlot.sharedAreas.set(slot, stencil.gauss.sharedArea(cells, slot));
+          if (withReaches) bySlot.reaches.set(slot, stencil.reach(cells, slot));
+        }
+      });
+  grid.bySlot = bySlot;
+}
+
+void gradients(const Grid& grid, const BlockPair& x, const MixedBlock<3>& ofFirst,
+               const MixedBlock<3>& ofSecond) {
   const GaussGradient gauss(grid);
   const Array<double> volume = grid.volume;
   grid.halo.compute(
@@ -334,13 +361,13 @@ void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,
   boundaryGradient<1>(grid, x.second, ofSecond);
 }
 
-template void gradient<1>(const Grid&, const Field<1>&, const Block<3>&, const GradientSettings&,
-                          const GradientInputs&);
-template void gradient<3>(const Grid&, const Field<3>&, const Block<9>&, const GradientSettings&,
-                          const GradientInputs&);
-template void gradient<1>(const Grid&, const Block<1>&, const Block<3>&, const GradientSettings&,
-                          const GradientInputs&);
-template void gradient<3>(const Grid&, const Block<3>&, const Block<9>&, const GradientSettings&,
-                          const GradientInputs&);
+template void gradient<1>(const Grid&, const Field<1>&, const MixedBlock<3>&,
+                          const GradientSettings&, const GradientInputs&);
+template void gradient<3>(const Grid&, const Field<3>&, const MixedBlock<9>&,
+                          const GradientSettings&, const GradientInputs&);
+template void gradient<1>(const Grid&, const Block<1>&, const MixedBlock<3>&,
+                          const GradientSettings&, const GradientInputs&);
+template void gradient<3>(const Grid&, const Block<3>&, const MixedBlock<9>&,
+                          const GradientSettings&, const GradientInputs&);
 
 }  // namespace spindrift::fv

@@ -18,17 +18,21 @@ struct GradientInputs {
 /// part, which is the face's own. Any scheme but the plain one needs the grid's centres. With the
 /// grid's skewness, Gauss's gradient is exact for a linear field.
 template <int C>
-void gradient(const Grid& grid, const Block<C>& x, const Block<3 * C>& result,
+void gradient(const Grid& grid, const Block<C>& x, const MixedBlock<3 * C>& result,
               const GradientSettings& scheme = {}, const GradientInputs& inputs = {});
 
 /// The same for a field, whose given values may vary along a skewed boundary.
 template <int C>
-void gradient(const Grid& grid, const Field<C>& x, const Block<3 * C>& result,
+void gradient(const Grid& grid, const Field<C>& x, const MixedBlock<3 * C>& result,
               const GradientSettings& scheme, const GradientInputs& inputs = {});
 
 /// The plain gradients of two scalars, in one pass over the faces of a grid without skewness.
-void gradients(const Grid& grid, const BlockPair& x, const Block<3>& ofFirst,
-               const Block<3>& ofSecond);
+void gradients(const Grid& grid, const BlockPair& x, const MixedBlock<3>& ofFirst,
+               const MixedBlock<3>& ofSecond);
+
+/// Lays the gradients' geometry out by slot and in single precision, on a grid whose faces would
+/// have to be gathered. Only a limiter needs the reaches.
+void streamGeometry(Grid& grid, bool withReaches);
 
 /// Each component's change over a distance.
 template <class Number, int N>

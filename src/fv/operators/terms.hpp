@@ -26,6 +26,9 @@ struct Term {
   SPINDRIFT_INLINE void addFace(const Side<N>& /*side*/, double /*sign*/,
                                 Row<N, C>& /*row*/) const {}
 
+  /// Whether its coefficients come from single precision.
+  static bool isRounded() { return false; }
+
   /// What it reads, for the profile.
   static double bytes() { return 0; }
 };
@@ -45,6 +48,7 @@ struct Combination : Term {
     left.addFace(side, sign, row);
     right.addFace(side, RightSign * sign, row);
   }
+  bool isRounded() const { return left.isRounded() || right.isRounded(); }
   double bytes() const { return bytesOf(left, right); }
 };
 
@@ -85,18 +89,18 @@ TimeDerivative<C> ddt(const Grid& grid, double newRate, double pastRate, const B
 
 template <int C>
 struct NetOutflow : Term {
-  Block<C> flux;
+  MixedBlock<C> flux;
 
   template <int N>
   SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
-    if (flux.extent(0) > 0) row.source -= (sign * side.outward) * load(flux, side.face);
+    if (flux.size() > 0) row.source -= (sign * side.outward) * load(flux, side.face);
   }
   double bytes() const { return bytesOf(flux); }
 };
 
 /// The sum of a known flux, which may be empty.
 template <int C>
-NetOutflow<C> netOutflow(const Block<C>& flux) {
+NetOutflow<C> netOutflow(const MixedBlock<C>& flux) {
   return {{}, flux};
 }
 
@@ -107,10 +111,10 @@ template <int C>
 using GainAndLoss = Block<C + 1>;
 
 /// Takes rate * x off a cell's gain: implicitly, unless that would weaken the diagonal.
-template <int N>
-SPINDRIFT_INLINE void addLoss(Vec<double, N>& source, double rate, const Vec<double, N - 1>& x) {
-  source[N - 1] += larger(rate, 0.0);
-  for (int c = 0; c < N - 1; ++c) source[c] -= smaller(rate, 0.0) * x[c];
+template <class Number, int N>
+SPINDRIFT_INLINE void addLoss(Vec<Number, N>& source, Number rate, const Vec<Number, N - 1>& x) {
+  source[N - 1] += larger(rate, Number{});
+  for (int c = 0; c < N - 1; ++c) source[c] -= smaller(rate, Number{}) * x[c];
 }
 
 template <int C>

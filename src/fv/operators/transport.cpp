@@ -27,8 +27,8 @@ struct PrepareFaces {
   bool transposedStress;
   double dilatation;
   bool weighed;  // The couplings hold the convection's part already.
-  Array<double> couplings;
-  Block<C> explicitFlux;
+  MixedArray couplings;
+  MixedBlock<C> explicitFlux;
 
   SPINDRIFT_INLINE void operator()(Rows faces) const {
     const ConvectionSettings& convection = field.convection;
@@ -110,7 +110,7 @@ struct PrepareFaces {
 
 template <int C>
 void prepareFaces(const Grid& grid, const Schemes& schemes, const Transported<C>& field,
-                  bool weighed, const Array<double>& couplings, const Block<C>& explicitFlux) {
+                  bool weighed, const MixedArray& couplings, const MixedBlock<C>& explicitFlux) {
   if (couplings.size() + explicitFlux.size() == 0) return;
   noteFootprint("fv::prepareFaces", grid.faceCells, grid.weight, grid.conductance, grid.correction,
                 field.flux, field.gradient, field.diffusivity.field, field.diffusivity.other,
@@ -130,7 +130,8 @@ void prepareFaces(const Grid& grid, const Schemes& schemes, const Transported<C>
 // A free value is carried at the face's centre, and a given one diffuses from the normal's
 // foot.
 template <int C>
-void offsetBoundary(const Grid& grid, const Transported<C>& field, const Block<C>& explicitFlux) {
+void offsetBoundary(const Grid& grid, const Transported<C>& field,
+                    const MixedBlock<C>& explicitFlux) {
   const ConditionView<C> conditions = field.field->conditions.view();
   const SparseBlock<3> offsets = grid.skewness.offset;
   const Array<double> conductance = grid.conductance;
@@ -151,7 +152,7 @@ void offsetBoundary(const Grid& grid, const Transported<C>& field, const Block<C
 // As in OpenFOAM, a limiter that is not in its V form judges a vector by its square.
 template <int C>
 void weighBySquare(const Grid& grid, const Schemes& schemes, const Transported<C>& field,
-                   const Array<double>& couplings, ScratchPool& scratch) {
+                   const MixedArray& couplings, ScratchPool& scratch) {
   const auto squareLease = scratch.block<1>(grid.sizes.values);
   const auto slope = scratch.block<3>(grid.sizes.values);
   const Block<1> square = *squareLease;
@@ -175,14 +176,17 @@ Transport<C>::Transport(const Grid& grid, const Schemes& schemes, const Transpor
                                        field.diffusivity.varies() || grid.sine.size() > 0 ||
                                        (C == 3 && schemes.blend)
                                    ? grid.sizes.faces
-                                   : 0)),
-      explicitFlux_(scratch.block<C>(
-          hasExplicitFlux(grid, schemes, field.convection) ? grid.sizes.faces : 0)) {
+                                   : 0,
+                               field.precision)),
+      explicitFlux_(
+          scratch.block<C>(hasExplicitFlux(grid, schemes, field.convection) ? grid.sizes.faces : 0,
+                           field.precision)) {
   const ConvectionSettings& convection = field.convection;
   const bool bySquare = C > 1 && convection.usesGradient() && !convection.extrapolates() &&
                         !convection.isVectorForm();
   if (bySquare) weighBySquare(grid, schemes, field, *couplings_, scratch);
-  const auto own = scratch.block<3 * C>(convection.hasOwnGradient ? grid.sizes.values : 0);
+  const auto own =
+      scratch.block<3 * C>(convection.hasOwnGradient ? grid.sizes.values : 0, field.precision);
   if (convection.hasOwnGradient) {
     gradient<C>(grid, *field.field, *own, convection.gradient);
     field_.convectedGradient = *own;
@@ -199,9 +203,9 @@ void Transport<C>::blend(const Schemes& schemes, const ConvectionBlend& blend, d
   field.convectedGradient = {};
   field.convection = blend.second;
   const Transport second(grid_, schemes, field, scratch);
-  const Array<double> couplings = *couplings_, otherCouplings = *second.couplings_,
-                      flux = field.flux;
-  const Block<C> outflow = *explicitFlux_, otherOutflow = *second.explicitFlux_;
+  const MixedArray couplings = *couplings_, otherCouplings = *second.couplings_;
+  const Array<double> flux = field.flux;
+  const MixedBlock<C> outflow = *explicitFlux_, otherOutflow = *second.explicitFlux_;
   const FaceCells cells = grid_.faceCells;
   const Block<3> area = grid_.area, centres = grid_.centres.ofValues;
   const Array<double> weight = grid_.weight;

@@ -36,13 +36,15 @@ struct CellDiffusivity {
 template <int C>
 struct Transported {
   Block<C> x;
-  Block<3 * C> gradient;  ///< May be empty unless Transport::needsGradient.
+  MixedBlock<3 * C> gradient;  ///< May be empty unless Transport::needsGradient.
   Array<double> flux;
   CellDiffusivity diffusivity;
   ConvectionSettings convection;
   const Field<C>* field = nullptr;  ///< Of x. Skewness and a scheme's own gradient need it.
   /// For wallUpwind, that of ln y. Transport sets it for a scheme with a gradient of its own.
-  Block<3 * C> convectedGradient = {};
+  MixedBlock<3 * C> convectedGradient = {};
+
+  Precision precision = Precision::Double;  ///< Of what Transport keeps by face.
 };
 
 /// The implicit part of convection and diffusion. Through a face, the two carry
@@ -50,7 +52,9 @@ struct Transported {
 ///   coupling = weight flux + gamma |S| Delta.
 /// Without stored couplings, the weights are the linear ones and gamma is uniform.
 struct ConvectionDiffusion : Term {
-  Array<double> flux, couplings, weights, conductance;
+  Array<double> flux;
+  MixedArray couplings;
+  Array<double> weights, conductance;
   double gamma;
   double bounding;
 
@@ -58,7 +62,7 @@ struct ConvectionDiffusion : Term {
   SPINDRIFT_INLINE void addFace(const Side<N>& side, double sign, Row<N, C>& row) const {
     const Pack<double, N> through = load(flux, side.face);
     const Pack<double, N> coupling =
-        couplings.extent(0) > 0
+        couplings.size() > 0
             ? load(couplings, side.face)
             : load(weights, side.face) * through + gamma * load(conductance, side.face);
     const Pack<double, N> neighbour = sign * (side.outward > 0.0 ? through - coupling : -coupling);
@@ -67,6 +71,8 @@ struct ConvectionDiffusion : Term {
     row.lumped -= bounding * outflow;
     row.neighbour += neighbour;
   }
+  bool isRounded() const { return couplings.isSingle(); }
+
   double bytes() const {
     return couplings.size() > 0 ? bytesOf(flux, couplings) : bytesOf(flux, weights, conductance);
   }
@@ -108,8 +114,8 @@ class Transport {
 
   const Grid& grid_;
   Transported<C> field_;
-  ScratchPool::Lease<Array<double>> couplings_;
-  ScratchPool::Lease<Block<C>> explicitFlux_;
+  ScratchPool::Lease<MixedArray> couplings_;
+  ScratchPool::Lease<MixedBlock<C>> explicitFlux_;
 };
 
 }  // namespace spindrift::fv

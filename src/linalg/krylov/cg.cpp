@@ -163,6 +163,10 @@ class Method final : public Krylov<T> {
       multiplyAndDot<ZDotQ>(matrix_, v, reviewOf(first, goal), totals_);
       stepAlongDirection(pattern_, v, descent_, first, totals_);
     };
+    if (!goal.isMeasured) {
+      for (int i = 0; i < goal.iterations; ++i) iterate(i == 0);
+      return {};
+    }
     const auto totals = queue_.run(totals_, norm / goal.norm, goal.iterations, iterate,
                                    [&](const double* at) { return goal.excessAt(at[NormOfR]); });
     return {totals[NormOfR], static_cast<int>(totals[Iterations]), sizeOf(totals[XDotX])};

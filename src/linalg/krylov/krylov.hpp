@@ -15,6 +15,7 @@ struct Goal {
   double norm;
   double hopelessNorm;
   int iterations;
+  bool isMeasured = true;  ///< Otherwise a method need not find what it has reached.
 
   SPINDRIFT_INLINE bool endsAt(double reached) const {
     return !(reached > norm && reached < hopelessNorm);

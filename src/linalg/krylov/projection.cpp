@@ -32,59 +32,85 @@ SPINDRIFT_INLINE void solveForWeights(const Array<double>& dots, int count) {
   }
 }
 
+// Zero beyond those that are known.
+template <int K>
+SPINDRIFT_INLINE Vec<Real, K> loadChanges(const MixedArray& changes, std::ptrdiff_t size, int known,
+                                          Gather<doubleLanes> at) {
+  Vec<Real, K> values{};
+  for (int i = 0; i < K; ++i) {
+    if (i < known)
+      values[i] = changes.isSingle()
+                      ? convert<double, doubleLanes>(loadFrom(changes.narrow.data() + i * size, at))
+                      : loadFrom(changes.wide.data() + i * size, at);
+  }
+  return values;
+}
+
+// For up to K changes, in one pass over the matrix.
+template <int K>
+void findDots(const Matrix<1>& matrix, const MixedArray& changes, int known, const Array<double>& r,
+              const Totals<Projection::dotCount>& dots) {
+  const MatrixView<1> A = matrix.view();
+  const Index size = matrix.pattern().vectorSize();
+  noteFootprint("linalg::projection::dots", A, changes, r);
+  dots.reduce<rowOfDots(K)>(
+      "linalg::projection::dots", 0, matrix.pattern().paddedRows(),
+      SPINDRIFT_KERNEL(Rows rows, Vec<Real, rowOfDots(K)> & out) {
+        const Vec<Real, K> own = loadChanges<K>(changes, size, known, {rows.first, nullptr});
+        Vec<Real, K> product = load(A.diagonal, rows)[0] * own;
+        for (const Rows slot : A.slices.slots(rows))
+          product +=
+              load(A.offDiagonal, slot) * loadChanges<K>(changes, size, known, A.columns[slot]);
+        for (int i = 0; i < K; ++i) {
+          out[rowOfDots(i)] = own[i] * load(r, rows);
+          for (int j = 0; j <= i; ++j) out[rowOfDots(i) + 1 + j] = product[i] * own[j];
+        }
+      });
+}
+
 }  // namespace
 
 Projection::Projection(const Matrix<1>& matrix, int count)
     : matrix_(matrix),
       count_(count),
-      changes_(
-          allocate<Array<double>>("linalg::projection", count * matrix.pattern().vectorSize())),
       dots_("linalg::projection", matrix.pattern().communicator()) {}
 
 bool Projection::improve(const Array<double>& x, const Array<double>& r) {
-  const MatrixView<1> A = matrix_.view();
-  const Array<double> changes = changes_, dots = dots_.onDevice();
-  const Index size = matrix_.pattern().vectorSize(), rowCount = matrix_.pattern().paddedRows();
-  const int known = known_, next = next_;
-  dots_.reduce<dotCount>(
-      "linalg::projection::dots", 0, rowCount,
-      SPINDRIFT_KERNEL(Rows rows, Vec<Real, dotCount> & out) {
-        out = {};
-        for (int i = 0; i < known; ++i) {
-          const Real own = load(changes, Rows{i * size + rows.first});
-          Real product = own * load(A.diagonal, rows)[0];
-          for (const Rows slot : A.slices.slots(rows)) {
-            product += load(A.offDiagonal, slot) * loadFrom(&changes(i * size), A.columns[slot]);
-          }
-          out[rowOfDots(i)] = own * load(r, rows);
-          for (int j = 0; j <= i; ++j) {
-            out[rowOfDots(i) + 1 + j] = product * load(changes, Rows{j * size + rows.first});
-          }
-        }
-      });
+  const int known = known_;
+  if (known == 0) return false;
+  const MixedArray changes = changes_;
+  (known <= usualProjected ? findDots<usualProjected> : findDots<mostProjected>)(matrix_, changes,
+                                                                                 known, r, dots_);
+  const Array<double> dots = dots_.onDevice();
   forEach(
       "linalg::projection::weights", 1,
       SPINDRIFT_KERNEL(Index /*only*/) { solveForWeights(dots, known); });
-  // The oldest change makes room for x as it was.
+
+  const Index size = matrix_.pattern().vectorSize();
   forEachPack(
-      "linalg::projection::guess", rowCount, SPINDRIFT_KERNEL(Rows rows) {
-        const Real before = load(x, rows);
-        Real guess = before;
+      "linalg::projection::guess", matrix_.pattern().paddedRows(), SPINDRIFT_KERNEL(Rows rows) {
+        Real guess = load(x, rows);
         for (int i = 0; i < known; ++i)
           guess += dots(i) * load(changes, Rows{i * size + rows.first});
         store(x, rows, guess);
-        store(changes, Rows{next * size + rows.first}, before);
       });
-  return known > 0;
+  return true;
 }
 
-void Projection::learn(const Array<double>& x) {
+// The oldest change makes room.
+void Projection::learn(const Array<double>& before, const Array<double>& x) {
   const Pattern& pattern = matrix_.pattern();
-  const Array<double> change(changes_.data() + std::ptrdiff_t{next_} * pattern.vectorSize(),
-                             pattern.vectorSize());
+  const Index size = pattern.vectorSize();
+  if (known_ == 0)
+    changes_ =
+        MixedArray("linalg::projection", count_ * size, matrix_.view().offDiagonal.precision());
+  const std::ptrdiff_t first = std::ptrdiff_t{next_} * size;
+  const MixedArray change = changes_.isSingle()
+                                ? MixedArray(Array<float>(changes_.narrow.data() + first, size))
+                                : MixedArray(Array<double>(changes_.wide.data() + first, size));
   pattern.halo().compute(
       "linalg::projection::learn", pattern.paddedRows(),
-      SPINDRIFT_KERNEL(Rows rows) { store(change, rows, load(x, rows) - load(change, rows)); },
+      SPINDRIFT_KERNEL(Rows rows) { store(change, rows, load(x, rows) - load(before, rows)); },
       change);
   next_ = (next_ + 1) % count_;
   known_ = std::min(known_ + 1, count_);

@@ -17,8 +17,8 @@ class Projection {
   /// Before a solve, with r the residual of x. Returns whether x has changed.
   bool improve(const Array<double>& x, const Array<double>& r);
 
-  /// After that solve.
-  void learn(const Array<double>& x);
+  /// After that solve, which began at `before`.
+  void learn(const Array<double>& before, const Array<double>& x);
 
   static constexpr int dotCount = mostProjected * (mostProjected + 3) / 2;
 
@@ -27,7 +27,8 @@ class Projection {
   int count_;
   int known_ = 0;
   int next_ = 0;
-  Array<double> changes_;  // One vector after another.
+  MixedArray
+      changes_;  // One vector after another, in the matrix's precision. Made when first needed.
   Totals<dotCount> dots_;
 };
 

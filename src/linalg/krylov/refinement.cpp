@@ -28,15 +28,28 @@ class Refinement final : public LinearSolver<C> {
 
   SolveReport<C> solve(const Block<C>& b, const Block<C>& x, const Tolerance& tolerance) override {
     const auto r = scratch_.block<C>(pattern_.vectorSize());
+    if (!tolerance.isMeasured && typicalNorm_ > 0) {
+      findResidual(residual_.ofRows(b, x, false), *r);
+      for (int c = 0; c < C; ++c) {
+        solvers_[c].inDouble->improve(component(x, c), component(*r, c), typicalNorm_,
+                                      {0, HUGE_VAL, tolerance.maxIterations, false});
+      }
+      return {};
+    }
+
     Convergence<C> convergence(residual_.compute(b, x, *r), tolerance);
+    typicalNorm_ = convergence.norm();
     if (convergence.done()) return convergence.report();
 
-    Projection* const projection = solvers_[0].projection.get();
+    Projection* const projection =
+        solvers_[0].preconditioner->isDirect() ? nullptr : solvers_[0].projection.get();
+    const auto before = scratch_.array(projection != nullptr ? pattern_.paddedRows() : 0);
+    copyOnDevice(component(x), *before);
     if (projection != nullptr && projection->improve(component(x), component(*r))) {
       convergence.record(residual_.compute(b, x, *r).norm, {});
     }
     while (!convergence.done()) correct(b, x, *r, convergence);
-    if (projection != nullptr) projection->learn(component(x));
+    if (projection != nullptr) projection->learn(*before, component(x));
 
     const SolveReport<C> report = convergence.report();
     for (int c = 0; c < C; ++c) {
@@ -112,6 +125,8 @@ class Refinement final : public LinearSolver<C> {
   ScratchPool& scratch_;
   Residual<C> residual_;
   std::deque<ComponentSolver> solvers_;
+  double typicalNorm_ =
+      0;  // It keeps a solve that is not measured in the range of single precision.
 };
 
 }  // namespace

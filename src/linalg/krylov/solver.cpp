@@ -64,7 +64,7 @@ std::unique_ptr<LinearSolver<C>> makeSolver(const LinearSettings& settings, cons
                                             const std::vector<Vec3>& centres) {
   if (settings.solvesComponentsTogether()) {
     if (settings.method == LinearMethod::BlockGaussSeidel)
-      return runsOnHost ? makeBlockGaussSeidel(matrix, scratch) : makeJacobi(matrix, scratch);
+      return makeBlockGaussSeidel(matrix, scratch);
     return settings.method == LinearMethod::BiCgStab ? makeBiCgStab(matrix, scratch)
                                                      : makeGaussSeidel(matrix, scratch);
   }

@@ -10,7 +10,8 @@ namespace spindrift {
 // below it, and its entries towards another rank with that one's towards it.
 Transpose::Transpose(const Matrix<1>& original)
     : original_(original),
-      transposed_("linalg::transpose", original.pattern(), original.singular()) {
+      transposed_("linalg::transpose", original.pattern(), original.singular(),
+                  original.view().offDiagonal.precision()) {
   const Pattern& pattern = original.pattern();
   const Communicator& ranks = pattern.communicator();
   const Blocks blocks = Blocks::ofCounts(ranks, pattern.rows());
@@ -53,18 +54,22 @@ Transpose::Transpose(const Matrix<1>& original)
     }
   }
   mirrors_ = toDevice("linalg::transpose", mirrors);
-  received_ = allocate<Array<double>>("linalg::transpose", plan.ghostCount());
+  received_ =
+      MixedArray("linalg::transpose", plan.ghostCount(), original.view().offDiagonal.precision());
   entries_ = Halo(0, {}, std::move(plan));
 }
 
 void Transpose::refresh() const {
-  const Array<double> from = original_.view().offDiagonal, to = transposed_.view().offDiagonal;
-  const Array<double> received = received_;
+  const MixedArray from = original_.view().offDiagonal, to = transposed_.view().offDiagonal;
+  const MixedArray received = received_;
   const Array<Index> mirrors = mirrors_;
-  entries_.carry(from, received);
+  from.isSingle() ? entries_.carry(from.narrow, received.narrow)
+                  : entries_.carry(from.wide, received.wide);
   forEach(
       "linalg::transpose", static_cast<Index>(to.size()), SPINDRIFT_KERNEL(Index slot) {
-        to(slot) = mirrors(slot) >= 0 ? from(mirrors(slot)) : received(~mirrors(slot));
+        const Index mirror = mirrors(slot);
+        store(to, Lanes<1>{slot},
+              mirror >= 0 ? load(from, Lanes<1>{mirror}) : load(received, Lanes<1>{~mirror}));
       });
   copyOnDevice(original_.view().diagonal, transposed_.view().diagonal);
 }

@@ -20,7 +20,7 @@ class Transpose {
   Matrix<1> transposed_;
   Array<Index> mirrors_;  // By slot: the one across the diagonal, or ~ its place in received_.
   Halo entries_;
-  Array<double> received_;
+  MixedArray received_;
 };
 
 }  // namespace spindrift

@@ -10,8 +10,10 @@ constexpr Index coarsestRows = 32;
 constexpr int pairingPasses = 2;
 
 IndexLists uploadLists(const HostGraph& lists) {
-  return {toDevice("linalg::amg::lists", lists.offsets),
-          toDevice("linalg::amg::lists", lists.columns)};
+  const auto count = static_cast<Index>(lists.columns.size());
+  const auto items = allocate<Array<Index>>("linalg::amg::lists", count + IndexLists::usualLength);
+  copyToDevice(lists.columns, Array<Index>(items.data(), count));
+  return {toDevice("linalg::amg::lists", lists.offsets), items};
 }
 
 // The gathered entries stand in for slots.
@@ -76,8 +78,9 @@ HostLevel downloadLevel(const MultigridLevel& level) {
   const Pattern& pattern = level.pattern;
   Pattern::HostEntries entries = pattern.hostEntries();
   const std::vector<float> values = toHost(level.matrix.offDiagonal);
+  const float scale = toHost(level.matrix.scale)[0];
   std::vector<float> strengths = tabulate<float>(
-      entries.slots.size(), [&](Index entry) { return -values[entries.slots[entry]]; });
+      entries.slots.size(), [&](Index entry) { return -scale * values[entries.slots[entry]]; });
   return {{std::move(entries.graph), std::move(strengths), pattern.halo().plan()},
           {},
           pattern.slotCount(),

@@ -2,11 +2,14 @@
 
 namespace spindrift {
 
-MultigridLevel::MultigridLevel(const Pattern& levelPattern)
+MultigridLevel::MultigridLevel(const Pattern& levelPattern, const Array<float>& offDiagonal)
     : pattern(levelPattern),
       matrix{pattern.slices(), pattern.columns(),
-             allocate<Array<float>>("linalg::amg::offDiagonal", pattern.slotCount()),
-             allocate<Array<float>>("linalg::amg::rowSum", pattern.paddedRows())},
+             offDiagonal.size() > 0
+                 ? offDiagonal
+                 : allocate<Array<float>>("linalg::amg::offDiagonal", pattern.slotCount()),
+             allocate<Array<float>>("linalg::amg::rowSum", pattern.paddedRows()),
+             toDevice<float>("linalg::amg::scale", {1})},
       inverseDiagonal(allocate<Array<float>>("linalg::amg::inverseDiagonal", pattern.paddedRows())),
       b(allocate<Array<float>>("linalg::amg::b", pattern.paddedRows())),
       x(allocate<Array<float>>("linalg::amg::x", pattern.vectorSize())),
@@ -14,16 +17,18 @@ MultigridLevel::MultigridLevel(const Pattern& levelPattern)
 
 void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level) {
   const MatrixView<1> from = A.view();
+  const bool isLent = from.offDiagonal.isSingle();
   const LevelMatrix to = level.matrix;
   const Array<float> inverseDiagonal = level.inverseDiagonal;
   const double rowSumScale = A.singular() ? 0 : scale;
   forEachPack(
       "linalg::amg::fineValues", level.pattern.paddedRows(), SPINDRIFT_KERNEL(Rows rows) {
+        if (isLent && rows.first == 0) to.scale(0) = static_cast<float>(scale);
         Real rowSum = load(from.diagonal, rows)[0];
         Real diagonal = Real{} + static_cast<double>(tinyDiagonal);
         for (const Rows slot : from.slices.slots(rows)) {
           const Real a = load(from.offDiagonal, slot);
-          store(to.offDiagonal, slot, convert<float, doubleLanes>(scale * a));
+          if (!isLent) store(to.offDiagonal, slot, convert<float, doubleLanes>(scale * a));
           rowSum += a;
           diagonal += scale * magnitude(a);
         }
@@ -45,6 +50,7 @@ void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
   const Array<float> rowSum = gather ? gather->byRow : fine.matrix.rowSum;
   const IndexLists members = transfer.rowsOfAggregate, slots = transfer.slotsOfCoarseSlot;
   const Array<float> softening = transfer.softening;
+  const Array<float> scale = fine.matrix.scale;
   const LevelMatrix to = coarse.matrix;
   const Array<float> inverseDiagonal = coarse.inverseDiagonal;
   forEach(
@@ -52,7 +58,7 @@ void takeValues(const MultigridLevel& fine, const LevelTransfer& transfer,
         to.rowSum(row) = members.sum(row, rowSum);
         float diagonal = magnitude(to.rowSum(row)) + tinyDiagonal;
         for (const Lanes<1> slot : to.slices.slots(Lanes<1>{row})) {
-          const float a = softening(slot.first) * slots.sum(slot.first, offDiagonal);
+          const float a = scale(0) * softening(slot.first) * slots.sum(slot.first, offDiagonal);
           to.offDiagonal(slot.first) = a;
           diagonal += magnitude(a);
         }

@@ -19,6 +19,7 @@ struct LevelMatrix {
   PackedIndices columns;
   Array<float> offDiagonal;
   Array<float> rowSum;
+  Array<float> scale;  ///< a_ij is offDiagonal times its only value.
 
   /// In all three, x is an Array or anything else that load() takes.
   template <int N, class X>
@@ -41,21 +42,22 @@ struct LevelMatrix {
   SPINDRIFT_INLINE Pack<float, N> product(Lanes<N> rows, const X& x,
                                           Pack<float, N>& diagonal) const {
     const Pack<float, N> own = load(x, rows), s = load(rowSum, rows);
-    Pack<float, N> sum = s * own;
-    diagonal = magnitude(s) + float{tinyDiagonal};
+    Pack<float, N> sum{}, gross{};
     for (const Lanes<N> slot : slices.slots(rows)) {
       const Pack<float, N> a = load(offDiagonal, slot);
       sum += a * (load(x, columns[slot]) - own);
-      diagonal += magnitude(a);
+      gross += magnitude(a);
     }
-    return sum;
+    diagonal = scale(0) * gross + magnitude(s) + float{tinyDiagonal};
+    return scale(0) * sum + s * own;
   }
 
   double bytes() const { return bytesOf(slices.starts, columns, offDiagonal, rowSum); }
 };
 
 struct MultigridLevel {
-  explicit MultigridLevel(const Pattern& levelPattern);
+  /// It has values of its own, unless some are given.
+  explicit MultigridLevel(const Pattern& levelPattern, const Array<float>& offDiagonal = {});
 
   Pattern pattern;
   LevelMatrix matrix;
@@ -67,12 +69,19 @@ struct MultigridLevel {
 
 /// Lists of indices on the device, in compressed rows.
 struct IndexLists {
+  /// Few lists are longer. A CPU takes so many items of each without a branch, as it cannot foresee
+  /// where a list ends.
+  static constexpr Index usualLength = runsOnHost ? 4 : 0;
+
   Array<Index> offsets;
-  Array<Index> items;
+  Array<Index> items;  ///< With usualLength zeros after the last.
 
   SPINDRIFT_INLINE float sum(Index list, const Array<float>& values) const {
+    const Index first = offsets(list), length = offsets(list + 1) - first;
     float total = 0;
-    for (Index i = offsets(list); i < offsets(list + 1); ++i) total += values(items(i));
+    for (Index i = 0; i < usualLength; ++i)
+      total += static_cast<float>(i < length) * values(items(first + i));
+    for (Index i = usualLength; i < length; ++i) total += values(items(first + i));
     return total;
   }
 };
@@ -94,7 +103,7 @@ struct LevelTransfer {
   std::optional<LevelGather> gather;
 };
 
-/// The level's values become scale * A.
+/// The level's values become scale * A. One in mixed precision has lent it its off-diagonals.
 void takeValues(const Matrix<1>& A, double scale, const MultigridLevel& level);
 
 /// The Galerkin product P^T A P, softened. For plain aggregates it is a sum over stored lists.

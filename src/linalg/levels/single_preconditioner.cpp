@@ -6,7 +6,7 @@ namespace spindrift {
 
 SingleMatrix::SingleMatrix(const Matrix<1>& original)
     : matrix(original),
-      level(original.pattern()),
+      level(original.pattern(), original.view().offDiagonal.narrow),
       trace("linalg::trace", original.pattern().communicator()) {}
 
 void SingleMatrix::refresh(bool rescale) {

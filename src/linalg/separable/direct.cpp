@@ -52,6 +52,7 @@ class Direct final : public SinglePreconditioner {
     solve(r, 1, z, scale_ / single().scale);
   }
 
+  bool isDirect() const override { return true; }
   void review(const SolveReport<1>& report) override { policy_.review(report); }
 
  private:
@@ -122,6 +123,8 @@ class Fastest final : public SinglePreconditioner {
   void applySingle(const Array<float>& r, const Array<float>& z) override {
     chosen().applySingle(r, z);
   }
+
+  bool isDirect() const override { return chosen().isDirect(); }
 
   void review(const SolveReport<1>& report) override {
     if (!direct_) return multigrid_->review(report);

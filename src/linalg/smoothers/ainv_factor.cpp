@@ -109,12 +109,13 @@ SlicedFactor sliced(const std::vector<Index>& rows, Index rowCount,
   HostGraph graph = entries;
   for (Index& entry : graph.columns) entry = columns[entry];
   SlotAssignment slots = assignSlots(graph);
-  SlicedFactor factor{std::move(slots.starts), {}, {}};
-  for (const Index entry : slots.entries) {
-    factor.columns.push_back(entry < 0 ? PackedIndices::any : graph.columns[entry]);
-    factor.values.push_back(entry < 0 ? 0 : values[entries.columns[entry]]);
-  }
-  return factor;
+  graph = {};
+  std::vector<float> bySlot = tabulate<float>(slots.entries.size(), [&](Index slot) {
+    return slots.entries[slot] < 0 ? 0 : values[entries.columns[slots.entries[slot]]];
+  });
+  for (Index& entry : slots.entries)
+    entry = entry < 0 ? PackedIndices::any : columns[entries.columns[entry]];
+  return {std::move(slots.starts), std::move(slots.entries), std::move(bySlot)};
 }
 
 }  // namespace
@@ -139,17 +140,28 @@ InverseFactors factorInverse(const WeightedGraph& couplings, const std::vector<f
     }
     scaled.endRow();
   }
-  const Conjugation conjugation(scaled, settings.dropTolerance);
+  SparseRows vectors;
+  std::vector<double> pivots;
+  {
+    Conjugation conjugation(scaled, settings.dropTolerance);
+    vectors = std::move(conjugation.vectors);
+    pivots = std::move(conjugation.pivots);
+  }
+  scaled = {};
 
-  std::vector<Index> rows, columns;
-  std::vector<float> values;
+  std::vector<Index>& columns = vectors.graph.columns;
+  std::vector<float>& values = vectors.values;
+  columns.shrink_to_fit();
+  values.shrink_to_fit();
+  std::vector<Index> rows(values.size());
   for (Index turn = 0; turn < count; ++turn) {
-    const double length = std::sqrt(conjugation.pivots[turn]);
-    conjugation.vectors.visit(turn, [&](Index other, double value) {
-      rows.push_back(rowAt[turn]);
-      columns.push_back(rowAt[other]);
-      values.push_back(static_cast<float>(value * scale(rowAt[other]) / length));
-    });
+    const double length = std::sqrt(pivots[turn]);
+    for (Index entry = vectors.graph.offsets[turn]; entry < vectors.graph.offsets[turn + 1];
+         ++entry) {
+      rows[entry] = rowAt[turn];
+      columns[entry] = rowAt[columns[entry]];
+      values[entry] = static_cast<float>(values[entry] * scale(columns[entry]) / length);
+    }
   }
   // NOLINTNEXTLINE(readability-suspicious-call-argument): the second is the transpose.
   return {sliced(rows, count, columns, values), sliced(columns, count, rows, values)};

@@ -111,8 +111,16 @@ struct Sweep {
         progress->started[number % 2] = iterate;
       });
     }
-    if (iterate.isLast) return;
+    if (!iterate.isLast) sweepTile(team, norms);
+  }
 
+  // Without any measure, or any goal.
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
+    double unused[C] = {};
+    sweepTile(team, unused);
+  }
+
+  KOKKOS_INLINE_FUNCTION void sweepTile(const Team& team, double* norms) const {
     // Until the last phase, `next` holds the first change, w D^-1 r.
     const Index first = team.number() * tileRows, count = smaller(+tileRows, paddedRows - first);
     auto* const changes = reinterpret_cast<Value*>(team.memory(2 * C * tileRows));
@@ -162,6 +170,7 @@ class Method final : public LinearSolver<C> {
 
   SolveReport<C> solve(const Block<C>& b, const Block<C>& x, const Tolerance& tolerance) override {
     const auto spare = scratch_.block<C>(pattern_.vectorSize());
+    const bool isMeasured = tolerance.isMeasured || matrix_.singular();
     Sweep<C> sweep{matrix_.view(),
                    b,
                    x,
@@ -169,10 +178,21 @@ class Method final : public LinearSolver<C> {
                    matrix_.singular() ? singularDamping : 1,
                    pattern_.rows(),
                    pattern_.paddedRows(),
-                   residual_.queue(b, x, {}),
+                   isMeasured ? residual_.queue(b, x, {}) : ResidualTotals<C>{},
                    tolerance,
                    progress_.data(),
                    0};
+    if (!isMeasured) {
+      for (; sweep.number < tolerance.maxIterations;
+           ++sweep.number, std::swap(sweep.x, sweep.next)) {
+        pattern_.halo().exchange(sweep.x);
+        noteFootprint("linalg::jacobi", matrix_.view(), b, x, x);
+        forEachTeam("linalg::jacobi", tiles(), 2 * C * tileRows, sweep);
+      }
+      if (sweep.number % 2 == 1) copyRows(*spare, x);
+      return {};
+    }
+
     Progress<C> seen{};
     do {
       for (const int end = sweep.number + launchesAhead(sweep.number); sweep.number < end;
@@ -200,6 +220,8 @@ class Method final : public LinearSolver<C> {
   }
 
  private:
+  Index tiles() const { return std::max((pattern_.paddedRows() + tileRows - 1) / tileRows, 1); }
+
   // Across ranks the host waits for each launch anyway, and a surplus one would send messages.
   int launchesAhead(int queued) const {
     if (!pattern_.communicator().alone()) return 1;
@@ -209,8 +231,7 @@ class Method final : public LinearSolver<C> {
   void queue(const Sweep<C>& sweep) const {
     if (sweep.number > 0) pattern_.halo().exchange(sweep.x);
     double* const norms = progress_.data()->measured[sweep.number % 2].components;
-    const Index tiles = std::max((pattern_.paddedRows() + tileRows - 1) / tileRows, 1);
-    sumOverTeams<C>("linalg::jacobi", tiles, 2 * C * tileRows, sweep, norms);
+    sumOverTeams<C>("linalg::jacobi", tiles(), 2 * C * tileRows, sweep, norms);
     const Communicator& ranks = pattern_.communicator();
     if (!ranks.alone()) Totals<C>(norms, ranks).template combine<C>(0);
   }

@@ -115,7 +115,8 @@ class MulticolourSmoother final : public Smoother {
               if (load(sides, slot) == side)
                 sum += load(A.offDiagonal, slot) * load(x, A.columns[slot]);
             }
-            x(row) = (b.extent(0) > 0 ? inverse(row) * b(row) : x(row)) - inverse(row) * sum;
+            x(row) = (b.extent(0) > 0 ? inverse(row) * b(row) : x(row)) -
+                     inverse(row) * A.scale(0) * sum;
           });
     }
   }
@@ -168,7 +169,7 @@ class TwoStageSmoother final : public Smoother {
               const Float term = load(A.offDiagonal, slot) * load(now, A.columns[slot]);
               sum += load(sides, slot) == side ? term : Float{};
             }
-            store(next, rows, load(start, rows) - load(inverse, rows) * sum);
+            store(next, rows, load(start, rows) - load(inverse, rows) * A.scale(0) * sum);
           });
       now = next;
     }

@@ -13,6 +13,17 @@ struct ResidualSize {
   Vec<double, C> norm;
   Vec<double, C> scale;
   bool coupled = false;  ///< The components are one system.
+
+  /// Of the components' norms, and then their scales.
+  SPINDRIFT_INLINE static ResidualSize of(const double* sums, bool coupled) {
+    ResidualSize size{{}, {}, coupled};
+    for (int c = 0; c < C; ++c) {
+      size.norm[c] = sums[c];
+      // OpenFOAM adds 1e-20, which passes an unsolved system if its cells are micrometres wide.
+      size.scale[c] = sums[C + c] + 1e-100;
+    }
+    return size;
+  }
 };
 
 /// If `coupled`, each component gets the sum of all.

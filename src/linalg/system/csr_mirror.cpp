@@ -86,7 +86,7 @@ void CsrMirror::refresh() const {
         values(entryOfDiagonal(row)) = A.diagonal(row, 0);
         for (const Lanes<1> slot : A.slices.slots(Lanes<1>{row})) {
           const Index entry = entryOfSlot(slot.first);
-          if (entry >= 0) values(entry) += A.offDiagonal(slot.first);
+          if (entry >= 0) values(entry) += load(A.offDiagonal, slot);
         }
       });
 }

@@ -4,6 +4,7 @@
 
 #include "linalg/system/pattern.hpp"
 #include "parallel/device/memory.hpp"
+#include "parallel/device/mixed.hpp"
 
 namespace spindrift {
 
@@ -12,8 +13,8 @@ template <int C>
 struct MatrixView {
   Slices slices;
   PackedIndices columns;
-  Array<double> offDiagonal;  ///< By slot.
-  Block<C> diagonal;          ///< Never zero, also in padding rows.
+  MixedArray offDiagonal;  ///< By slot.
+  Block<C> diagonal;       ///< Never zero, also in padding rows.
 
   /// The sum over the neighbours N of a_N x_N.
   template <int N>
@@ -37,12 +38,13 @@ template <int C>
 class Matrix {
  public:
   /// A `singular` matrix has the constants as its null space, as a closed domain's pressure has.
-  /// The pattern must outlive the matrix.
-  Matrix(const std::string& label, const Pattern& pattern, bool singular = false)
+  /// The pattern must outlive the matrix. The diagonal is in double precision in any case.
+  Matrix(const std::string& label, const Pattern& pattern, bool singular = false,
+         Precision precision = Precision::Double)
       : pattern_(pattern),
         singular_(singular),
         view_{pattern.slices(), pattern.columns(),
-              allocate<Array<double>>(label, pattern.slotCount()),
+              MixedArray(label, pattern.slotCount(), precision),
               allocate<Block<C>>(label, pattern.paddedRows())} {}
 
   /// A regular matrix in the memory of one with more components, which must not need its values

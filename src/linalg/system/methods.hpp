@@ -23,6 +23,9 @@ class Preconditioner {
   /// range.
   virtual void apply(const Array<double>& r, const Array<double>& z, double typicalSize) = 0;
 
+  /// Whether it all but inverts the matrix at present.
+  virtual bool isDirect() const { return false; }
+
   /// Learns how a solve went, so that a stale set-up can be redone at the next refresh.
   virtual void review(const SolveReport<1>& /*report*/) {}
 };

@@ -7,58 +7,60 @@ Residual<C>::Residual(const Matrix<C>& matrix)
     : matrix_(matrix), totals_("linalg::residualTotals", matrix.pattern().communicator()) {}
 
 template <int C>
+RowResiduals<C> Residual<C>::ofRows(const Block<C>& b, const Block<C>& x, bool withScale) const {
+  const Pattern& pattern = matrix_.pattern();
+  const bool singular = matrix_.singular();
+  pattern.halo().exchange(x);
+  if (withScale || singular) {
+    totals_.template reduce<2 * C>(
+        "linalg::means", 0, pattern.paddedRows(),
+        SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2 * C> & out) {
+          const auto xs = load(x, rows);
+          const auto bs = singular ? load(b, rows) : Vec<Real, C>{};
+          for (int c = 0; c < C; ++c) {
+            out[c] = xs[c];
+            out[C + c] = bs[c];
+          }
+        });
+  }
+  return {matrix_.view(),
+          b,
+          x,
+          totals_.onDevice().data(),
+          1 / static_cast<double>(pattern.globalRows()),
+          singular,
+          pattern.rows()};
+}
+
+template <int C>
+void findResidual(const RowResiduals<C>& residuals, const Block<C>& r) {
+  noteFootprint("linalg::residual", residuals.A, residuals.b, residuals.x, r);
+  forEachPack(
+      "linalg::residual", roundUpToSlice(residuals.rowCount),
+      SPINDRIFT_KERNEL(Rows rows) { store(r, rows, residuals(rows)); });
+}
+
+template <int C>
 ResidualTotals<C> Residual<C>::queue(const Block<C>& b, const Block<C>& x,
                                      const Block<C>& r) const {
-  const Pattern& pattern = matrix_.pattern();
-  const MatrixView<C> A = matrix_.view();
-  const Index rowCount = pattern.rows();
-  const double perRow = 1 / static_cast<double>(pattern.globalRows());
-  const bool singular = matrix_.singular();
-  const Array<double> sums = totals_.onDevice();
-
-  pattern.halo().exchange(x);
-  totals_.template reduce<2 * C>(
-      "linalg::means", 0, pattern.paddedRows(),
-      SPINDRIFT_KERNEL(Rows rows, Vec<Real, 2 * C> & out) {
-        const auto xs = load(x, rows);
-        const auto bs = load(b, rows);
-        for (int c = 0; c < C; ++c) {
-          out[c] = xs[c];
-          out[C + c] = bs[c];
-        }
-      });
-  noteFootprint("linalg::residual", A, b, x, r);
+  const RowResiduals<C> residuals = ofRows(b, x, true);
+  noteFootprint("linalg::residual", residuals.A, b, x, r);
   totals_.template reduce<4 * C>(
-      "linalg::residual", 2 * C, pattern.paddedRows(),
+      "linalg::residual", 2 * C, matrix_.pattern().paddedRows(),
       SPINDRIFT_KERNEL(Rows rows, Vec<Real, 4 * C> & out) {
-        Vec<Real, C> mean;
-        for (int c = 0; c < C; ++c) mean[c] = Real{} + sums(c) * perRow;
-
-        // A (x - m) and A m apart, so that a high level of x leaves no noise in r.
-        const auto diagonal = load(A.diagonal, rows);
-        Vec<Real, C> variation = scaled(load(x, rows) - mean, diagonal);
-        Real offDiagonalSum{};
-        for (const Rows slot : A.slices.slots(rows)) {
-          const Real a = load(A.offDiagonal, slot);
-          variation += a * (load(x, A.columns[slot]) - mean);
-          offDiagonalSum += a;
-        }
-
-        const Real isRow = below(rows, rowCount);
-        const auto source = load(b, rows);
-        Vec<Real, C> residual;
+        Vec<Real, C> scale{};
+        const Vec<Real, C> residual = residuals.withScale(rows, scale);
+        const auto diagonal = load(residuals.A.diagonal, rows);
         for (int c = 0; c < C; ++c) {
-          const Real rest = singular ? source[c] - sums(C + c) * perRow
-                                     : source[c] - (diagonal[c] + offDiagonalSum) * mean[c];
-          residual[c] = isRow * (rest - variation[c]);
           out[c] = magnitude(residual[c]);
-          out[C + c] = isRow * (magnitude(variation[c]) + magnitude(rest));
-          out[2 * C + c] = isRow * diagonal[c] * diagonal[c];
-          out[3 * C + c] = magnitude(diagonal[c] * load(x, rows)[c]);
+          out[C + c] = scale[c];
+          out[2 * C + c] = below(rows, residuals.rowCount) * diagonal[c] * diagonal[c];
+          out[3 * C + c] = magnitude(diagonal[c] * load(residuals.x, rows)[c]);
         }
         if (r.extent(0) > 0) store(r, rows, residual);
       });
-  return {sums.data(), singular ? perRow : 0, pattern.halo().turns()};
+  return {residuals.sums, residuals.singular ? residuals.perRow : 0,
+          matrix_.pattern().halo().turns()};
 }
 
 template <int C>
@@ -74,6 +76,8 @@ ResidualSize<C> Residual<C>::compute(const Block<C>& b, const Block<C>& x, const
   return found.size();
 }
 
+template void findResidual(const RowResiduals<1>&, const Block<1>&);
+template void findResidual(const RowResiduals<3>&, const Block<3>&);
 template class Residual<1>;
 template class Residual<3>;
 

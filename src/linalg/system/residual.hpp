@@ -12,18 +12,62 @@ struct ResidualTotals {
   double perRow;  ///< 0 unless the matrix is singular.
   bool coupled;
 
-  SPINDRIFT_INLINE double shift(int c) const { return totals[C + c] * perRow; }
+  SPINDRIFT_INLINE double shift(int c) const { return perRow > 0 ? totals[C + c] * perRow : 0; }
 
   SPINDRIFT_INLINE ResidualSize<C> size() const {
-    ResidualSize<C> size{{}, {}, coupled};
-    for (int c = 0; c < C; ++c) {
-      size.norm[c] = totals[2 * C + c];
-      // OpenFOAM adds 1e-20, which passes an unsolved system if its cells are micrometres wide.
-      size.scale[c] = totals[3 * C + c] + 1e-100;
-    }
-    return size;
+    return ResidualSize<C>::of(totals + 2 * C, coupled);
   }
 };
+
+/// b - A x, within another kernel. It is zero in padding.
+template <int C>
+struct RowResiduals {
+  MatrixView<C> A;
+  Block<C> b, x;
+  const double* sums;  ///< Of x, and then of b.
+  double perRow;
+  bool singular;
+  Index rowCount;
+
+  SPINDRIFT_INLINE Vec<Real, C> operator()(Rows rows) const {
+    Vec<Real, C> residual = load(b, rows) - A.product(rows, x);
+    for (int c = 0; singular && c < C; ++c) residual[c] -= sums[C + c] * perRow;
+    return below(rows, rowCount) * residual;
+  }
+
+  /// Adds the rows' part of the scale. It takes A (x - m) and A m apart, so that a high level of x
+  /// leaves no noise.
+  SPINDRIFT_INLINE Vec<Real, C> withScale(Rows rows, Vec<Real, C>& scale) const {
+    Vec<Real, C> mean;
+    for (int c = 0; c < C; ++c) mean[c] = Real{} + sums[c] * perRow;
+    const auto diagonal = load(A.diagonal, rows);
+    Vec<Real, C> variation = scaled(load(x, rows) - mean, diagonal);
+    Real offDiagonalSum{};
+    for (const Rows slot : A.slices.slots(rows)) {
+      const Real a = load(A.offDiagonal, slot);
+      variation += a * (load(x, A.columns[slot]) - mean);
+      offDiagonalSum += a;
+    }
+    const Real isRow = below(rows, rowCount);
+    Vec<Real, C> residual = load(b, rows);
+    for (int c = 0; c < C; ++c) {
+      const Real rest = singular ? residual[c] - sums[C + c] * perRow
+                                 : residual[c] - (diagonal[c] + offDiagonalSum) * mean[c];
+      residual[c] = isRow * (rest - variation[c]);
+      scale[c] += isRow * (magnitude(variation[c]) + magnitude(rest));
+    }
+    return residual;
+  }
+};
+
+template <int C>
+void findResidual(const RowResiduals<C>& residuals, const Block<C>& r);
+
+/// r = b - A x, for a regular matrix and an x with its ghosts. r may be b.
+template <int C>
+void findResidual(const Matrix<C>& A, const Block<C>& b, const Block<C>& x, const Block<C>& r) {
+  findResidual<C>({A.view(), b, x, nullptr, 0, false, A.pattern().rows()}, r);
+}
 
 /// Computes r = b - A x and its size on OpenFOAM's scale,
 ///   sum |r| / (sum |A x - A m| + |b - A m|),  m the mean of x.
@@ -38,6 +82,9 @@ class Residual {
 
   /// The same without waiting. The totals stay on the device.
   ResidualTotals<C> queue(const Block<C>& b, const Block<C>& x, const Block<C>& r) const;
+
+  /// Updates the ghosts of x, and takes the means if the matrix or the scale needs them.
+  RowResiduals<C> ofRows(const Block<C>& b, const Block<C>& x, bool withScale) const;
 
   /// What the last compute() took off b.
   const Vec<double, C>& shift() const { return shift_; }

@@ -54,8 +54,11 @@ template <class T>
 using Array = Kokkos::View<T*, Kokkos::LayoutLeft, MemorySpace>;
 
 /// C components for each cell or face, each component contiguous.
+template <class T, int C>
+using BlockOf = Kokkos::View<T* [C], Kokkos::LayoutLeft, MemorySpace>;
+
 template <int C>
-using Block = Kokkos::View<double* [C], Kokkos::LayoutLeft, MemorySpace>;
+using Block = BlockOf<double, C>;
 
 /// Of an Array or a Block.
 template <class View>

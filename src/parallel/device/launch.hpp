@@ -10,6 +10,10 @@ using IndexRange = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<Index>, AsAr
 
 namespace detail {
 
+// A CPU runs a kernel at once, and needs no copy of it.
+template <class Kernel>
+using Held = std::conditional_t<runsOnHost, const Kernel&, Kernel>;
+
 template <int N, class Kernel>
 struct OverPacks {
   Kernel kernel;
@@ -74,9 +78,8 @@ void forEach(const Queue& queue, const char* label, Index count, const Kernel& k
 /// Calls kernel(Lanes<N>) for the indices below `count`, a multiple of N.
 template <int N = doubleLanes, class Kernel>
 void forEachPack(const char* label, Index count, const Kernel& kernel) {
-  using Held = std::conditional_t<runsOnHost, const Kernel&, Kernel>;
   detail::launchItems(label, count / N, count < detail::leastRowsToShare,
-                      detail::OverPacks<N, Held>{kernel});
+                      detail::OverPacks<N, detail::Held<Kernel>>{kernel});
 }
 
 namespace detail {

@@ -59,25 +59,29 @@ void copyAcross(const To& to, const From& from) {
   callDeviceLibrary([&] { Kokkos::deep_copy(to, from); });
 }
 
-template <class T>
+// The threads share each component as they do in other kernels.
+template <int C, class T>
 void fillWithZeros(T* data, Index count) {
   forEach(
-      "device::zero", count, SPINDRIFT_KERNEL(Index i) { data[i] = T{}; });
+      "device::zero", count, SPINDRIFT_KERNEL(Index i) {
+        for (std::ptrdiff_t c = 0; c < C; ++c) data[c * count + i] = T{};
+      });
 }
 
-template <class T>
-void copyValues(const T* from, T* to, Index count) {
+template <int C, class T>
+void copyValues(const T* from, Index stride, T* to, Index count) {
   forEach(
-      "device::copy", count, SPINDRIFT_KERNEL(Index i) { to[i] = from[i]; });
+      "device::copy", count, SPINDRIFT_KERNEL(Index i) {
+        for (std::ptrdiff_t c = 0; c < C; ++c) to[c * count + i] = from[c * stride + i];
+      });
 }
 
 }  // namespace detail
 
 template <class View>
 void setToZero(const View& view) {
-  for (std::size_t first = 0; first < view.size(); first += view.extent(0)) {
-    detail::fillWithZeros(view.data() + first, static_cast<Index>(view.extent(0)));
-  }
+  constexpr int components = componentCount<View>;
+  detail::fillWithZeros<components>(view.data(), static_cast<Index>(view.extent(0)));
 }
 
 /// A zeroed Array or Block. The threads that will use a page touch it first.
@@ -120,10 +124,9 @@ Array<T> toDevice(const std::string& label, const std::vector<T>& values) {
 /// As many rows as `to` has.
 template <class View>
 void copyOnDevice(const View& from, const View& to) {
-  for (std::size_t c = 0; c < componentCount<View>; ++c) {
-    detail::copyValues(from.data() + c * from.extent(0), to.data() + c * to.extent(0),
-                       static_cast<Index>(to.extent(0)));
-  }
+  constexpr int components = componentCount<View>;
+  detail::copyValues<components>(from.data(), static_cast<Index>(from.extent(0)), to.data(),
+                                 static_cast<Index>(to.extent(0)));
 }
 
 /// Fills a block from valueAt(i), a Vec<double, C> computed on the host.
@@ -148,6 +151,14 @@ void fillFromHost(const Block<C>& block, const ValueAt& valueAt) {
 template <class ValueAt>
 void fillFromHost(const Array<double>& array, const ValueAt& valueAt) {
   fillFromHost(asBlock(array), [&](Index i) { return Vec<double, 1>{valueAt(i)}; });
+}
+
+/// A new Array or Block, so filled.
+template <class View, class ValueAt>
+View tabulateOnDevice(const std::string& label, Index count, const ValueAt& valueAt) {
+  auto view = detail::allocateUntouched<View>(label, count);
+  fillFromHost(view, valueAt);
+  return view;
 }
 
 }  // namespace spindrift

@@ -89,7 +89,7 @@ SPINDRIFT_INLINE Pack<T, sizeof...(Lane)> gather(const T* values, const Index* l
   // Keeps the compiler from adding a component's offset to each lane's index.
   asm("" : "+r"(values));
 #endif
-  if (sizeof(T) == sizeof(double)) prefetch(values + list[0], streamLead);
+  prefetch(values + list[0], streamLead);
   return Pack<T, sizeof...(Lane)>{values[list[Lane]]...};
 }
 
@@ -112,17 +112,17 @@ SPINDRIFT_INLINE Pack<T, N> load(const Array<T>& array, Gather<N> at) {
   return detail::gather(array.data(), at.list, std::make_integer_sequence<int, N>{});
 }
 
-template <int C, int N>
-SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Lanes<N> at) {
-  Vec<Pack<double, N>, C> value;
+template <int C, class T, int N>
+SPINDRIFT_INLINE Vec<Pack<T, N>, C> load(const BlockOf<T, C>& block, Lanes<N> at) {
+  Vec<Pack<T, N>, C> value;
   for (int c = 0; c < C; ++c) value[c] = detail::read<N>(&block(at.first, c));
   return value;
 }
 
-template <int C, int N>
-SPINDRIFT_INLINE Vec<Pack<double, N>, C> load(const Block<C>& block, Gather<N> at) {
+template <int C, class T, int N>
+SPINDRIFT_INLINE Vec<Pack<T, N>, C> load(const BlockOf<T, C>& block, Gather<N> at) {
   if (at.list == nullptr) return load<C>(block, Lanes<N>{at.first});
-  Vec<Pack<double, N>, C> value;
+  Vec<Pack<T, N>, C> value;
   for (int c = 0; c < C; ++c) {
     value[c] = detail::gather(&block(0, c), at.list, std::make_integer_sequence<int, N>{});
   }

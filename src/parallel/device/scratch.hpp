@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "parallel/device/kokkos.hpp"
+#include "parallel/device/mixed.hpp"
 
 namespace spindrift {
 
@@ -22,6 +23,12 @@ class ScratchPool {
     GlobalIndex end;
 
     void giveBack() const;
+
+    template <class View>
+    View as(Index count) const {
+      return View(reinterpret_cast<typename View::value_type*>(buffer.memory.data() + first),
+                  count);
+    }
   };
 
  public:
@@ -29,11 +36,8 @@ class ScratchPool {
   template <class View>
   class Lease {
    public:
-    Lease(const Loan& loan, Index count)
-        : loan_(loan),
-          view_(
-              reinterpret_cast<typename View::value_type*>(loan.buffer.memory.data() + loan.first),
-              count) {}
+    Lease(const Loan& loan, Index count) : loan_(loan), view_(loan.as<View>(count)) {}
+    Lease(const Loan& loan, const View& view) : loan_(loan), view_(view) {}
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
     ~Lease() { loan_.giveBack(); }
@@ -62,10 +66,28 @@ class ScratchPool {
     return {lend(static_cast<GlobalIndex>(count) * C), count};
   }
 
+  Lease<MixedArray> array(Index count, Precision precision) {
+    return mixed<Array<double>, Array<float>>(count, precision);
+  }
+
+  template <int C>
+  Lease<MixedBlock<C>> block(Index count, Precision precision) {
+    return mixed<Block<C>, BlockOf<float, C>>(count, precision);
+  }
+
   /// Lets a CPU's system have the pages of the buffers that are not lent, until their next use.
   void rest() const;
 
  private:
+  template <class Wide, class Narrow>
+  Lease<Mixed<Wide, Narrow>> mixed(Index count, Precision precision) {
+    const GlobalIndex values = count * static_cast<GlobalIndex>(componentCount<Wide>);
+    const bool isSingle = precision == Precision::Mixed;
+    const Loan loan = lend(isSingle ? (values + 1) / 2 : values);
+    using Either = Mixed<Wide, Narrow>;
+    return {loan, isSingle ? Either(loan.as<Narrow>(count)) : Either(loan.as<Wide>(count))};
+  }
+
   Loan lend(GlobalIndex doubles);
   Buffer& addBuffer(double size);
 

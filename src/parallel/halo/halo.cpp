@@ -55,9 +55,8 @@ void unpackItems(const Queue& queue, const T* message, Index count, const Compon
       });
 }
 
-template <int C>
-void turnValues(const Array<Halo::Turn>& turns, Index firstGhost,
-                const Components<double>& values) {
+template <int C, class T>
+void turnValues(const Array<Halo::Turn>& turns, Index firstGhost, const Components<T>& values) {
   if (values.count != C) throw std::logic_error("these values are of another kind");
   forEach(
       "comm::turn", static_cast<Index>(turns.size()), SPINDRIFT_KERNEL(Index i) {
@@ -65,7 +64,7 @@ void turnValues(const Array<Halo::Turn>& turns, Index firstGhost,
         Vec<double, C> value{};
         for (int c = 0; c < C; ++c) value[c] = values.first[c][at];
         value = turns(i).rotation(value);
-        for (int c = 0; c < C; ++c) values.first[c][at] = value[c];
+        for (int c = 0; c < C; ++c) values.first[c][at] = static_cast<T>(value[c]);
       });
 }
 
@@ -101,7 +100,8 @@ void Halo::setTurns(const std::vector<Turn>& turns) {
   turnsSomewhere_ = plan().ranks.any(!turns.empty());
 }
 
-void Halo::turnGhosts(TensorKind kind, const Components<double>& values) const {
+template <class T>
+void Halo::turnGhosts(TensorKind kind, const Components<T>& values) const {
   switch (kind) {
     case TensorKind::Scalars:
       return;
@@ -190,9 +190,11 @@ template void Halo::carry(const Components<float>&, const Components<float>&) co
 template void Halo::pack(const Components<float>&, const Components<float>&) const;
 template void Halo::send(const Components<float>&) const;
 template void Halo::receive(const Components<float>&) const;
+template void Halo::turnGhosts(TensorKind, const Components<float>&) const;
 template void Halo::carry(const Components<double>&, const Components<double>&) const;
 template void Halo::pack(const Components<double>&, const Components<double>&) const;
 template void Halo::send(const Components<double>&) const;
 template void Halo::receive(const Components<double>&) const;
+template void Halo::turnGhosts(TensorKind, const Components<double>&) const;
 
 }  // namespace spindrift

@@ -6,6 +6,7 @@
 
 #include "base/core/rotation.hpp"
 #include "parallel/device/launch.hpp"
+#include "parallel/device/mixed.hpp"
 #include "parallel/device/streams.hpp"
 #include "parallel/mpi/ghost_plan.hpp"
 
@@ -134,6 +135,14 @@ class Halo {
     turn(first, others...);
   }
 
+  /// The same for results in mixed precision, which all have the same one.
+  template <class Kernel, class Wide, class Narrow, class... Others>
+  void compute(const char* label, Index count, const Kernel& kernel,
+               const Mixed<Wide, Narrow>& first, const Others&... others) const {
+    if (first.isSingle()) return compute(label, count, kernel, first.narrow, others.narrow...);
+    compute(label, count, kernel, first.wide, others.wide...);
+  }
+
  private:
   template <class View>
   struct Buffers {
@@ -152,13 +161,12 @@ class Halo {
   void turn(const Views&... views) const {
     if (turns_.size() > 0) (turnAsUsual(Components<typename Views::value_type>(views)), ...);
   }
-  // Only scalars are kept in single precision or as integers.
   template <class T>
-  void turnAsUsual(const Components<T>& /*scalars*/) const {}
-  void turnAsUsual(const Components<double>& values) const {
+  void turnAsUsual(const Components<T>& values) const {
     turnGhosts(usualKind(values.count), values);
   }
-  void turnGhosts(TensorKind kind, const Components<double>& values) const;
+  template <class T>
+  void turnGhosts(TensorKind kind, const Components<T>& values) const;
 
   template <class T>
   void carry(const Components<T>& from, const Components<T>& to) const;

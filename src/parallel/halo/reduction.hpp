@@ -79,8 +79,7 @@ class Totals {
   /// The two halves of reduce(), by which the totals of several kernels can share one message.
   template <int Sums, int Peaks = 0, int N = doubleLanes, class T = double, class Kernel>
   void reduceOnRank(const char* label, int first, Index count, const Kernel& kernel) const {
-    using Held = std::conditional_t<runsOnHost, const Kernel&, Kernel>;
-    using Reduction = detail::ReduceOverPacks<N, Sums, Peaks, Held, T>;
+    using Reduction = detail::ReduceOverPacks<N, Sums, Peaks, detail::Held<Kernel>, T>;
     reduceInto(label, (count + Reduction::stretch - 1) / Reduction::stretch,
                Reduction{kernel, count}, values_.data() + first);
   }

@@ -20,6 +20,10 @@ struct MaterialValue {
   SPINDRIFT_INLINE bool varies() const { return field.extent(0) > 0; }
   SPINDRIFT_INLINE double operator()(Index at) const { return varies() ? field(at, 0) : uniform; }
 
+  SPINDRIFT_INLINE Real operator()(Rows at) const {
+    return varies() ? load(field, at)[0] : Real{} + uniform;
+  }
+
   /// share * this + scale * eddies
   fv::CellDiffusivity plus(double scale, const Block<1>& eddies, double share = 1) const {
     return {share * uniform, scale, eddies, share, field, jumps};

@@ -134,7 +134,8 @@ void Properties::keepPositions() {
 PropertyView Properties::fields() const {
   PropertyView view{};
   view.inputs = inputs_.data();
-  view.gradU = gradU_.data();
+  view.gradU = gradU_.wide.data();
+  view.singleGradU = gradU_.narrow.data();
   view.positions = positions_.data();
   view.places = grid_.sizes.values;
   view.cells = grid_.sizes.cells;

@@ -74,7 +74,7 @@ class Properties {
 
   /// If so, call useGradient() with a current one before evaluating.
   bool needShearRate() const { return needShearRate_; }
-  void useGradient(const Block<9>& gradU) { gradU_ = gradU; }
+  void useGradient(const MixedBlock<9>& gradU) { gradU_ = gradU; }
   void setTime(double time) { time_ = time; }
 
   /// The number of the variable with this name.
@@ -89,7 +89,7 @@ class Properties {
   const Grid& grid_;
   Variables names_;
   Array<LocalInput> inputs_;
-  Block<9> gradU_;
+  MixedBlock<9> gradU_;
   Block<3> positions_;  // Allocated when first needed.
   double time_ = 0;
   bool needShearRate_ = false;

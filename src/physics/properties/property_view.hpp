@@ -27,6 +27,7 @@ struct PropertyView {
   const double* listed;
   const LocalInput* inputs;  ///< By variable.
   const double* gradU;       ///< Like `positions`, one component after another.
+  const float* singleGradU;  ///< Takes its place in mixed precision.
   const double* positions;
   Index places, cells;
   double now;
@@ -117,7 +118,8 @@ struct PropertyView {
   SPINDRIFT_INLINE static Findings nothing() { return {0, 0, 0, 0, -1, -1}; }
 
   SPINDRIFT_INLINE double slope(int c, int i, Index at) const {
-    return gradU[std::ptrdiff_t{3 * c + i} * places + at];
+    const std::ptrdiff_t index = std::ptrdiff_t{3 * c + i} * places + at;
+    return singleGradU != nullptr ? singleGradU[index] : gradU[index];
   }
 };
 

@@ -1,6 +1,7 @@
 #include "physics/scalars/scalar_equation.hpp"
 
 #include "fv/operators/gradient.hpp"
+#include "linalg/system/residual.hpp"
 
 namespace spindrift {
 
@@ -15,6 +16,7 @@ ScalarEquation::ScalarEquation(const Grid& grid, const Schemes& schemes,
       sources_(sources),
       equation_(equation),
       scratch_(scratch),
+
       solver_(makeSolver(settings.linear, equation.matrix, scratch)),
       tooLow_("physics::tooLow", grid.communicator) {}
 
@@ -32,12 +34,12 @@ void ScalarEquation::prepare(const fv::TimeWeights& weights, const Array<double>
   if (field().conditions.dependOnTime()) field().conditions.applyOnFaces(field().values);
 }
 
-void ScalarEquation::gradient(const Block<3>& result) const {
+void ScalarEquation::gradient(const MixedBlock<3>& result) const {
   fv::gradient<1>(grid_, field(), result, settings_.gradient);
 }
 
-void ScalarEquation::gradient(const Block<3>& result, const ScalarEquation& other,
-                              const Block<3>& ofOther) const {
+void ScalarEquation::gradient(const MixedBlock<3>& result, const ScalarEquation& other,
+                              const MixedBlock<3>& ofOther) const {
   if (settings_.gradient.isPlain() && other.settings_.gradient.isPlain() &&
       !grid_.skewness.exists()) {
     return fv::gradients(grid_, {field().values, other.field().values}, result, ofOther);
@@ -64,7 +66,7 @@ void ScalarEquation::iterate(const fv::TimeDerivative<1>& dxdt, const ScalarTerm
   addForcing();
   hold(terms.heldCells);
   if (residual_.size() > 0) {
-    findResidual();
+    findResidual<1>(equation_.matrix, equation_.source, field().values, asBlock(residual_));
     residual_ = {};
     return;
   }
@@ -79,13 +81,14 @@ void ScalarEquation::assemble(const fv::TimeDerivative<1>& dxdt, const ScalarTer
   const Block<1> x = field().values;
   const bool lacksGradient = terms.gradient.size() == 0 &&
                              fv::Transport<1>::needsGradient(grid_, schemes_, settings_.convection);
-  const auto computed = scratch_.block<3>(lacksGradient ? grid_.sizes.values : 0);
+  const auto computed = scratch_.block<3>(lacksGradient ? grid_.sizes.values : 0, precision_);
   if (lacksGradient) gradient(*computed);
 
-  const fv::Transport<1> transport(grid_, schemes_,
-                                   {x, lacksGradient ? *computed : terms.gradient, phi_,
-                                    terms.diffusivity, settings_.convection, &field(), wallSlope_},
-                                   scratch_);
+  const fv::Transport<1> transport(
+      grid_, schemes_,
+      {x, lacksGradient ? *computed : terms.gradient, phi_, terms.diffusivity, settings_.convection,
+       &field(), wallSlope_, precision_},
+      scratch_);
   fv::assemble(grid_, equation_, field(),
                dxdt + transport.terms() - fv::source<1>(grid_, terms.source),
                settings_.relaxation.at(final));
@@ -105,15 +108,6 @@ void ScalarEquation::addForcing() const {
           gain = larger(gain, Real{});
         }
         store(source, cells, {load(source, cells)[0] + gain});
-      });
-}
-
-void ScalarEquation::findResidual() const {
-  const MatrixView<1> A = equation_.matrix.view();
-  const Block<1> source = equation_.source, x = field().values, residual = asBlock(residual_);
-  forEachPack(
-      "physics::residual", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
-        store(residual, cells, load(source, cells) - A.product(cells, x));
       });
 }
 
@@ -146,7 +140,7 @@ void ScalarEquation::hold(const Array<Index>& cells) const {
   forEach(
       "physics::holdCells", static_cast<Index>(cells.size()), SPINDRIFT_KERNEL(Index i) {
         const Index cell = cells(i);
-        for (const Lanes<1> slot : A.slices.slots(Lanes<1>{cell})) A.offDiagonal(slot.first) = 0;
+        for (const Lanes<1> slot : A.slices.slots(Lanes<1>{cell})) store(A.offDiagonal, slot, 0.0);
         source(cell, 0) = A.diagonal(cell, 0) * x(cell, 0);
       });
 }

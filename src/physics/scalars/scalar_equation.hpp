@@ -17,7 +17,7 @@ struct ScalarTerms {
   fv::CellDiffusivity diffusivity;
   fv::GainAndLoss<1> source;    ///< The case's own sources are added to it.
   double least;                 ///< Lower values are raised after the solve.
-  Block<3> gradient = {};       ///< If the model has needed it already.
+  MixedBlock<3> gradient = {};  ///< If the model has needed it already.
   Array<Index> heldCells = {};  ///< These keep the values that they have.
 };
 
@@ -36,15 +36,19 @@ class ScalarEquation {
   /// The gradient of ln y, which the scheme wallUpwind needs.
   void useWallSlope(const Block<3>& slope) { wallSlope_ = slope; }
 
+  /// For its gradient and its faces.
+  void usePrecision(Precision precision) { precision_ = precision; }
+
   /// Starts a step, and its report.
   void begin(const fv::TimeWeights& weights, const Array<double>& phi);
   /// That, and adapts the conditions. Call it before solve().
   void prepare(const fv::TimeWeights& weights, const Array<double>& phi, const Field<3>& U,
                const Block<1>& k);
 
-  void gradient(const Block<3>& result) const;
+  void gradient(const MixedBlock<3>& result) const;
   /// With another's, which takes less time than one after the other.
-  void gradient(const Block<3>& result, const ScalarEquation& other, const Block<3>& ofOther) const;
+  void gradient(const MixedBlock<3>& result, const ScalarEquation& other,
+                const MixedBlock<3>& ofOther) const;
   void solve(const ScalarTerms& terms);
 
   /// One of a step's solves, for a caller that keeps the time levels and the bounds.
@@ -61,7 +65,7 @@ class ScalarEquation {
   }
 
   void addForcing() const;
-  void findResidual() const;
+
   void confine() const;
   void moveLossToDiagonal() const;
   void hold(const Array<Index>& cells) const;
@@ -78,6 +82,7 @@ class ScalarEquation {
   const Sources& sources_;
   const fv::Equation<1>& equation_;
   ScratchPool& scratch_;
+  Precision precision_ = Precision::Double;
   std::unique_ptr<LinearSolver<1>> solver_;
   Totals<1> tooLow_;
   fv::TimeWeights weights_;

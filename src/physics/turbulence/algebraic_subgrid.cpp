@@ -48,7 +48,7 @@ class AlgebraicSubgrid final : public Closure {
   void setViscosity(const ClosureContext& context) const override {
     const Law law = law_;
     const Array<double> nut = context.nut, width = context.width;
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     const Stratification stratification = context.stratification;
     forEach(
         "physics::subgridViscosity", context.grid.sizes.values, SPINDRIFT_KERNEL(Index at) {

@@ -20,6 +20,10 @@ struct Stratification {
     return values.extent(0) > 0 ? values(at) : 0;
   }
 
+  SPINDRIFT_INLINE Real operator()(Rows at) const {
+    return values.extent(0) > 0 ? load(values, at) : Real{};
+  }
+
   /// For a model without k, whose eddies follow the shear at once: sqrt(1 - Ri / Pr_t) (Lilly
   /// 1962), but no more than 3.
   SPINDRIFT_INLINE double lillyFactor(Index at, double shearSquared) const {
@@ -38,25 +42,29 @@ struct ClosureContext {
   Viscosity nu;
   Block<3> U;
   Array<double> phi;
-  Block<9> gradU;
+  MixedBlock<9> gradU;
   Array<double> nut;
   Array<double> wallDistance;
   Array<double> width;  ///< The filter's. Empty unless the model resolves eddies.
   Stratification stratification;
-  bool isAccurate;     ///< Otherwise each source is linearised as OpenFOAM does it.
+  bool isAccurate;  ///< Otherwise each source is linearised as OpenFOAM does it.
+
   double inertia = 0;  ///< The time derivative's weight of the new value, or 0 in a steady run.
 };
 
 /// Ties x to its last value, against a loss that follows it `steepness` times more steeply than the
 /// source says. That moves no steady answer, nor one whose steps resolve the loss.
-SPINDRIFT_INLINE Vec<double, 2> damped(const Vec<double, 2>& source, double x, double steepness,
+template <class Number>
+SPINDRIFT_INLINE Vec<Number, 2> damped(const Vec<Number, 2>& source, Number x, double steepness,
                                        double inertia) {
-  return source + larger(steepness * source[1] - inertia, 0.0) * Vec<double, 2>{x, 1};
+  const Number tie = larger(steepness * source[1] - inertia, Number{});
+  return source + Vec<Number, 2>{tie * x, tie};
 }
 
 /// Takes the loss of beta omega^2 by Newton's rule. With one factor lagged, omega overshoots by as
 /// much as it was off, and swings for ever in a viscous sublayer.
-SPINDRIFT_INLINE Vec<double, 2> withNewtonLoss(const Vec<double, 2>& source, double omega) {
+template <class Number>
+SPINDRIFT_INLINE Vec<Number, 2> withNewtonLoss(const Vec<Number, 2>& source, Number omega) {
   return damped(source, omega, 1, 0);
 }
 
@@ -80,6 +88,10 @@ inline constexpr double leastTurbulence = 1e-15;
 /// A value that is safe to divide by, in padding too.
 SPINDRIFT_INLINE double positive(const Array<double>& values, Index at) {
   return values(at) > leastTurbulence ? values(at) : leastTurbulence;
+}
+
+SPINDRIFT_INLINE Real positive(const Array<double>& values, Rows at) {
+  return larger(load(values, at), Real{} + leastTurbulence);
 }
 
 /// By cell: the production of k, and div U by the fluxes, which a loose solve for p leaves nonzero.

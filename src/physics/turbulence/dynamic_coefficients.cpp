@@ -68,7 +68,8 @@ void findDynamicCe(const ClosureContext& context, const Array<double>& Ce) {
   const auto first = scratch.block<9>(values), second = scratch.block<9>(values);
   const auto third = scratch.block<2>(values), fourth = scratch.block<2>(values);
   const auto fifth = scratch.block<3>(values);
-  const Block<9> gradU = context.gradU, D = *first, meanD = *second;
+  const MixedBlock<9> gradU = context.gradU;
+  const Block<9> D = *first, meanD = *second;
   const Block<2> pair = *third, meanSquares = *fourth;
   const Block<3> U = context.U, meanU = *fifth;
   const Array<double> nut = context.nut, width = context.width;
@@ -104,7 +105,8 @@ void findDynamicCk(const ClosureContext& context, const Array<double>& Ck) {
   const auto fourth = scratch.block<3>(values);
   const auto fifth = scratch.block<2>(values);
   // Each filtering moves a tensor on to the array that has fallen free.
-  const Block<9> gradU = context.gradU, a = *first, b = *second, c = *third;
+  const MixedBlock<9> gradU = context.gradU;
+  const Block<9> a = *first, b = *second, c = *third;
   const Block<3> U = context.U, meanU = *fourth;
   const Block<2> pair = *fifth;
   const Array<double> width = context.width;

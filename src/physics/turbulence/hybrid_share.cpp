@@ -8,8 +8,8 @@
 
 namespace spindrift {
 
-void findHybridShare(const HybridBlend& blend, const TurbulentFields& fields, const Block<9>& gradU,
-                     const Viscosity& nu, const Block<1>& share) {
+void findHybridShare(const HybridBlend& blend, const TurbulentFields& fields,
+                     const MixedBlock<9>& gradU, const Viscosity& nu, const Block<1>& share) {
   const HybridBlend c = blend;
   const Block<1> nut = fields.nut, widths = fields.filter.width();
   const double perTime = c.speed / c.length, leastVorticity = c.vorticityLimit * perTime;

@@ -21,16 +21,18 @@ struct KEpsilonLaw {
   //   standard:   (C1 G - C2 epsilon) epsilon / k
   //   RNG:        the same, with C1 lowered where the strain is moderate
   //   realizable: C1 S epsilon - C2 epsilon^2 / (k + sqrt(nu epsilon))
-  SPINDRIFT_INLINE Vec<double, 2> epsilonSource(double shearSquared, double dilatation, double k,
-                                                double epsilon, double nu) const {
-    const double shear = ::sqrt(shearSquared), eta = shear * k / epsilon;
+  SPINDRIFT_INLINE Vec<Real, 2> epsilonSource(Real shearSquared, Real dilatation, Real k,
+                                              Real epsilon, Real nu) const {
+    const Real shear = form == KEpsilonForm::Standard ? Real{} : squareRoot(shearSquared),
+               eta = shear * k / epsilon;
     if (form == KEpsilonForm::Realizable) {
-      return {larger(eta / (5 + eta), 0.43) * shear * epsilon,
-              C2 * epsilon / (k + ::sqrt(nu * epsilon))};
+      return {larger(eta / (5.0 + eta), Real{} + 0.43) * shear * epsilon,
+              C2 * epsilon / (k + squareRoot(nu * epsilon))};
     }
-    const double R =
-        form == KEpsilonForm::Rng ? eta * (1 - eta / eta0) / (1 + beta * eta * eta * eta) : 0;
-    Vec<double, 2> source{(C1 - R) * Cmu * k * shearSquared, C2 * epsilon / k};
+    const Real R = form == KEpsilonForm::Rng
+                       ? eta * (1.0 - eta / eta0) / (1.0 + beta * eta * eta * eta)
+                       : Real{};
+    Vec<Real, 2> source{(C1 - R) * Cmu * k * shearSquared, C2 * epsilon / k};
     fv::addLoss(source, (2.0 / 3 * C1 - C3) * dilatation, {epsilon});
     return source;
   }
@@ -58,7 +60,7 @@ class KEpsilonClosure final : public Closure {
   void solve(const ClosureContext& context) const override {
     const KEpsilonLaw law = law_;
     const Array<double> k = context.equations[0].values(), epsilon = context.equations[1].values();
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     const Viscosity nu = context.nu;
     const Array<double> nut = context.nut;
     const Stratification stratification = context.stratification;
@@ -73,17 +75,15 @@ class KEpsilonClosure final : public Closure {
     const fv::GainAndLoss<1> sources = *lease;
 
     context.walls.setDissipation(Dissipation::Epsilon, context.U, k, context.nut, epsilon, G);
-    forEach(
-        "physics::epsilonSource", cells, SPINDRIFT_KERNEL(Index cell) {
-          Vec<double, 2> source =
-              law.epsilonSource(Strain(gradU, cell).shearSquared(), dilatation(cell),
-                                positive(k, cell), positive(epsilon, cell), nu(cell));
-          source = damped(source, epsilon(cell), steepness, inertia);
-          if (stratification(cell) < 0) {
-            source[0] -=
-                buoyantC1 * nut(cell) * stratification(cell) * epsilon(cell) / positive(k, cell);
-          }
-          store(sources, Lanes<1>{cell}, source);
+    forEachPack(
+        "physics::epsilonSource", cells, SPINDRIFT_KERNEL(Rows at) {
+          Vec<Real, 2> source =
+              law.epsilonSource(Strains(gradU, at).shearSquared(), load(dilatation, at),
+                                positive(k, at), positive(epsilon, at), nu(at));
+          source = damped(source, load(epsilon, at), steepness, inertia);
+          source[0] -= buoyantC1 * load(nut, at) * smaller(stratification(at), Real{}) *
+                       load(epsilon, at) / positive(k, at);
+          store(sources, at, source);
         });
     context.equations[1].solve({nu.plus(1 / sigmaEpsilon_, asBlock(context.nut)),
                                 sources,
@@ -91,12 +91,13 @@ class KEpsilonClosure final : public Closure {
                                 {},
                                 context.walls.heldCells()});
 
-    forEach(
-        "physics::kSource", cells, SPINDRIFT_KERNEL(Index cell) {
-          Vec<double, 2> source{G(cell), epsilon(cell) / positive(k, cell)};
-          fv::addLoss(source, 2.0 / 3 * dilatation(cell), {k(cell)});
-          fv::addLoss(source, nut(cell) * stratification(cell) / positive(k, cell), {k(cell)});
-          store(sources, Lanes<1>{cell}, source);
+    forEachPack(
+        "physics::kSource", cells, SPINDRIFT_KERNEL(Rows at) {
+          const Real perK = 1.0 / positive(k, at);
+          Vec<Real, 2> source{load(G, at), load(epsilon, at) * perK};
+          fv::addLoss(source, 2.0 / 3 * load(dilatation, at), {load(k, at)});
+          fv::addLoss(source, load(nut, at) * stratification(at) * perK, {load(k, at)});
+          store(sources, at, source);
         });
     context.equations[0].solve(
         {nu.plus(1 / sigmaK_, asBlock(context.nut)), sources, leastTurbulence});
@@ -106,7 +107,7 @@ class KEpsilonClosure final : public Closure {
     const KEpsilonLaw law = law_;
     const Array<double> k = context.equations[0].values(), epsilon = context.equations[1].values();
     const Array<double> nut = context.nut;
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     forEach(
         "physics::kEpsilonViscosity", context.grid.sizes.values, SPINDRIFT_KERNEL(Index at) {
           const double timeScale = positive(k, at) / positive(epsilon, at);

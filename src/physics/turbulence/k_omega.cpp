@@ -16,7 +16,7 @@ class KOmegaClosure final : public Closure {
     const double betaStar = model_.betaStar, beta = model_.beta, gamma = model_.gamma;
     const Array<double> k = context.equations[0].values(), omega = context.equations[1].values();
     const Array<double> nut = context.nut;
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     const Stratification stratification = context.stratification;
     const Index cells = context.grid.sizes.paddedCells;
     const Production production(context);

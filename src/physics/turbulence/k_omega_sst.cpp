@@ -14,10 +14,17 @@
 namespace spindrift {
 namespace {
 
-// For x >= 0, and several times as fast as the library's.
-SPINDRIFT_INLINE double saturation(double x) { return x > 19 ? 1 : 1 - 2 / (::exp(2 * x) + 1); }
+// tanh x = u / (u + 2) with u = exp(2 x) - 1, for x >= 0. That is Taylor's series at a 256th of the
+// argument, which u (u + 2) then doubles. It works on packs, as the library's does not.
+SPINDRIFT_INLINE Real saturation(Real x) {
+  const Real t = smaller(x, Real{} + 19.0) * (2.0 / 256);
+  Real u = t;
+  for (int n = 7; n > 1; --n) u = t + (t * (1.0 / n)) * u;
+  for (int doubling = 0; doubling < 8; ++doubling) u *= u + 2.0;
+  return u / (u + 2.0);
+}
 
-SPINDRIFT_INLINE double blend(double F1, double inner, double outer) {
+SPINDRIFT_INLINE Real blend(Real F1, double inner, double outer) {
   return outer + F1 * (inner - outer);
 }
 
@@ -27,22 +34,21 @@ struct SstLaw {
   double CDESkom = 0, CDESkeps = 0;
 };
 
-struct SstPoint {
-  double k, omega, y;
-  double turbulent, viscous;  // The length scales over y.
+struct SstPoints {
+  Real k, omega, y;
+  Real turbulent, viscous;  // The length scales over y.
 
-  SPINDRIFT_INLINE double F1(const SstLaw& c, double crossDiffusion) const {
-    const double argument =
+  SPINDRIFT_INLINE Real F1(const SstLaw& c, Real crossDiffusion) const {
+    const Real argument =
         smaller(larger(turbulent, viscous),
-                4 * c.alphaOmega2 * k / (larger(crossDiffusion, 1e-10) * y * y));
+                4 * c.alphaOmega2 * k / (larger(crossDiffusion, Real{} + 1e-10) * y * y));
     return saturation(argument * argument * argument * argument);
   }
 
   // k / nut
-  SPINDRIFT_INLINE double limitedOmega(const SstLaw& c, double rateSquared) const {
-    const double argument = larger(2 * turbulent, viscous);
-    const double unlimited = c.b1 / c.a1 * ::sqrt(rateSquared);
-    return unlimited > omega ? larger(omega, saturation(argument * argument) * unlimited) : omega;
+  SPINDRIFT_INLINE Real limitedOmega(const SstLaw& c, Real rateSquared) const {
+    const Real argument = larger(2.0 * turbulent, viscous);
+    return larger(omega, saturation(argument * argument) * (c.b1 / c.a1) * squareRoot(rateSquared));
   }
 };
 
@@ -51,12 +57,12 @@ struct SstFields {
   Viscosity nu;
   double betaStar;
 
-  SPINDRIFT_INLINE SstPoint operator()(Index at) const {
-    SstPoint point{positive(k, at), positive(omega, at), positive(y, at), 0, 0};
-    const double scale = 1 / (betaStar * point.omega * point.y * point.y);
-    point.turbulent = ::sqrt(point.k) * point.y * scale;
-    point.viscous = 500 * nu(at) * betaStar * scale;
-    return point;
+  SPINDRIFT_INLINE SstPoints operator()(Rows at) const {
+    SstPoints points{positive(k, at), positive(omega, at), positive(y, at), {}, {}};
+    const Real scale = 1.0 / (betaStar * points.omega * points.y * points.y);
+    points.turbulent = squareRoot(points.k) * points.y * scale;
+    points.viscous = 500 * betaStar * nu(at) * scale;
+    return points;
   }
 };
 
@@ -79,48 +85,49 @@ class SstClosure final : public Closure {
     const Production production(context);
     const Array<double> G = production.generation(), dilatation = production.dilatation();
     const Array<double> nut = context.nut, width = context.width;
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     const Shielding shielding = shielding_;
     const Stratification stratification = context.stratification;
     const bool detached = width.size() > 0;
     ScratchPool& scratch = context.scratch;
     const auto lengthLease = scratch.array(detached ? cells : 0);
     const Array<double> filtered = *lengthLease;
-    const auto kSlope = scratch.block<3>(values), omegaSlope = scratch.block<3>(values);
+    const auto kSlope = scratch.block<3>(values, gradU.precision()),
+               omegaSlope = scratch.block<3>(values, gradU.precision());
     const auto kEddies = scratch.block<1>(values), omegaEddies = scratch.block<1>(values);
     const auto sourceLease = scratch.block<2>(cells);
-    const Block<3> gradK = *kSlope, gradOmega = *omegaSlope;
+    const MixedBlock<3> gradK = *kSlope, gradOmega = *omegaSlope;
     const Block<1> diffusivityK = *kEddies, diffusivityOmega = *omegaEddies;
     const fv::GainAndLoss<1> sources = *sourceLease;
 
     const bool isAccurate = context.isAccurate;
     context.walls.setDissipation(Dissipation::Omega, context.U, fields.k, nut, fields.omega, G);
     context.equations[0].gradient(gradK, context.equations[1], gradOmega);
-    forEach(
-        "physics::omegaSource", values, SPINDRIFT_KERNEL(Index at) {
-          const SstPoint point = fields(at);
-          const double omega = point.omega, perOmega = 1 / omega;
-          const double CD = 2 * c.alphaOmega2 * perOmega *
-                            dot(load(gradK, Lanes<1>{at}), load(gradOmega, Lanes<1>{at}));
-          const double F1 = point.F1(c, CD);
-          diffusivityK(at, 0) = blend(F1, c.alphaK1, c.alphaK2) * nut(at);
-          diffusivityOmega(at, 0) = blend(F1, c.alphaOmega1, c.alphaOmega2) * nut(at);
-          if (at >= cells) return;
+    forEachPack(
+        "physics::omegaSource", values, SPINDRIFT_KERNEL(Rows at) {
+          const SstPoints points = fields(at);
+          const Real omega = points.omega, perOmega = 1.0 / omega;
+          const Real CD = 2 * c.alphaOmega2 * perOmega * dot(load(gradK, at), load(gradOmega, at));
+          const Real F1 = points.F1(c, CD);
+          store(diffusivityK, at, {blend(F1, c.alphaK1, c.alphaK2) * load(nut, at)});
+          store(diffusivityOmega, at, {blend(F1, c.alphaOmega1, c.alphaOmega2) * load(nut, at)});
+          if (at.first >= cells) return;
 
-          const Strain strain(gradU, at);
-          const double gamma = blend(F1, c.gamma1, c.gamma2), most = c.c1 * c.betaStar * omega;
-          double generation = strain.shearSquared();
+          const Strains strain(gradU, at);
+          const Real gamma = blend(F1, c.gamma1, c.gamma2);
+          Real generation = strain.shearSquared();
           if (detached) {
-            filtered(at) = blend(F1, c.CDESkom, c.CDESkeps) * width(at);
-          } else if (generation > most * omega) {
-            generation = smaller(generation, most * point.limitedOmega(c, strain.rateSquared()));
+            store(filtered, at, blend(F1, c.CDESkom, c.CDESkeps) * load(width, at));
+          } else {
+            generation = smaller(generation, c.c1 * c.betaStar * omega *
+                                                 points.limitedOmega(c, strain.rateSquared()));
           }
-          Vec<double, 2> source{gamma * generation, blend(F1, c.beta1, c.beta2) * omega};
+          Vec<Real, 2> source{gamma * generation, blend(F1, c.beta1, c.beta2) * omega};
           if (isAccurate) source = withNewtonLoss(source, omega);
           source[0] += larger(stratification(at), -gamma * stratification(at));
-          fv::addLoss(source, 2.0 / 3 * gamma * dilatation(at), {omega});
-          fv::addLoss(source, (F1 - 1) * CD * perOmega, {omega});
-          store(sources, Lanes<1>{at}, source);
+          fv::addLoss(source, 2.0 / 3 * gamma * load(dilatation, at), {omega});
+          fv::addLoss(source, (F1 - 1.0) * CD * perOmega, {omega});
+          store(sources, at, source);
         });
     context.equations[1].solve({context.nu.plus(1, diffusivityOmega), sources, leastTurbulence,
                                 gradOmega, context.walls.heldCells()});
@@ -147,11 +154,11 @@ class SstClosure final : public Closure {
     const SstLaw c = law_;
     const SstFields fields = fieldsOf(context);
     const Array<double> nut = context.nut;
-    const Block<9> gradU = context.gradU;
-    forEach(
-        "physics::sstViscosity", context.grid.sizes.values, SPINDRIFT_KERNEL(Index at) {
-          const SstPoint point = fields(at);
-          nut(at) = point.k / point.limitedOmega(c, Strain(gradU, at).rateSquared());
+    const MixedBlock<9> gradU = context.gradU;
+    forEachPack(
+        "physics::sstViscosity", context.grid.sizes.values, SPINDRIFT_KERNEL(Rows at) {
+          const SstPoints points = fields(at);
+          store(nut, at, points.k / points.limitedOmega(c, Strains(gradU, at).rateSquared()));
         });
     context.walls.setViscosity(context.U, fields.k, nut);
   }

@@ -54,15 +54,15 @@ class SpalartClosure final : public Closure {
     ScalarEquation& equation = context.equations[0];
     const Array<double> n = equation.values(), y = context.wallDistance;
     const Array<double> nut = context.nut, width = context.width;
-    const Block<9> gradU = context.gradU;
+    const MixedBlock<9> gradU = context.gradU;
     const Viscosity viscosity = context.nu;
     const Stratification stratification = context.stratification;
     const double steepness = context.isAccurate ? 8 : 0;  // fw follows n steeply, and lags.
     const double inertia = context.inertia;
     const Index cells = context.grid.sizes.paddedCells;
-    const auto slopeLease = context.scratch.block<3>(context.grid.sizes.values);
+    const auto slopeLease = context.scratch.block<3>(context.grid.sizes.values, gradU.precision());
     const auto sourceLease = context.scratch.block<2>(cells);
-    const Block<3> slopes = *slopeLease;
+    const MixedBlock<3> slopes = *slopeLease;
     const fv::GainAndLoss<1> sources = *sourceLease;
 
     equation.gradient(slopes);

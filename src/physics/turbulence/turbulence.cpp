@@ -59,13 +59,11 @@ void Production::compute(const ClosureContext& context, const Array<double>& gen
                          const Array<double>& dilatation) {
   const CellFaces faces = context.grid.cellFaces;
   const Array<double> phi = context.phi, volume = context.grid.volume, nut = context.nut;
-  const Block<9> gradU = context.gradU;
+  const MixedBlock<9> gradU = context.gradU;
   forEachPack(
       "physics::production", context.grid.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
         store(dilatation, cells, fv::surfaceIntegral(faces, cells, phi).net / load(volume, cells));
-        for (Index cell = cells.first; cell < cells.first + doubleLanes; ++cell) {
-          generation(cell) = nut(cell) * Strain(gradU, cell).shearSquared();
-        }
+        store(generation, cells, load(nut, cells) * Strains(gradU, cells).shearSquared());
       });
 }
 
@@ -79,6 +77,7 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       maxViscosityRatio_(settings.turbulence.maxViscosityRatio),
       isSteady_(settings.isSteady()),
       isAccurate_(settings.isAccurate()),
+
       nut_(fields.nut),
       wallDistance_(wallDistance),
       filter_(fields.filter),
@@ -121,8 +120,10 @@ void Turbulence::advance(const MeanFlow& flow, const fv::TimeWeights& weights) {
 }
 
 void Turbulence::solveEquations(const MeanFlow& flow, const fv::TimeWeights& weights) {
-  for (ScalarEquation& equation : equations_)
+  for (ScalarEquation& equation : equations_) {
+    equation.usePrecision(flow.gradU.precision());
     equation.prepare(weights, flow.phi, flow.U, equations_[0].field().values);
+  }
   filter_.update(grid_, flow.U.values, component(nut_), nu_);
   ClosureContext context = contextOf(flow);
   if (!isSteady_) context.inertia = weights.next;

@@ -20,7 +20,8 @@ struct TurbulentFields {
 struct MeanFlow {
   const Field<3>& U;
   Array<double> phi;
-  Block<9> gradU;
+  MixedBlock<9> gradU;  ///< The model's own gradients and faces take its precision.
+
   Array<double> stratification;  ///< N^2 / Pr_t, or empty.
 };
 
@@ -58,6 +59,7 @@ class Turbulence {
   std::optional<double> maxViscosityRatio_;
   bool isSteady_;
   bool isAccurate_;
+
   Block<1> nut_;
   Array<double> nutFactors_;  // Empty unless it is anchored.
   Block<1> wallDistance_;

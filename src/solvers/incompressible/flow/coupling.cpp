@@ -68,12 +68,11 @@ void splitMomentum(const Grid& grid, const fv::Equation<3>& momentum, const Fiel
                 split.rAtU);
   if (split.rAtU.size() > 0) {
     grid.halo.compute("flow::splitMomentum", count, kernel, split.HbyA, split.rAU, split.rAtU);
-    extrapolate(grid, split.rAtU);
+    extrapolate(grid, split.HbyA, split.rAU, split.rAtU);
   } else {
     grid.halo.compute("flow::splitMomentum", count, kernel, split.HbyA, split.rAU);
+    extrapolate(grid, split.HbyA, split.rAU);
   }
-  extrapolate(grid, split.HbyA);
-  extrapolate(grid, split.rAU);
 }
 
 void predictFlux(const Grid& grid, const FlowState& state, const MomentumSplit& split,

@@ -48,7 +48,7 @@ void computeDdtCorrection(const Grid& grid, const FlowState& state, const Rotati
   whole ? frames.addOwnFlux(weights.current - weights.previous, result) : frames.clear(result);
 }
 
-void skewFlux(const Grid& grid, const FlowState& state, const Block<9>& gradU,
+void skewFlux(const Grid& grid, const FlowState& state, const MixedBlock<9>& gradU,
               const Array<double>& result) {
   const FaceCells cells = grid.faceCells;
   const SparseBlock<3> offsets = grid.skewness.offset;

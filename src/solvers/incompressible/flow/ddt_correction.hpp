@@ -18,7 +18,7 @@ void computeDdtCorrection(const Grid& grid, const FlowState& state, const Rotati
                           const Array<double>& result);
 
 /// What a face's offset and warp add to the flux of the interpolated velocity.
-void skewFlux(const Grid& grid, const FlowState& state, const Block<9>& gradU,
+void skewFlux(const Grid& grid, const FlowState& state, const MixedBlock<9>& gradU,
               const Array<double>& result);
 
 /// U_f on a boundary face whose flux follows the pressure.

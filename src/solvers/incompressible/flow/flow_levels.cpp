@@ -1,6 +1,7 @@
 // What a FlowSolver does as a level of nonlinear multigrid.
 
 #include "fv/operators/explicit.hpp"
+#include "linalg/system/residual.hpp"
 #include "solvers/incompressible/flow/backflow.hpp"
 #include "solvers/incompressible/flow/flow_solver.hpp"
 #include "solvers/incompressible/flow/potential_flow.hpp"
@@ -10,13 +11,6 @@ namespace {
 
 Array<double> columnOf(const Grid& grid, const Array<double>& all, std::size_t column) {
   return Array<double>(all.data() + column * grid.sizes.paddedCells, grid.sizes.paddedCells);
-}
-
-void subtractProduct(const Matrix<3>& matrix, const Block<3>& x, const Block<3>& result) {
-  const MatrixView<3> A = matrix.view();
-  forEachPack(
-      "flow::momentumResidual", matrix.pattern().paddedRows(),
-      SPINDRIFT_KERNEL(Rows at) { store(result, at, load(result, at) - A.product(at, x)); });
 }
 
 }  // namespace
@@ -36,7 +30,7 @@ void FlowSolver::measureResiduals(const Array<double>& result) {
   assembleMomentum(fv::ddt<3>(grid_, 0, 0, U), 0, 0, true);
   restrainBackflow(grid_, state_, momentum_);
   addPressureForce(grid_, momentum_, pressure_.form().pressure(), ofU);
-  subtractProduct(momentum_.matrix, U, ofU);
+  findResidual(momentum_.matrix, ofU, U, ofU);
 
   const std::vector<ScalarEquation*> equations = scalarEquations();
   for (std::size_t i = 0; i < equations.size(); ++i) {
@@ -44,7 +38,7 @@ void FlowSolver::measureResiduals(const Array<double>& result) {
     const bool isFrozen = settings_.turbulence.frozen && i < state_.turbulence.scalars.size();
     isFrozen ? setToZero(column) : equations[i]->measureNext(column);
   }
-  if (turbulence_ && !settings_.turbulence.frozen) turbulence_->solveEquations(meanFlow(), {});
+  if (solvesTurbulence()) turbulence_->solveEquations(meanFlow(), {});
   if (scalars_) {
     offerShearRate();
     scalars_->measure();
@@ -76,14 +70,14 @@ void FlowSolver::restartFromFluxes() {
   followFields();
   followPressure();
   updateFluid();
-  if (turbulence_ && !settings_.turbulence.frozen) turbulence_->updateViscosity(meanFlow());
+  if (solvesTurbulence()) turbulence_->updateViscosity(meanFlow());
 }
 
 // The velocity that the balanced fluxes give is free of the coarse cells' steps.
 void FlowSolver::restartFromVelocity() {
   followFields();
   fv::flux(grid_, state_.U.values, state_.phi);
-  balanceRoughly(grid_, state_, pressure_.closedDomain(), scratch_);
+  balanceRoughly(grid_, state_, pressure_, scratch_);
   frames_.makeRelative(state_.phi);
   restartFromFluxes();
 }
@@ -112,7 +106,7 @@ void FlowSolver::anchor(double time) {
   followFields();
   followPressure();
   updateFluid();
-  if (turbulence_ && !settings_.turbulence.frozen) turbulence_->anchor(meanFlow());
+  if (solvesTurbulence()) turbulence_->anchor(meanFlow());
   if (buoyancy_) {
     const auto stratification = scratch_.array(grid_.sizes.values);
     buoyancy_->findStratification(*stratification);
@@ -129,7 +123,7 @@ void FlowSolver::smooth() {
   if (buoyancy_) buoyancy_->completePressure();
   state_.addDatum();
   updateFluid();
-  if (turbulence_ && !settings_.turbulence.frozen) solveTurbulence({});
+  if (solvesTurbulence()) solveTurbulence({});
 }
 
 }  // namespace spindrift

@@ -59,8 +59,9 @@ bool FlowSolver::calm(const std::string& field) {
   return lowered;
 }
 
-const Block<9>& FlowSolver::velocityGradient() {
-  if (gradU_.size() == 0) gradU_ = allocate<Block<9>>("flow::gradU", grid_.sizes.values);
+const MixedBlock<9>& FlowSolver::velocityGradient() {
+  if (gradU_.size() == 0)
+    gradU_ = MixedBlock<9>("flow::gradU", grid_.sizes.values, settings_.precision);
   if (std::exchange(gradUIsCurrent_, true)) return gradU_;
   fv::GradientInputs inputs;
   if (turbulence_ && settings_.isAccurate() && forcing_ == nullptr)
@@ -76,10 +77,11 @@ MeanFlow FlowSolver::meanFlow() {
 
 void FlowSolver::advance(double time, double step) {
   const ProfileRegion region("flow::step");
+  if (strainsSingleRange()) leaveMixedPrecision();
   if (state_.untouched && projectsStart(settings_) && !settings_.frozen) projectStart(step);
   state_.untouched = false;
   if (settings_.algorithm == Algorithm::Potential) {
-    report_.p = solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+    report_.p = solvePotentialFlow(grid_, settings_, state_, pressure_, scratch_);
     gradUIsCurrent_ = false;
     report_.health = watch_.check();
     return;
@@ -115,14 +117,16 @@ void FlowSolver::solveStep(double step) {
                           1e-6 * watch_.drivingSpeed());
     if (instability_->isCertain()) failAsUnstable();
   }
+
   updateFluid();
-  if (turbulence_ && !settings_.frozen && !settings_.turbulence.frozen) {
+  if (solvesTurbulence()) {
     const std::optional<double> damping = settings_.turbulenceStep;
     solveTurbulence(damping ? fv::TimeWeights{1 / *damping, 1 / *damping} : weights);
     if (fluid_.dependsOnTurbulence()) updateFluid();
   }
   for (int pass = 0; pass < latePasses; ++pass) solveScalars(!settings_.isSteady());
   if (scalars_ && latePasses > 0) scalars_->endStep();
+  if (needsLastDigits()) leaveMixedPrecision();
 }
 
 void FlowSolver::requireStability() const {
@@ -197,7 +201,9 @@ void FlowSolver::solveFlow(const fv::TimeWeights& weights, bool withScalars) {
                         !schemes.convection.usesGradient() && !U.conditions.dependOnTime();
     gradUIsCurrent_ = gradUIsCurrent_ && mayLag;
   }
-  if (state_.p.conditions.dependOnTime() && !settings_.quirks.lagsBoundaryPressure) {
+  // A projection spreads the change of a given pressure, which the predictor would feel as a kick.
+  if (state_.p.conditions.dependOnTime() && !settings_.quirks.lagsBoundaryPressure &&
+      !settings_.projects()) {
     state_.p.follow(state_.phi, U);
     state_.p.conditions.applyOnFaces(state_.p.values);
     pressure_.form().update();
@@ -286,11 +292,16 @@ void FlowSolver::assembleMomentum(fv::TimeDerivative<3> dUdt, double step, doubl
   dUdt.volume = pores.volume;
   ConvectionSettings convection = schemes.convection;
   convection.bounded = convection.bounded || pores.isPorous;
-  const fv::Transport<3> transport(
-      grid_, schemes,
-      {state_.U.values, needsGradient ? velocityGradient() : Block<9>(), pores.flux,
-       pores.nu.plus(1, state_.turbulence.nut), convection, &state_.U},
-      scratch_);
+  const fv::Transport<3> transport(grid_, schemes,
+                                   {state_.U.values,
+                                    needsGradient ? velocityGradient() : MixedBlock<9>(),
+                                    pores.flux,
+                                    pores.nu.plus(1, state_.turbulence.nut),
+                                    convection,
+                                    &state_.U,
+                                    {},
+                                    settings_.precision},
+                                   scratch_);
   if (const std::optional<ConvectionBlend>& blend = schemes.blend) {
     const auto shares = scratch_.block<1>(blend->hybrid ? grid_.sizes.values : 0);
     if (blend->hybrid)

@@ -42,7 +42,7 @@ class FlowSolver {
   const StepReport& report() const { return report_; }
 
   /// Of the present U, by its scheme.
-  const Block<9>& velocityGradient();
+  const MixedBlock<9>& velocityGradient();
 
   /// As it was last solved.
   const fv::Equation<1>& pressureEquation() const { return pressure_.equation(); }
@@ -65,6 +65,9 @@ class FlowSolver {
   /// At the end of a run: throws DivergenceError if its last steps were unstable.
   void requireStability() const;
 
+  /// From now on the gradients and the faces are in double precision, and so then is the answer.
+  void leaveMixedPrecision();
+
   /// Makes room for other work between steps.
   void releaseScratch() const { scratch_.rest(); }
 
@@ -85,7 +88,7 @@ class FlowSolver {
   /// On a coarse grid, makes the present fields those about which it is forced. The forcing has
   /// their starts already. Its sources are left at zero.
   void anchor(double time);
-  /// An iteration that is not watched. Throws DivergenceError if a linear solver diverges.
+  /// An iteration that is not watched, so its fields may end without a value.
   void smooth();
   ScratchPool& scratch() { return scratch_; }
 
@@ -95,6 +98,9 @@ class FlowSolver {
   void clearReport();
   bool correctsConsistently() const {
     return settings_.schemes.fluxCorrection == FluxCorrection::Consistent;
+  }
+  bool solvesTurbulence() const {
+    return turbulence_ && !settings_.frozen && !settings_.turbulence.frozen;
   }
   MeanFlow meanFlow();
   void prepareStart();
@@ -112,6 +118,8 @@ class FlowSolver {
   void followBuoyancy(bool withScalars, bool final);
   void assembleMomentum(fv::TimeDerivative<3> dUdt, double step, double relaxation, bool withDrag);
   bool outerLoopHasConverged() const;
+  bool needsLastDigits() const;
+  bool strainsSingleRange() const;
   void predictVelocity(bool final);
   [[noreturn]] void failAsUnstable() const;
   void solveTurbulence(const fv::TimeWeights& weights);
@@ -133,7 +141,7 @@ class FlowSolver {
   PressureCorrection pressure_;
   std::optional<Turbulence> turbulence_;
   std::optional<ScalarTransport> scalars_;
-  Block<9> gradU_;  // Allocated when first needed.
+  MixedBlock<9> gradU_;  // Allocated when first needed.
   bool gradUIsCurrent_ = false;
   bool isOblique_ = false;
   FlowWatch watch_;

@@ -41,7 +41,7 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
       sources_(grid, settings_.sources, state.nu, state.forcing, fluid_.properties,
                settings_.pressureDatum),
       frames_(grid, settings_.sources),
-      momentum_("flow::momentum", grid),
+      momentum_("flow::momentum", grid, false, settings_.precision),
       pressure_(grid, settings_, state, momentum_, frames_, sources_, scratch_,
                 buoyancy_ ? &*buoyancy_ : nullptr),
       watch_(grid, state, settings_) {
@@ -99,7 +99,7 @@ FlowSolver::FlowSolver(const Grid& grid, FlowSettings settings, FlowState& state
 
 void FlowSolver::prepareStart() {
   if (!state_.restored && settings_.potentialStart) {
-    solvePotentialFlow(grid_, settings_, state_, pressure_.closedDomain(), scratch_);
+    solvePotentialFlow(grid_, settings_, state_, pressure_, scratch_);
   }
   if (!state_.restored && !state_.forcing.empty()) {
     // Reaching a mean velocity within the first step would take a force that then overshoots.

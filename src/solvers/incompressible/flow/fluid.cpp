@@ -66,7 +66,7 @@ bool Fluid::dependsOnTurbulence() const {
   return false;
 }
 
-void Fluid::addViscosityGradient(const Block<9>& gradU, const fv::GainAndLoss<3>& forces,
+void Fluid::addViscosityGradient(const MixedBlock<9>& gradU, const fv::GainAndLoss<3>& forces,
                                  ScratchPool& scratch) const {
   const auto lease = scratch.block<3>(grid_.sizes.values);
   const Block<3> slope = *lease;

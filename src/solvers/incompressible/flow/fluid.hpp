@@ -19,7 +19,7 @@ class Fluid {
   bool dependsOnTurbulence() const;
 
   /// force += grad U . grad nu, the transposed stress of a flow without divergence.
-  void addViscosityGradient(const Block<9>& gradU, const fv::GainAndLoss<3>& forces,
+  void addViscosityGradient(const MixedBlock<9>& gradU, const fv::GainAndLoss<3>& forces,
                             ScratchPool& scratch) const;
 
   Properties properties;

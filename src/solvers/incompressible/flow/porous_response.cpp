@@ -63,8 +63,7 @@ void PorousResponse::split(bool followsPredictor) {
       });
   grid_.halo.exchange(response);
   grid_.halo.exchange(split.HbyA);
-  extrapolate<9>(grid_, response);
-  extrapolate<3>(grid_, split.HbyA);
+  extrapolate(grid_, response, split.HbyA);
 }
 
 void PorousResponse::predictFlux(const FaceTerms& terms, const Block<1>& explicitSlope,

@@ -26,15 +26,16 @@ struct PotentialSolve {
 };
 
 FieldReport<1> project(const Grid& grid, const PotentialSolve& how, const FlowState& state,
-                       const std::optional<ClosedDomain>& closed, ScratchPool& scratch) {
+                       const PressureCorrection& pressure, ScratchPool& scratch) {
   const Field<1> potential = potentialOf(grid, state.p);
   const auto lease = scratch.array(grid.sizes.faces);
   const Array<double> open = *lease;
   fillFromHost(open, [](Index /*face*/) { return 1.0; });
   constrainFlux(grid, state, open);
-  if (closed) closed->balanceFlux(state, open);
+  if (const auto& closed = pressure.closedDomain()) closed->balanceFlux(state, open);
 
-  const fv::Equation<1> equation("flow::potential", grid, closed.has_value());
+  const fv::Equation<1>& equation = pressure.equation();  // It is assembled anew before each use.
+
   const auto solver = makeSolver(how.linear, equation.matrix, scratch, grid.origin.cellCentres);
   FieldReport<1> report;
   for (int pass = 1; pass <= how.passes; ++pass) {
@@ -56,7 +57,7 @@ FieldReport<1> project(const Grid& grid, const PotentialSolve& how, const FlowSt
 }  // namespace
 
 FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings,
-                                  const FlowState& state, const std::optional<ClosedDomain>& closed,
+                                  const FlowState& state, const PressureCorrection& pressure,
                                   ScratchPool& scratch) {
   const Tolerance& given = settings.linearP.tolerance;
   PotentialSolve how{settings.linearP, settings.schemes, settings.nonOrthogonalCorrectors + 1,
@@ -73,14 +74,14 @@ FieldReport<1> solvePotentialFlow(const Grid& grid, const FlowSettings& settings
            {absolute, given.relative},
            {absolute, 0}};
   }
-  return project(grid, how, state, closed, scratch);
+  return project(grid, how, state, pressure, scratch);
 }
 
-void balanceRoughly(const Grid& grid, const FlowState& state,
-                    const std::optional<ClosedDomain>& closed, ScratchPool& scratch) {
+void balanceRoughly(const Grid& grid, const FlowState& state, const PressureCorrection& pressure,
+                    ScratchPool& scratch) {
   PotentialSolve how{{}, {}, 1, {}, {0, 0.1, 20}};
   how.linear.preconditioner = Preconditioning::Amg;
-  project(grid, how, state, closed, scratch);
+  project(grid, how, state, pressure, scratch);
 }
 
 }  // namespace spindrift

@@ -24,7 +24,7 @@ PressureCorrection::PressureCorrection(const Grid& grid, const FlowSettings& set
       frames_(frames),
       sources_(sources),
       scratch_(scratch),
-      equation_("flow::pressure", grid, !state.p.conditions.fixSomewhere()),
+      equation_("flow::pressure", grid, !state.p.conditions.fixSomewhere(), settings.precision),
       form_(makePressureForm(grid, settings, state, buoyancy, scratch)),
       response_(makeMomentumResponse({grid, settings, state, momentum, *form_, sources, scratch})) {
   resetSolver();

@@ -114,11 +114,11 @@ void ProjectionResponse::relax(const MomentumStep& step, const Array<double>& ro
   noteFootprint("flow::relax", matrix.offDiagonal, matrix.diagonal, volume, A, rowSums);
   if (relaxed) {
     grid_.halo.compute("flow::relax", grid_.sizes.paddedCells, kernel, A, w, inertia);
-    extrapolate(grid_, inertia);
+    extrapolate(grid_, A, inertia);
   } else {
     grid_.halo.compute("flow::relax", grid_.sizes.paddedCells, kernel, A, w);
+    extrapolate(grid_, A);
   }
-  extrapolate(grid_, A);
 }
 
 // Afterwards  A_f delta = ddtCorrection - damping  holds with pores, skewness and relaxation too:
@@ -282,7 +282,7 @@ void ProjectionResponse::takeHydrostaticJump(const Array<double>& rAUf) const {
       });
 }
 
-// The equation's first residual is -V div(phi*).
+// The equation's first residual is -V div(phi*), and what the given pressures have changed.
 void ProjectionResponse::beforeSolve(const fv::Equation<1>& equation) {
   const Block<1> p = coupling_.state.p.values, source = equation.source, rotation = rotation_;
   const Block<1> old = change_;
@@ -292,18 +292,41 @@ void ProjectionResponse::beforeSolve(const fv::Equation<1>& equation) {
   const fv::CellDiffusivity nu = viscosity();
   const Array<double> volume = grid_.volume, most = mostViscosity_;
   const double factor = coupling_.settings.simplec || !coupling_.settings.isSteady() ? 0.6 : 0;
-  const bool hydrostaticJumps = hydrostaticJump_.size() > 0;
+  const bool pressuresChange = coupling_.state.p.conditions.dependOnTime();
+  if (pressuresChange && hydrostaticJump_.size() == 0) setToZero(rotation);
+  if (pressuresChange) addGivenChange();
+  const bool hasGained = pressuresChange || hydrostaticJump_.size() > 0;
   noteFootprint("flow::rotationalTerm", matrix, source, p, volume, old, rotation);
   forEachPack(
       "flow::rotationalTerm", grid_.sizes.paddedCells, SPINDRIFT_KERNEL(Rows cells) {
         store(old, cells, load(p, cells));
         auto inflow = load(source, cells) - matrix.product(cells, p);
-        if (hydrostaticJumps) inflow -= load(rotation, cells);
+        if (hasGained) inflow -= load(rotation, cells);
         const Real own = nu.at(cells),
                    allowed = most.extent(0) > 0 ? smaller(own, load(most, cells)) : own;
         store(rotation, cells, (factor * allowed / load(volume, cells)) * inflow);
       });
   if (coupling_.state.turbulence.nut.size() > 0) limitRotationAtWalls();
+}
+
+// Notes what that residual gains because the boundary's values are still those of the last step.
+void ProjectionResponse::addGivenChange() const {
+  const BoundaryCells cells = grid_.boundaryCells;
+  const FlowState& state = coupling_.state;
+  const ConditionView<1> given = state.p.conditions.view();
+  const Array<ConditionType> ofU = state.U.conditions.view().type;
+  const Block<1> p = state.p.values, w = state.response, gained = rotation_;
+  const Array<double> conductance = grid_.conductance;
+  forEach(
+      "flow::givenChange", cells.count, SPINDRIFT_KERNEL(Index i) {
+        for (Index entry = cells.offsets(i); entry < cells.offsets(i + 1); ++entry) {
+          const Index b = cells.faces(entry), cell = given.faces.cell(b);
+          if (fixesFlux(ofU(b))) continue;
+          const double change =
+              given.faceValue(b, {p(cell, 0)})[0] - p(given.faces.firstValue + b, 0);
+          gained(cell, 0) += w(cell, 0) * conductance(given.faces.firstFace + b) * change;
+        }
+      });
 }
 
 // A spike of p beside a wall pushes all the fluid off it, which only the wall's own viscosity

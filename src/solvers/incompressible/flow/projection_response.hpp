@@ -34,6 +34,7 @@ class ProjectionResponse final : public MomentumResponse {
   void relax(const MomentumStep& step, const Array<double>& rowSums, const Block<1>& inertia) const;
   void completeDdtCorrection(const MomentumStep& step, const Block<1>& inertia) const;
   void limitRotation() const;
+  void addGivenChange() const;
   void limitRotationAtWalls() const;
   void takeHydrostaticJump(const Array<double>& rAUf) const;
 

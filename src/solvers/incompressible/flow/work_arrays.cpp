@@ -14,10 +14,17 @@ double ofSolver(const LinearSettings& linear, int components, const GridShape& g
   if (!linear.solvesComponentsTogether()) {
     const bool isTwoSided =
         linear.method == LinearMethod::BiCgStab || linear.method == LinearMethod::BiCg;
-    return (components + (isTwoSided ? 7 : 4)) * grid.values;
+    const double ofMethod = isTwoSided ? 7 : 4;
+    // In single precision, the residual and the correction come to those.
+    const double vectors = linear.precision == Precision::Mixed ? (ofMethod + 2) / 2 : ofMethod;
+    return (components + vectors + (linear.projection > 0 ? 1 : 0)) * grid.values;
   }
-  const int sweepVectors = linear.method == LinearMethod::BlockGaussSeidel && runsOnHost ? 2 : 1;
-  return components * (linear.method == LinearMethod::BiCgStab ? 5 : sweepVectors) * grid.values;
+  return components * (linear.method == LinearMethod::BiCgStab ? 5 : 1) * grid.values;
+}
+
+// Of a gradient or of faces. A steady run comes to need them in double precision.
+double widthOf(const FlowSettings& settings) {
+  return settings.precision == Precision::Mixed && !settings.isSteady() ? 0.5 : 1;
 }
 
 // The couplings and the explicit flux.
@@ -26,18 +33,18 @@ double ofTransport(int components, bool isExplicit, const GridShape& grid) {
 }
 
 // Its past level, its gradient, its faces and its solver.
-double ofScalar(const ScalarSettings& scalar, bool isSteady, const GridShape& grid) {
+double ofScalar(const ScalarSettings& scalar, bool isSteady, double width, const GridShape& grid) {
   const bool hasGradient = scalar.convection.usesGradient() || grid.needsCorrection;
   return (isSteady ? 0 : grid.values) +
-         std::max((hasGradient ? 3 * grid.values : 0) +
-                      ofTransport(1, scalar.convection.extrapolates(), grid),
+         std::max(width * ((hasGradient ? 3 * grid.values : 0) +
+                           ofTransport(1, scalar.convection.extrapolates(), grid)),
                   ofSolver(scalar.linear, 1, grid));
 }
 
 double ofTurbulence(const FlowSettings& settings, const GridShape& grid) {
   double equation = 0;
   for (const ScalarSettings& field : settings.turbulence.fields)
-    equation = std::max(equation, ofScalar(field, settings.isSteady(), grid));
+    equation = std::max(equation, ofScalar(field, settings.isSteady(), widthOf(settings), grid));
   // With the production, the dilatation and a source.
   return 4 * grid.cells + settings.turbulence.model->workArrays() * grid.values + equation;
 }
@@ -54,8 +61,9 @@ double ofFlow(const FlowSettings& settings, const GridShape& grid) {
 
   const bool isExplicit =
       schemes.convection.extrapolates() || schemes.transposedStress || schemes.blend;
-  const double assembly = ofTransport(3, isExplicit, grid) * (schemes.blend ? 2 : 1) +
-                          (settings.sources.empty() ? 0 : 4 * cells);
+  const double assembly =
+      widthOf(settings) * ofTransport(3, isExplicit, grid) * (schemes.blend ? 2 : 1) +
+      (settings.sources.empty() ? 0 : 4 * cells);
   double predictor = 0;
   if (settings.momentumPredictor) {
     predictor = 3 * cells + ofSolver(settings.linearU, 3, grid);
@@ -68,7 +76,7 @@ double ofFlow(const FlowSettings& settings, const GridShape& grid) {
 
   double scalars = 0;
   for (const ScalarSettings& scalar : settings.scalars)
-    scalars = std::max(scalars, 2 * cells + ofScalar(scalar, isSteady, grid));
+    scalars = std::max(scalars, 2 * cells + ofScalar(scalar, isSteady, 1, grid));
   const double start = faces + slopes + 5 * values;  // Potential flow.
   if (settings.frozen || settings.algorithm == Algorithm::Potential)
     return std::max(scalars, start);

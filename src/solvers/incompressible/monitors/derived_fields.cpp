@@ -22,7 +22,7 @@ void deriveOnWalls(DerivedField field, const Grid& grid, const BoundaryStress& s
 }
 
 // Q = (div(U)^2 - grad U : grad U^T) / 2 is positive where rotation outweighs strain.
-void deriveFromStrain(DerivedField field, const Block<9>& gradU, const Block<3>& result) {
+void deriveFromStrain(DerivedField field, const MixedBlock<9>& gradU, const Block<3>& result) {
   forEach(
       "monitor::strainField", static_cast<Index>(result.extent(0)), SPINDRIFT_KERNEL(Index at) {
         const Strain strain(gradU, at);

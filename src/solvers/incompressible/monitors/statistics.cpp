@@ -6,7 +6,7 @@ namespace spindrift {
 namespace {
 
 // The eddy viscosity dissipates resolved energy too.
-Quantities measureEnergy(const Grid& grid, const FlowState& state, const Block<9>& gradU,
+Quantities measureEnergy(const Grid& grid, const FlowState& state, const MixedBlock<9>& gradU,
                          const Viscosity& nu, const MonitorTotals& totals) {
   const Block<3> U = state.U.values;
   const Block<1> nut = state.turbulence.nut;

@@ -8,7 +8,7 @@ namespace spindrift {
 /// The viscous and turbulent stress on boundary faces.
 struct BoundaryStress {
   BoundaryFaces faces;
-  Block<9> gradU;
+  MixedBlock<9> gradU;
   Block<1> nut;  ///< May be empty.
   Viscosity nu;
   Block<3> U;

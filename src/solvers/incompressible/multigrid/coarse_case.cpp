@@ -52,8 +52,9 @@ class ListMerger {
       Condition& condition = byPatch[i];
       const Index count = coarse_.grid->origin.patches[i].size;
       condition.factors =
-          meansOf(condition.factors, condition.value.size(), areas_.data() + first,
-                  coarse_.boundaryFaceOfBoundaryFace.data() + first, coarseFirst, count);
+          meansOf(grid_.origin.inGridOrder(i, condition.factors), condition.value.size(),
+                  areas_.data() + first, coarse_.boundaryFaceOfBoundaryFace.data() + first,
+                  coarseFirst, count);
       condition.start.clear();
       condition.eddies.reset();
       condition.noise.reset();
@@ -74,7 +75,8 @@ class ListMerger {
 
 void simplifyNumerics(FlowSettings& flow) {
   const ConvectionSettings upwind{ConvectionScheme::Upwind, true};
-  const Tolerance rough{0, 0.1, 4};
+  // A GPU's launch is four sweeps within each tile, and an odd number would need a copy.
+  const Tolerance rough = Tolerance::unmeasured(runsOnHost ? 3 : 2);
   const LinearSettings sweeps{LinearMethod::BlockGaussSeidel, Preconditioning::Auto,
                               LinearKernels::Fused, rough, rough};
   flow.numerics = Numerics::Accurate;
@@ -94,7 +96,8 @@ void simplifyNumerics(FlowSettings& flow) {
   flow.relaxationU = {0.9};
   flow.relaxationP = {1};
   flow.linearU = sweeps;
-  flow.linearP = {LinearMethod::Cg, Preconditioning::Amg, LinearKernels::Fused, {0, 0.1, 2}, {}};
+  flow.linearP = {
+      LinearMethod::Cg, Preconditioning::Amg, LinearKernels::Fused, Tolerance::unmeasured(2), {}};
   for (ScalarSettings* field : flow.allScalars()) {
     field->convection = upwind;
     field->gradient = {};

@@ -8,6 +8,13 @@ namespace {
 
 enum ChangeTotal { OfChange, OfLast, OfBoth, OfVelocity, OfDrift };
 
+Components<double> flowAndTurbulence(const FlowState& state) {
+  Components<double> all(state.U.values, state.p.values);
+  for (const Scalar& scalar : state.turbulence.scalars) all.add(scalar.field.values);
+  if (state.turbulence.nut.size() > 0) all.add(state.turbulence.nut);
+  return all;
+}
+
 void addChange(const Transfer& transfer, const Block<1>& now, const Block<1>& start, double share,
                const Block<1>& fine) {
   const Array<Index> whole = transfer.coarseCellOfCell();
@@ -61,16 +68,13 @@ FlowState& CoarseLevel::restrictedState() {
 
 void CoarseLevel::restrictFields() {
   const FlowState& fine = fine_.state;
-  transfer_.average<3>(fine.U.values, state_.U.values);
-  transfer_.average<1>(fine.p.values, state_.p.values);
+  transfer_.average(flowAndTurbulence(fine), flowAndTurbulence(state_));
+  for (std::size_t i = 0; i < fine.scalars.size(); ++i)
+    transfer_.average(Components<double>(fine.scalars[i].field.values),
+                      Components<double>(state_.scalars[i].field.values));
   transfer_.sumFlux(fine.phi, state_.phi);
-  const std::vector<const Scalar*> from = fine.allScalars(), to = state_.allScalars();
-  for (std::size_t i = 0; i < to.size(); ++i)
-    transfer_.average<1>(from[i]->field.values, to[i]->field.values);
   for (auto& [name, gradient] : state_.forcing) gradient = fine.forcing.at(name);
-  if (fine.turbulence.nut.size() == 0) return;
-  transfer_.average<1>(fine.turbulence.nut, state_.turbulence.nut);
-  grid_.halo.exchange(state_.turbulence.nut);
+  if (fine.turbulence.nut.size() > 0) grid_.halo.exchange(state_.turbulence.nut);
 }
 
 void CoarseLevel::keepStart() {
@@ -105,6 +109,7 @@ void CoarseLevel::addWholeChange() const {
 }
 
 void CoarseLevel::restrictFlow() {
+  if (fine_.solver.settings().precision == Precision::Double) solver_.leaveMixedPrecision();
   const auto fineResiduals =
       fine_.solver.scratch().array(residualCount(fine_.grid, solver_.settings()));
   fine_.solver.measureResiduals(*fineResiduals);
@@ -154,7 +159,7 @@ CoarseChange CoarseLevel::change() const {
 // take dozens to remove the steps between coarse cells.
 void CoarseLevel::prolongChange(double share) {
   addVelocityChange(share);
-  transfer_.average<3>(fine_.state.U.values, lastU_);
+  transfer_.average(Components<double>(fine_.state.U.values), Components<double>(lastU_));
   prolongScalars(share);
   fine_.solver.followFields();
 }

@@ -17,4 +17,9 @@ void applyListedStart(const Grid& grid, const std::map<std::string, std::vector<
 void applyListedMeans(const Grid& grid, const std::map<std::string, std::vector<double>>& values,
                       double time, TimeMeans& means);
 
+/// Whether nothing is listed, or the model's fields are uniform, as they are after potentialFoam.
+/// All ranks call it.
+bool isListedGuess(const Grid& grid, const std::map<std::string, std::vector<double>>& values,
+                   const FlowState& flow);
+
 }  // namespace spindrift

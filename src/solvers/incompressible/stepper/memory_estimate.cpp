@@ -6,12 +6,15 @@
 #include "solvers/incompressible/flow/work_arrays.hpp"
 #include "solvers/incompressible/multigrid/coarse_case.hpp"
 #include "solvers/incompressible/multigrid/multigrid.hpp"
+#include "solvers/incompressible/stepper/ainv_fill.hpp"
 #include "solvers/incompressible/stepper/volume_stepper.hpp"
 
 namespace spindrift {
 namespace {
 
 constexpr double real = sizeof(double), single = sizeof(float), integer = sizeof(Index);
+
+double widthOf(Precision precision) { return precision == Precision::Mixed ? single : real; }
 
 // Each function gives bytes.
 class Inventory {
@@ -27,14 +30,22 @@ class Inventory {
         slots_(census_.slots),
         corrects_(isCorrected(flow_.schemes.laplacian) && !census_.isOrthogonal),
         isSkewed_(flow_.isAccurate() && census_.isSkewed),
-        listed_(census_.brokenRuns > 0.5 ? 1 : census_.brokenRuns + 1.0 / sliceWidth) {}
+        listed_(census_.brokenRuns > 0.5 ? 1 : census_.brokenRuns + 1.0 / sliceWidth),
+        inputBoundary_(loaded.mesh.boundaryFaceCount()) {
+    if (flow_.linearP.preconditioning() != Preconditioning::Ainv) return;
+    // Tuning tries half the tolerance at least, and often half of that.
+    AinvSettings ainv = flow_.linearP.ainv;
+    if (ainv.tuned)
+      ainv.dropTolerance = std::min(ainv.dropTolerance, std::max(ainv.dropTolerance / 4, 0.01));
+    fill_ = sampleAinvFill(loaded.mesh, loaded.geometry, ainv, listed_ < 1);
+  }
 
   MemoryNeed need() const {
     const Levels levels =
         FlowMultigrid::suits(flow_, case_.mesh.wholeSizes().cells) ? coarseLevels() : Levels{};
     const double work = workArrays() + levels.work;
     const double mesh = hostBytesOf(case_.mesh, case_.geometry);
-    const double kept = grid() + fields() + equations() + monitors() + levels.kept;
+    const double kept = grid() + slotGeometry() + fields() + equations() + monitors() + levels.kept;
     MemoryNeed need;
     if (flow_.fadesRelaxation && flow_.turbulence.isLaminar()) {
       need.ifViscous = unitResponse() + (flow_.linearFadedU ? solver(*flow_.linearFadedU, 3) : 0);
@@ -45,7 +56,7 @@ class Inventory {
       // The host's mesh is gone before the fields come, and the work arrays rest during a write.
       need.host = origin() +
                   std::max(mesh + grid() + std::max({skewnessSetUp(), wallSearch(), meshWriting()}),
-                           kept + levels.host + std::max(work + multigridSetUp(), state()));
+                           kept + levels.host + std::max(work + solverSetUp(), state()));
       return need;
     }
     need.device = std::max(grid() + skewnessSetUp(), kept + ScratchPool::withSpareRoom(work));
@@ -54,7 +65,7 @@ class Inventory {
                                     (flow_.isAccurate() || flow_.needsCentres() ? 2 * integer : 0));
     need.host = std::max({mesh + numbering(),
                           origin() + mesh + std::max({staged, wallSearch(), meshWriting()}),
-                          origin() + levels.host + std::max(state(), levels.setUp)});
+                          origin() + levels.host + std::max({state(), levels.setUp, ainvSetUp()})});
     return need;
   }
 
@@ -78,7 +89,8 @@ class Inventory {
         slots_(faces_ * fine.slots_ / fine.faces_),
         corrects_(false),
         isSkewed_(false),
-        listed_(fine.listed_) {}
+        listed_(fine.listed_),
+        inputBoundary_(boundary_) {}
 
   double share() const { return census_.dimensions == 3 ? 2.0 / 7 : 1.0 / 3; }
   double spaceFilling() const { return census_.dimensions == 3 ? 12 : 6; }
@@ -100,7 +112,7 @@ class Inventory {
     const double backups = 2 * single * ((equations + 3) * values_ + faces_);
     // While a coarse grid is measured, the host holds both grids' faces, what merges into what, and
     // the cells' shifts.
-    const double measuring = (5 * real + 4 * integer) * (faces_ + coarse.faces_) +
+    const double measuring = (5 * real + 4 * integer) * (faces_ + faces_ / 3) +
                              3 * integer * cells_ + 3 * real * values_ +
                              (centres > 0 ? 3 * real * (faces_ + values_) : 0);
     return {coarse.grid() + (simple.needsCentres() ? 0 : centres) + coarse.fields() +
@@ -110,7 +122,7 @@ class Inventory {
 
   double grid() const {
     double bytes = listed_ * integer * (2 * faces_ + 3 * slots_);  // Cells of faces, and by slot.
-    bytes += real * (5 * faces_ + cells_) + boundary_ * (7 * real + 5 * integer);
+    bytes += real * (5 * faces_ + cells_) + integer * cells_ + boundary_ * (7 * real + 4 * integer);
     if (corrects_) bytes += real * faces_ * (flow_.isAccurate() ? 4 : 3);
     if (flow_.needsCentres() || isSkewed_) bytes += 3 * real * (faces_ + values_);
     if (!isSkewed_) return bytes;
@@ -120,11 +132,16 @@ class Inventory {
     return bytes + (census_.isHexahedral ? 0 : real * (9 * values_ + 2 * cells_));
   }
 
+  double slotGeometry() const {
+    if (flow_.precision != Precision::Mixed || listed_ < 1) return 0;
+    return 3 * single * slots_ * (flow_.limitsGradients() ? 2 : 1);
+  }
+
   // The whole arrays from which the skewed slices are taken.
   double skewnessSetUp() const {
     if (!flow_.isAccurate()) return 0;
     if (!isSkewed_) return real * (7 * faces_ + 3 * values_);
-    return real * std::max(census_.warpedShare > 0 ? 11 * faces_ : 0, 20 * values_ + 2 * cells_);
+    return real * std::max(census_.warpedShare > 0 ? 11 * faces_ : 0, 10 * values_ + 2 * cells_);
   }
 
   double scalarCount() const { return static_cast<double>(flow_.allScalars().size()); }
@@ -139,7 +156,8 @@ class Inventory {
     if (flow_.projects()) byValue += 2 + (flow_.isSteady() ? 1 : 0) + (corrects_ ? 1 : 0);
     if (corrects_ || flow_.couplesByPressureGradient() || !flow_.schemes.gradientP.isPlain())
       byValue += 3;
-    if (needsVelocityGradient()) byValue += 9;
+    if (needsVelocityGradient())
+      byValue += flow_.isSteady() ? 9 : 9 * widthOf(flow_.precision) / real;
     if (!flow_.turbulence.isLaminar()) byValue += resolvesEddies(flow_.turbulence.model) ? 3 : 2;
     byValue += static_cast<double>(flow_.properties().size());
     if (flow_.buoyancy) {
@@ -160,21 +178,23 @@ class Inventory {
                               flow_.schemes.transposedStress));
   }
 
-  double equation(int components) const { return real * (slots_ + 2 * components * cells_); }
+  double equation(int components, Precision precision = Precision::Double) const {
+    return widthOf(precision) * slots_ + real * 2 * components * cells_;
+  }
 
   // Scalars borrow the momentum's matrix, unless buoyancy has them solved beside it.
   double equations() const {
-    double bytes = equation(3) + equation(1) + (flow_.buoyancy ? equation(1) : 0);
+    double bytes = equation(3, flow_.precision) + equation(1, flow_.precision) +
+                   (flow_.buoyancy ? equation(1) : 0);
     bytes += flow_.frozen ? 0 : solver(flow_.linearP, 1);
-    if (flow_.frozen && flow_.potentialStart)
-      bytes += equation(1) + (isBox() ? direct() : multigrid());
+    if (flow_.frozen && flow_.potentialStart) bytes += isBox() ? direct() : multigrid();
     if (flow_.momentumPredictor && !flow_.frozen) bytes += solver(flow_.linearU, 3);
     bool sweeps = flow_.linearU.method == LinearMethod::BlockGaussSeidel;
     for (const ScalarSettings* field : flow_.allScalars()) {
       bytes += solver(field->linear, 1);
       sweeps = sweeps || field->linear.method == LinearMethod::BlockGaussSeidel;
     }
-    if (sweeps && runsOnHost) bytes += integer * slots_;  // The two triangles.
+    if (sweeps && runsOnHost) bytes += integer * (listed_ * slots_ + cells_);  // The two triangles.
     return bytes + (needsUnitResponse() ? unitResponse() : 0);
   }
 
@@ -198,12 +218,30 @@ class Inventory {
     return singleLevel() + single * (2 * coarse + 5 * rows) + integer * (listed_ * coarse + lists);
   }
 
-  // The finest level's graph and strengths, and the first pairing's.
-  double multigridSetUp() const {
+  // Beyond what the solver keeps, which is not there yet. Multigrid holds the finest level's graph
+  // and strengths, and the first pairing's.
+  double solverSetUp() const {
+    if (fill_.slots > 0) return ainvSetUp() - ainvFactors();
     if (isSolvedDirectly() && !needsUnitResponse())
       return (real + integer) * slots_ + 2 * real * cells_;  // The matrix that is fitted.
     return integer * (3 * slots_ + 5 * cells_) + 3 * single * slots_ / 2 -
            (multigrid() - singleLevel());
+  }
+
+  // Few of their columns form runs, unless they are as sparse as the matrix.
+  double ainvFactors() const {
+    return 2 * (single + integer * (fill_.slots * cells_ > slots_ ? 1 : listed_)) * fill_.slots *
+           cells_;
+  }
+
+  // The matrix's graph, and both factors on the host: beside the lists that they come from, or
+  // beside their copies.
+  double ainvSetUp() const {
+    if (fill_.slots == 0) return 0;
+    const double lists =
+        (3 * integer + single) * fill_.entries * cells_ + (real + 4 * integer) * cells_;
+    return (integer + single) * (slots_ + cells_ + 2 * fill_.slots * cells_) +
+           std::max(lists, runsOnHost ? ainvFactors() : integer * fill_.slots * cells_);
   }
 
   bool isBox() const { return census_.isHexahedral && census_.isOrthogonal && census_.fillsItsBox; }
@@ -223,8 +261,7 @@ class Inventory {
       return multigrid() + (linear.smoother == Preconditioning::Auto ? 0 : 4 * smoother() / 3);
     // The matrix, the transfers both ways, and the coarser levels.
     if (kind == Preconditioning::SmoothedAmg) return 4 * csr();
-    // At the default drop tolerance, each factor is about as full as the matrix.
-    if (kind == Preconditioning::Ainv) return singleLevel() + 2 * (single + integer) * slots_;
+    if (kind == Preconditioning::Ainv) return singleLevel() + 2 * single * values_ + ainvFactors();
     return singleLevel() + 2 * single * values_ +
            (kind == Preconditioning::Diagonal ? single * values_ : smoother());
   }
@@ -238,10 +275,17 @@ class Inventory {
 
   double solver(const LinearSettings& linear, int components) const {
     if (linear.solvesComponentsTogether()) return 0;
+    const Precision precision = flow_.precision;
+    const bool isDirect = &linear == &flow_.linearP && isSolvedDirectly();
     double bytes = preconditioner(linear);
-    if (transposes(linear)) bytes = 2 * bytes + (real + integer) * slots_ + real * cells_;
+    // A matrix in mixed precision lends its values.
+    if (precision == Precision::Mixed && !isDirect &&
+        linear.preconditioning() != Preconditioning::SmoothedAmg)
+      bytes -= single * slots_;
+    if (transposes(linear))
+      bytes = 2 * bytes + (widthOf(precision) + integer) * slots_ + real * cells_;
     if (linear.kernels == LinearKernels::KokkosKernels) bytes += csr();
-    return components * (bytes + real * linear.projection * values_);
+    return components * (bytes + (isDirect ? 0 : widthOf(precision) * linear.projection * values_));
   }
 
   double meanCount() const { return case_.output.meansFrom ? 11 + scalarCount() : 0; }
@@ -261,8 +305,7 @@ class Inventory {
 
   // On the host, from here on.
   double origin() const {
-    return (integer + 4 * real) * cells_ + integer * faces_ +
-           2 * real * (&flow_ == &case_.flow ? case_.mesh.boundaryFaceCount() : boundary_);
+    return (integer + 4 * real) * cells_ + integer * faces_ + 2 * real * inputBoundary_;
   }
 
   // The cells' sides, as lists and by slot.
@@ -312,6 +355,8 @@ class Inventory {
   double cells_, boundary_, values_, faces_, slots_;
   bool corrects_, isSkewed_;
   double listed_;  // The share of an index array that is stored, beside the starts of its runs.
+  double inputBoundary_;  // With the empty and periodic faces.
+  AinvFill fill_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/core/text.hpp"
+#include "fv/operators/gradient.hpp"
 #include "mesh/search/wall_distance.hpp"
 #include "solvers/incompressible/monitors/monitors.hpp"
 #include "solvers/incompressible/multigrid/multigrid.hpp"
@@ -37,7 +38,7 @@ struct VolumeStart {
   std::optional<VolumeStatistics> statistics;
   Schedule::Moment moment;
   std::map<std::string, double> numbers;  // Of the stored state.
-  bool isGuess = false;                   // No field is taken from an earlier result.
+  bool isGuess = false;                   // The fields are no earlier result.
 };
 
 VolumeStart::VolumeStart(const StepperContext& context)
@@ -71,11 +72,13 @@ VolumeStart::VolumeStart(const StepperContext& context)
   loaded.joints = {};
   returnFreedMemory();
 
+  if (loaded.flow.precision == Precision::Mixed)
+    fv::streamGeometry(grid, loaded.flow.limitsGradients());
   flow.emplace(grid, loaded.flow, loaded.conditions, loaded.time.start,
                std::exchange(distances, {}), std::exchange(filter, {}));
   if (!mapped.empty()) applyMappedStart(grid, loaded.mapped, std::exchange(mapped, {}), *flow);
-  isGuess =
-      loaded.mapped.fields.empty() && loaded.listedStart.empty() && (!stored || stored->step == 0);
+  isGuess = loaded.mapped.fields.empty() && isListedGuess(grid, loaded.listedStart, *flow) &&
+            (!stored || stored->step == 0);
   applyListedStart(grid, loaded.listedStart, *flow);
   means.emplace(grid, *flow, loaded.output.meansFrom);
   applyListedMeans(grid, std::exchange(loaded.listedStart, {}), loaded.time.start, *means);
