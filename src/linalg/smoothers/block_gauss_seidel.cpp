@@ -8,6 +8,14 @@
 #include "linalg/system/methods.hpp"
 #include "linalg/system/residual.hpp"
 
+// The lanes stay in registers only if their loop is unrolled. nvcc, which never runs it, refuses
+// this.
+#ifdef __NVCC__
+#define SPINDRIFT_UNROLLED
+#else
+#define SPINDRIFT_UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 namespace spindrift {
 namespace {
 
@@ -61,9 +69,11 @@ class Substitution {
       if (distance > 1) sum += a * load(change_, Lanes<N>{rows.first - Direction * distance});
     }
     start -= scaled(sum, perDiagonal);
+    SPINDRIFT_UNROLLED
     for (int c = 0; c < C; ++c) {
       const Number factor = perDiagonal[c] * chain;
       Number result{};
+      SPINDRIFT_UNROLLED
       for (int turn = 0; turn < N; ++turn)
         result[laneAt(turn)] = last_[c] = start[c][laneAt(turn)] - factor[laneAt(turn)] * last_[c];
       start[c] = result;
@@ -75,6 +85,7 @@ class Substitution {
   // direction too, so that only the last product waits for the row before.
   SPINDRIFT_INLINE void takeOneByOne(Lanes<N> rows, const T* values, const Index* columns,
                                      Index length, const Values& start, const Values& perDiagonal) {
+    SPINDRIFT_UNROLLED
     for (int turn = 0; turn < N; ++turn) {
       const int lane = laneAt(turn);
       Vec<double, C> sum{};

@@ -13,8 +13,12 @@ struct TriangleFinder {
   const std::vector<Index>& columns;
   int side;  // -1 below the diagonal, and 1 above it.
 
+  std::vector<Index> blockStarts = tabulate<Index>(sliceStarts.size(), [this](Index slice) {
+    return slice * sliceWidth / blockSize * blockSize;
+  });
+
   bool isInBlock(Index slice, Index column) const {
-    const Index first = slice * sliceWidth / blockSize * blockSize;
+    const Index first = blockStarts[slice];
     return column >= first && column < std::min(first + blockSize, rows);
   }
 
