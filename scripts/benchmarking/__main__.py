@@ -20,11 +20,13 @@ from .rows import NEED_OPENFOAM, PROCESS_ROWS, ROOT, Bench
 from .solver_rows import BESIDE_OPENFOAM, SOLVER_ROWS
 from .spindrift import Spindrift
 from .steady_rows import STEADY_ROWS
+from .tutorials_row import tutorials
 from .vortex_rows import VORTEX_ROWS
 
 ROWS = PROCESS_ROWS | SOLVER_ROWS | ANSWER_ROWS | STEADY_ROWS | FLUID_ROWS | VORTEX_ROWS
-ROWS |= {"reading": reading, "endurance": endurance} | RANK_ROWS
-WITH_PEER = (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *ANSWER_ROWS, *STEADY_ROWS, *FLUID_RACES, "reading")
+ROWS |= {"tutorials": tutorials, "reading": reading, "endurance": endurance} | RANK_ROWS
+WITH_PEER: tuple[str, ...] = (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *ANSWER_ROWS, *STEADY_ROWS, *FLUID_RACES)
+WITH_PEER += ("tutorials", "reading")
 LEAST_SIZES = {"edge": 2, "large_edge": 2, "vortex_edge": 16, "steps": 3, "pairs": 1, "cores": 1}
 
 

@@ -1,8 +1,10 @@
 #include "cli/case_files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <fstream>
+#include <set>
 
 #include "io/results/folder.hpp"
 
@@ -11,16 +13,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Whether `path` is `folder` or lies below it, after following links.
-bool isWithin(const fs::path& path, const fs::path& folder) {
-  std::error_code missing;
-  const fs::path outer = fs::weakly_canonical(fs::absolute(folder), missing);
-  for (fs::path part = fs::weakly_canonical(fs::absolute(path), missing); part.has_relative_path();
-       part = part.parent_path()) {
-    if (fs::equivalent(part, outer, missing)) return true;
+// A file's device and inode, which links share.
+using FileId = std::pair<dev_t, ino_t>;
+
+// Of what a path names after following links, if that exists, and of the folders above it.
+struct Lineage {
+  explicit Lineage(const fs::path& path) {
+    std::error_code missing;
+    const fs::path whole = fs::weakly_canonical(fs::absolute(path), missing);
+    for (fs::path part = whole; part.has_relative_path(); part = part.parent_path()) {
+      struct stat status = {};
+      if (stat(part.c_str(), &status) != 0) continue;
+      all.insert({status.st_dev, status.st_ino});
+      if (part == whole) own = {status.st_dev, status.st_ino};
+    }
   }
-  return false;
-}
+
+  bool isWithin(const Lineage& other) const { return other.own && all.count(*other.own) > 0; }
+
+  std::optional<FileId> own;
+  std::set<FileId> all;
+};
 
 }  // namespace
 
@@ -31,15 +44,21 @@ void printWarnings(const Case& loaded) {
   for (const Problem& warning : loaded.warnings) printWarning(warning);
 }
 
-void protectInputs(const Case& loaded, const fs::path& target, std::string_view option) {
+void protectInputs(const Case& loaded, const std::vector<fs::path>& targets,
+                   std::string_view option) {
   std::vector<fs::path> inputs = {loaded.meshFile};
   if (loaded.file != loaded.folder) inputs.push_back(loaded.file);
   inputs.insert(inputs.end(), loaded.otherInputs.begin(), loaded.otherInputs.end());
+  const std::vector<Lineage> written(targets.begin(), targets.end());
   for (const fs::path& input : inputs) {
-    if (input.empty() || !(isWithin(target, input) || isWithin(input, target))) continue;
-    throw InputError({target.string()},
-                     fmt::format("writing here could change the input '{}'", input.string()),
-                     {fmt::format("choose another place with {}", option)});
+    if (input.empty()) continue;
+    const Lineage read(input);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (!written[i].isWithin(read) && !read.isWithin(written[i])) continue;
+      throw InputError({targets[i].string()},
+                       fmt::format("writing here could change the input '{}'", input.string()),
+                       {fmt::format("choose another place with {}", option)});
+    }
   }
 }
 

@@ -9,9 +9,9 @@ namespace spindrift {
 
 void printWarnings(const Case& loaded);
 
-/// Throws InputError if writing `target` would change the case file or its mesh: if it is one of
+/// Throws InputError if writing a target would change the case file or its mesh: if it is one of
 /// them by any name, holds one, or lies in the mesh's folder. `option` is the flag that chose it.
-void protectInputs(const Case& loaded, const std::filesystem::path& target,
+void protectInputs(const Case& loaded, const std::vector<std::filesystem::path>& targets,
                    std::string_view option);
 
 /// Throws InputError if `target` is part of any run's results.

@@ -18,7 +18,7 @@ void importCommand(const CaseOptions& input, const fs::path& output, bool overwr
   }
   const fs::path folder = fs::absolute(output).parent_path();
   const Case loaded = importCase(input.path, input.overrides, folder);
-  protectInputs(loaded, output, "--output");
+  protectInputs(loaded, {output}, "--output");
   protectResults(output, "--output");
   printWarnings(loaded);
   createFolder(folder);

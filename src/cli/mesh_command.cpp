@@ -37,7 +37,7 @@ void meshCommand(const CaseOptions& input, const fs::path& output, bool overwrit
   }
   const Case loaded = loadCaseMesh(input.path, input.overrides, input.ranks);
   input.ranks.onFirst([&] {
-    protectInputs(loaded, output, "--output");
+    protectInputs(loaded, {output}, "--output");
     protectResults(output, "--output");
     checkVacant(output, polyMesh, overwrite);
   });

@@ -13,6 +13,7 @@
 #include "io/results/folder.hpp"
 #include "run/placement.hpp"
 #include "run/solvers.hpp"
+#include "solvers/stepping/memory_use.hpp"
 
 namespace spindrift {
 namespace {
@@ -21,11 +22,10 @@ namespace fs = std::filesystem;
 
 void checkOutputs(const Case& loaded, const RunOptions& options) {
   const ResultsFolder results(options.output);
-  for (const fs::path& target :
-       {results.caseFile(), results.mesh(), results.history(), results.summary(),
-        results.paraViewIndex(), results.fields(), results.paraViewData()}) {
-    protectInputs(loaded, target, "--output");
-  }
+  protectInputs(loaded,
+                {results.caseFile(), results.mesh(), results.history(), results.summary(),
+                 results.paraViewIndex(), results.fields(), results.paraViewData()},
+                "--output");
   protectResults(options.output, "--output");
   // OpenFOAM would take a folder that is named by a number for a time.
   const fs::path top = *(fs::weakly_canonical(fs::absolute(options.output))
@@ -49,7 +49,7 @@ void checkOutputs(const Case& loaded, const RunOptions& options) {
       throw InputError({}, fmt::format("--dump-pressure {}", reason));
   }
   if (options.profile.empty()) return;
-  protectInputs(loaded, options.profile, "--profile");
+  protectInputs(loaded, {options.profile}, "--profile");
   if (results.owns(options.profile))
     throw InputError({options.profile.string()}, "--profile would replace a file of the results");
   protectOtherFiles(options.profile, "--profile", "\"format_version\": 1,\n  \"kernels\"");
@@ -113,6 +113,7 @@ void runCommand(const CaseOptions& input, RunOptions options) {
       options.mode == OpenMode::Restart && ResultsFolder::isRecordedCase(recorded);
   std::vector<std::string> overrides;
   if (continues) overrides = config::recordedOverrides(recorded);
+  prepareHeap();
   claimCores(input.ranks);
   Case loaded = loadCase(input.path, input.overrides, input.ranks, input.algorithm, overrides);
   bindCustomSources(input.sources, loaded.flow);

@@ -49,7 +49,7 @@ void checkOptions(const SampleOptions& options) {
       ResultsFolder::isRecordedCase(recorded)) {
     Case ran;
     ran.otherInputs = config::recordedInputs(recorded);
-    protectInputs(ran, options.output, "--output");
+    protectInputs(ran, {options.output}, "--output");
   }
 }
 

@@ -79,6 +79,13 @@ class Simulation::TimeLoop {
 
   void run(const std::function<bool()>& shouldStop) {
     advance([&] { return ranks_.any(shouldStop() || outOfTime()); });
+    awaitOutput();
+  }
+
+  void awaitOutput() {
+    const Stopwatch watch;
+    results_.wait();
+    summary_.outputSeconds += watch.seconds();
   }
 
   StoredField field(const std::string& name) {
@@ -97,6 +104,9 @@ class Simulation::TimeLoop {
     if (verdict_ && !verdict_->converged) {
       shortfall = "not converged: " + verdict_->reason;
       summary_.warnings.push_back(*shortfall);
+      stepper_->addMeans(summary_);
+    } else if (verdict_ && !verdict_->caveat.empty()) {
+      warn(verdict_->caveat);
       stepper_->addMeans(summary_);
     }
     close(status);
@@ -232,6 +242,7 @@ class Simulation::TimeLoop {
   void writeState() {
     const Stopwatch watch;
     results_.write(stepper_->save(reached_));
+    if (options_.wallTime) results_.wait();  // It has to know how long a whole write takes.
     written_ = reached_.step;
     summary_.outputSeconds += watch.seconds();
     longestWrite_ = std::max(longestWrite_, watch.seconds());
@@ -246,6 +257,7 @@ class Simulation::TimeLoop {
 
   void close(RunStatus status) {
     isClosed_ = true;
+    awaitOutput();
     summary_.status = status;
     summary_.steps = reached_.step;
     summary_.time = reached_.time;
@@ -302,6 +314,7 @@ bool Simulation::finished() const { return loop_->finished(); }
 
 void Simulation::step(std::int64_t count) {
   if (count > 0) loop_->advance([&count] { return --count == 0; });
+  loop_->awaitOutput();
 }
 
 void Simulation::run(const std::function<bool()>& shouldStop) { loop_->run(shouldStop); }

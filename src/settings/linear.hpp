@@ -117,6 +117,8 @@ struct LinearSettings {
   AinvSettings ainv = {};
   int projection = 0;  ///< How many earlier corrections make the first guess.
 
+  bool changesSlowly = false;  ///< The matrix does, so multigrid's coarse levels may lag behind it.
+
   const Tolerance& at(bool final) const { return final ? finalTolerance : tolerance; }
 
   /// What the method applies to a residual. It is Auto only where the matrix decides.

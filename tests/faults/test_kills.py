@@ -78,6 +78,14 @@ def test_a_run_that_was_killed_before_its_first_state_starts_anew(run_case):
     assert len(resumed.history("step")) == 30
 
 
+def test_the_grids_of_a_state_that_a_kill_left_unpublished_are_cleared_away(run_case):
+    run = run_case(*CASE, "--steps 1")
+    (run.folder / "paraview/00000001.vtm").unlink()
+    run.states[-1].rename(run.folder / "fields/00000001.h5.partial")
+    run_case(*CASE, "--overwrite", "--steps 0")
+    assert sorted(file.name for file in run.folder.glob("paraview/*")) == ["00000000", "00000000.vtm"]
+
+
 def test_the_semaphore_that_a_killed_rank_held_hangs_nobody(solver, mpirun, tmp_path):
     """Open MPI names it after the file, for the whole node."""
     mesh = tmp_path / f"mesh{os.getpid()}.h5"

@@ -96,6 +96,19 @@ TEST_CASE("A CPU's sweep is symmetric Gauss-Seidel, on regular rows and on irreg
   }
 }
 
+TEST_CASE("A CPU's sweeps solve lines of flat cells at once, when many digits are asked for") {
+  if (!runsOnHost) return;
+  // An incomplete factorisation of a tridiagonal matrix is its whole one.
+  for (HostMatrix A : {lattice({200, 1, 1}), lattice({16, 40, 1}, {0, 1, 0})}) {
+    for (double& diagonal : A.diagonal) diagonal *= 1.001;
+    const std::vector<double> exact = randomVector(A.size(), 3);
+    System<>::Columns x = {std::vector<double>(A.size())};
+    System<> system(A, false, method(LinearMethod::BlockGaussSeidel));
+    CHECK(system.solve({A.times(exact)}, x, {1e-10}).iterations[0] == 2);
+    CHECK(largestError(x[0], exact, false) < 1e-10);
+  }
+}
+
 TEST_CASE("A solve that is not measured gains without waiting") {
   const LinearSettings settings = GENERATE(method(LinearMethod::BlockGaussSeidel),
                                            method(LinearMethod::Cg, Preconditioning::Amg));

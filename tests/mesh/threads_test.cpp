@@ -20,6 +20,25 @@ auto onThreads(int count, const Work& work) {
   return work();
 }
 
+TEST_CASE("Loops on lent threads may nest and throw") {
+  lendThreads([](const std::function<void()>& work) {
+    auto other = std::async(std::launch::async, work);
+    work();
+  });
+  const auto countTo = [](Index count) { return sumOver<Index>(count, [](Index) { return 1; }); };
+  const auto counts = onThreads(2, [&] {
+    CHECK_THROWS_AS(forEachIndex(100'000,
+                                 [](Index i) {
+                                   if (i == 70'000) throw std::out_of_range("late");
+                                 }),
+                    std::out_of_range);
+    return byStretch(
+        5, [&](Index, Index) { return countTo(10'000); }, 1);
+  });
+  lendThreads(nullptr);
+  CHECK(counts == std::vector<Index>(5, 10'000));
+}
+
 TEST_CASE("Loops on threads meet every index once, in order where they say so") {
   const int threads = GENERATE(1, 3, 7);
   const Index count = GENERATE(0, 1, 4096, 100'003);

@@ -63,6 +63,7 @@ struct Run {
       writer->append(historyRow(step));
       if (step % stateEvery == 0) writer->write(linearState(mesh, geometry, step));
     }
+    writer->wait();
   }
 
   /// Five steps, with states after the second and the fourth.

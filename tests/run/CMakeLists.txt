@@ -1,5 +1,5 @@
-spindrift_test(schedule SOURCES cycle_control_test.cpp plateau_test.cpp schedule_test.cpp settling_test.cpp
-  LINK spindrift::solvers_stepping)
+spindrift_test(schedule SOURCES cycle_control_test.cpp mean_force_test.cpp plateau_test.cpp schedule_test.cpp
+  settling_test.cpp LINK spindrift::solvers_stepping)
 spindrift_python_test(run test_run.py)
 spindrift_python_test(set-up test_set_up.py)
 spindrift_python_test(steady test_steady.py)

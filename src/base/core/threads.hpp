@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 #include <numeric>
 #include <vector>
 
@@ -16,6 +17,23 @@ namespace spindrift {
 /// thread first calls `enter`.
 void setSetUpThreads(int count, std::function<void()> enter = {});
 int setUpThreads();
+
+/// From now on the caller's loops take threads that exist already, which would otherwise compete
+/// with new ones for the cores. run(work) calls work on each of them. Null ends that.
+void lendThreads(void (*run)(const std::function<void()>&));
+
+namespace detail {
+void enterThread(int count);
+}
+
+/// Starts `work` on a new thread, whose own loops have as many threads as the caller's.
+template <class Work>
+auto inBackground(Work work) {
+  return std::async(std::launch::async, [count = setUpThreads(), work = std::move(work)]() mutable {
+    detail::enterThread(count);
+    return work();
+  });
+}
 
 /// A whole number of words of a std::vector<bool>, so that stretches can set one together.
 inline constexpr std::size_t stretchLength = 4096;

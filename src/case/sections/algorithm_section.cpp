@@ -140,9 +140,10 @@ SettledForce readSettledForce(const Entry& entry) {
 }
 
 SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
-  const Entry section = solver.orDefault("converged", "{error: 1e-3}")
-                            .withKeys({"error", "residuals", "force", "plateau"});
   SteadyCriteria criteria;
+  criteria.areDefault = !solver["converged"];
+  const Entry section = solver.orDefault("converged", "{error: 1e-3}")
+                            .withKeys({"error", "residuals", "force", "plateau", "mean_force"});
   const Names fields = withScalars({"U", "p"}, flow);
   if (const Entry residuals = section["residuals"]; residuals.is(Node::Kind::Map)) {
     residuals.withKeys(fields);

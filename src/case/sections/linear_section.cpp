@@ -148,11 +148,13 @@ void readSolver(const Entry& linear, const std::string& field, bool steady,
   if (steady) settings.tolerance = {1e-12, pressure ? 0.05 : 0.1};
   readTolerance(section, settings.tolerance);
   settings.finalTolerance = settings.tolerance;
-  if (steady) section.refuse({"final"}, "a steady run has no final solve");
-  if (pressure && !steady) settings.finalTolerance.relative = 0;
-  // The others' only solve may be their final one, so a recorded `final` would mask later changes
-  // to the rest.
-  if (!steady && (pressure || section["final"])) {
+  settings.changesSlowly = steady && pressure;
+  if (steady) {
+    section.refuse({"final"}, "a steady run has no final solve");
+  } else if (pressure || section["final"]) {
+    // The others' only solve may be their final one, so a recorded `final` would mask later changes
+    // to the rest.
+    if (pressure) settings.finalTolerance.relative = 0;
     readTolerance(
         section.section("final", {"tolerance", "relative", "max_iterations", "always_reduce"}),
         settings.finalTolerance);

@@ -45,22 +45,37 @@ void syncFolderOf(const fs::path& file) {
   if (error != 0 && error != EINVAL && error != ENOTSUP) throw writeFailure(file);
 }
 
-void replaceFile(const fs::path& file, const std::function<void(const fs::path&)>& write,
-                 const Communicator& ranks) {
-  const fs::path partial = fs::path(file).concat(partialSuffix);
-  std::error_code error;
+fs::path partialOf(fs::path file) { return file.concat(partialSuffix); }
+
+void draftFile(const fs::path& file, const std::function<void(const fs::path&)>& write,
+               const Communicator& ranks) {
   try {
     errno = 0;
+    write(partialOf(file));
+  } catch (...) {
+    std::error_code ignored;
+    if (ranks.isFirst()) fs::remove(partialOf(file), ignored);
+    throw;
+  }
+}
+
+void publish(const fs::path& file) {
+  replaceFile(file, forceToDisk);
+  syncFolderOf(file);
+}
+
+void replaceFile(const fs::path& file, const std::function<void(const fs::path&)>& write,
+                 const Communicator& ranks) {
+  const auto writeAndRename = [&](const fs::path& partial) {
     write(partial);
     ranks.onFirst([&] {
+      std::error_code error;
       fs::rename(partial, file, error);
       errno = error.value();
       if (error) throw writeFailure(file);
     });
-  } catch (...) {
-    if (ranks.isFirst()) fs::remove(partial, error);
-    throw;
-  }
+  };
+  draftFile(file, writeAndRename, ranks);
 }
 
 void writeInParts(const fs::path& file, const Communicator& ranks,

@@ -24,9 +24,19 @@ void forceToDisk(const std::filesystem::path& file);
 /// Returns once the file's name, as a rename has left it, would outlast a power failure.
 void syncFolderOf(const std::filesystem::path& file);
 
-/// Has `write` fill a file of a temporary name, then renames that over `file`. After a failure
-/// `file` is as it was. On several ranks, `write` ends when all have written, and fails on all or
-/// none.
+/// The file's name while it is being written.
+std::filesystem::path partialOf(std::filesystem::path file);
+
+/// Has `write` fill that partial file, and removes it if that fails. On several ranks, `write` ends
+/// when all have written, and fails on all or none.
+void draftFile(const std::filesystem::path& file,
+               const std::function<void(const std::filesystem::path&)>& write,
+               const Communicator& ranks = {});
+
+/// Renames a draft over its file, so that it outlasts a power failure.
+void publish(const std::filesystem::path& file);
+
+/// Drafts a file, and renames the draft over it. After a failure `file` is as it was.
 void replaceFile(const std::filesystem::path& file,
                  const std::function<void(const std::filesystem::path&)>& write,
                  const Communicator& ranks = {});

@@ -214,7 +214,11 @@ void ResultsFolder::removeLeftovers() const {
       fs::remove(left);
   }
   const std::string suffix(partialSuffix);
-  for (const fs::path& file : numbered(fields(), ".h5" + suffix)) fs::remove(file);
+  for (const fs::path& file : numbered(fields(), ".h5" + suffix)) {
+    const std::int64_t step = stepOf(file);
+    if (!fs::exists(paraViewState(step))) removeBlocks(paraViewBlock(step, 0).parent_path(), "");
+    fs::remove(file);
+  }
   for (const fs::path& file : numbered(paraViewData(), ".vtm" + suffix)) fs::remove(file);
   for (const fs::path& blocks : numbered(paraViewData(), "")) removeBlocks(blocks, suffix);
 }

@@ -221,6 +221,13 @@ void Hdf5File::create(const fs::path& path, const std::string& kind,
 void Hdf5File::create(const fs::path& path, const std::string& kind, const Communicator& ranks,
                       const std::function<void(Hdf5File&)>& fillTables,
                       const std::function<void(Hdf5File&)>& fillRest) {
+  draft(path, kind, ranks, fillTables, fillRest);
+  ranks.onFirst([&] { publish(path); });
+}
+
+void Hdf5File::draft(const fs::path& path, const std::string& kind, const Communicator& ranks,
+                     const std::function<void(Hdf5File&)>& fillTables,
+                     const std::function<void(Hdf5File&)>& fillRest) {
   const auto finish = [&](Hdf5File& file) {
     const std::string format = "spindrift " + kind;
     const char* text = format.c_str();
@@ -230,7 +237,6 @@ void Hdf5File::create(const fs::path& path, const std::string& kind, const Commu
     file.setAttribute<std::int64_t>("format_version", resultsFormatVersion);
     fillRest(file);
     file.close();
-    forceToDisk(fs::path(path).concat(partialSuffix));
   };
   const auto writePartial = [&](const fs::path& partial) {
     const Handle access(ranks.alone() ? fileAccess() : sharedFileAccess());
@@ -247,8 +253,7 @@ void Hdf5File::create(const fs::path& path, const std::string& kind, const Commu
       finish(reopened);
     });
   };
-  replaceFile(path, writePartial, ranks);
-  ranks.onFirst([&] { syncFolderOf(path); });
+  draftFile(path, writePartial, ranks);
 }
 
 void Hdf5File::close() { checkWritten(H5Fclose(std::exchange(id_, -1))); }

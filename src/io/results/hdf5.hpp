@@ -37,6 +37,11 @@ class Hdf5File {
                      const Communicator& ranks, const std::function<void(Hdf5File&)>& fillTables,
                      const std::function<void(Hdf5File&)>& fillRest);
 
+  /// The same, but it leaves the file as a draft, to be published.
+  static void draft(const std::filesystem::path& path, const std::string& kind,
+                    const Communicator& ranks, const std::function<void(Hdf5File&)>& fillTables,
+                    const std::function<void(Hdf5File&)>& fillRest);
+
   /// Whether `path` is one of our files of this kind, of whichever version.
   static bool isKind(const std::filesystem::path& path, const std::string& kind);
 

@@ -26,21 +26,22 @@ template ParaViewSeries::ParaViewSeries(ResultsFolder, const HostMesh&,
 template ParaViewSeries::ParaViewSeries(ResultsFolder, const BoxMesh&,
                                         const std::vector<StoredState>&);
 
-void ParaViewSeries::write(const State& state) {
+void ParaViewSeries::writeGrids(const State& state) {
   const auto writeGrid = [&](std::size_t grid) {
     grids_.write(grid, state.fields, folder_.paraViewBlock(state.step, grid));
   };
   ranks_.onFirst([&] { createFolder(folder_.paraViewBlock(state.step, 0).parent_path()); });
   writeGrid(0);
   for (const auto& [grid, name] : patchNames_) writeGrid(grid);
-  list(state.step, state.time);
-  ranks_.onFirst([&] {
-    writeFile(folder_.paraViewState(state.step), blocksXml(state.step));
-    writeFile(folder_.paraViewIndex(), [&](std::ostream& out) {
-      out << vtkHeading("Collection") << "<Collection>\n";
-      for (const auto& [step, entry] : entries_) out << entry;
-      out << "</Collection>\n</VTKFile>\n";
-    });
+}
+
+void ParaViewSeries::announce(std::int64_t step, double time) {
+  list(step, time);
+  writeFile(folder_.paraViewState(step), blocksXml(step));
+  writeFile(folder_.paraViewIndex(), [&](std::ostream& out) {
+    out << vtkHeading("Collection") << "<Collection>\n";
+    for (const auto& entry : entries_) out << entry.second;
+    out << "</Collection>\n</VTKFile>\n";
   });
 }
 

@@ -19,7 +19,10 @@ class ParaViewSeries {
   ParaViewSeries(ResultsFolder folder, const Mesh& mesh, const std::vector<StoredState>& earlier);
 
   /// The state is in the blocks of a StateLayout.
-  void write(const State& state);
+  void writeGrids(const State& state);
+
+  /// Adds a state whose grids are written to the index. It is for the first rank alone.
+  void announce(std::int64_t step, double time);
 
  private:
   std::string blocksXml(std::int64_t step) const;

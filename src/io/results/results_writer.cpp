@@ -16,6 +16,7 @@
 #include "io/results/paraview_series.hpp"
 #include "io/results/state_file.hpp"
 #include "io/results/text.hpp"
+#include "io/results/write_queue.hpp"
 
 namespace spindrift {
 namespace {
@@ -30,6 +31,15 @@ constexpr int runPerRewrite = 50;
 constexpr std::size_t shortHistory = 10'000;
 /// So many new rows are worth a rewrite before the interval is over, to keep memory flat.
 constexpr std::size_t manyRows = 1000;
+/// A state with more values is not held while the solver goes on, as it would add to the peak.
+constexpr std::size_t mostValuesHeld = 2'000'000;
+
+std::size_t valuesIn(const State& state) {
+  std::size_t count = 0;
+  for (const auto& [name, field] : state.fields)
+    count += field.cells.size() + field.boundary.size();
+  return count;
+}
 
 void checkMode(const ResultsFolder& folder, OpenMode mode) {
   const Location where = {folder.path().string()};
@@ -66,23 +76,30 @@ struct ResultsWriter::Files {
   Files(const fs::path& path, OpenMode openMode, const Communicator& communicator)
       : folder(path), mode(openMode), ranks(communicator) {}
 
+  // The last one must have been published.
   void writeHistory() {
     const Clock::time_point start = Clock::now();
     try {
-      Hdf5File::create(folder.history(), "history", [&](Hdf5File& file) {
+      const auto fill = [&](Hdf5File& file) {
         written ? history.writeAfter(file, *written) : history.write(file, "/");
         file.setAttribute("checksum", checksumOfHistory(file));
-      });
-      written.emplace(folder.history(), "history");
+      };
+      Hdf5File::draft(folder.history(), "history", {}, fill, [](Hdf5File& /*file*/) {});
+      written.emplace(partialOf(folder.history()), "history");
     } catch (const InputError& error) {
       // The time loop would take that for an error that all ranks share.
       throw std::runtime_error(fmt::format("cannot read {} back: {}", folder.history().string(),
                                            error.problems().front().message));
     }
+    queue.add([this] { publish(folder.history()); });
     writtenRows += history.size();
     history.forgetRows();
     writtenAt = Clock::now();
     rest = runPerRewrite * (writtenAt - start);
+  }
+
+  void completeHistory() {
+    if (history.size() > 0 || !fs::exists(folder.history())) writeHistory();
   }
 
   /// This rank's blocks. Throws InputError on all ranks if the file is damaged.
@@ -148,14 +165,17 @@ struct ResultsWriter::Files {
     if (mode == OpenMode::Restart) folder.setAsideStatesAfter(earlier.back().step);
     if (historyIsDamaged) fs::rename(folder.history(), folder.history().concat(".damaged"));
     writeHistory();
+    queue.wait();
     if (mode != OpenMode::Restart) fs::rename(folder.stagedMesh(), folder.mesh());
     folder.removeLeftovers();
     const std::string recorded = std::string(ResultsFolder::caseHeading) + "\n" + caseYaml;
     if (mode == OpenMode::Restart) folder.keepCase(earlier.back().step, recorded);
     writeFile(folder.caseFile(), recorded);
-    forceToDisk(folder.caseFile());
     createFolder(folder.fields());
-    syncFolderOf(folder.caseFile());
+    queue.add([this] {
+      forceToDisk(folder.caseFile());
+      syncFolderOf(folder.caseFile());
+    });
   }
 
   template <class Mesh>
@@ -168,15 +188,19 @@ struct ResultsWriter::Files {
     return time < end ? std::nullopt : std::optional(time);
   }
 
-  template <class Mesh, class WriteMesh>
-  std::optional<State> begin(const std::string& yaml, const Mesh& mesh,
-                             const WriteMesh& writeMesh) {
-    // Another run may have begun while the mesh was loading.
+  // Another run may have begun while the mesh was loading.
+  void lockFolder() {
     ranks.onFirst([&] {
       createFolder(folder.path());
       if (!lock || !lock->isHeld()) lock.emplace(folder.path());
       checkMode(folder, mode);
     });
+  }
+
+  template <class Mesh, class WriteMesh>
+  std::optional<State> begin(const std::string& yaml, const Mesh& mesh,
+                             const WriteMesh& writeMesh) {
+    if (!isPrepared) lockFolder();
     layout.emplace(mesh);
     std::optional<State> state;
     if (mode == OpenMode::Restart) {
@@ -187,9 +211,11 @@ struct ResultsWriter::Files {
     caseYaml = yaml;
     isStaged = !state;
     if (isStaged) writeMesh(folder.stagedMesh());
-    ParaViewSeries& series = paraView.emplace(folder, mesh, earlier);
+    if (!isPrepared) paraView.emplace(folder, mesh, earlier);
     if (!state) return state;
-    series.write(*state);  // A kill may have come between a state and its series.
+    // A kill may have come between a state and its series.
+    paraView->writeGrids(*state);
+    ranks.onFirst([&] { paraView->announce(state->step, state->time); });
     return layout->toShares(std::move(*state));
   }
 
@@ -199,6 +225,7 @@ struct ResultsWriter::Files {
   std::optional<FolderLock> lock;    ///< On the first rank.
   std::vector<StoredState> earlier;  ///< What a restart found, on the first rank.
   std::string caseYaml;
+  bool isPrepared = false;
   bool isStaged = false;
   bool isCommitted = false;
   bool historyIsDamaged = false;
@@ -209,6 +236,7 @@ struct ResultsWriter::Files {
   std::size_t writtenRows = 0;
   Clock::time_point writtenAt;
   Clock::duration rest = {};  ///< The time until history.h5 is worth rewriting.
+  WriteQueue queue;  ///< The first rank's. It is the last member, as its jobs use the others.
 };
 
 ResultsWriter::ResultsWriter(const fs::path& folder, OpenMode mode, const Communicator& ranks)
@@ -255,6 +283,16 @@ std::optional<std::vector<double>> ResultsWriter::storedWallDistance(const HostM
 
 void ResultsWriter::expectRowsLike(const HistoryRow& row) { files_->history.addColumns(row); }
 
+std::future<void> ResultsWriter::prepare(const HostMesh& mesh) {
+  Files& files = *files_;
+  if (files.mode == OpenMode::Restart || !files.ranks.alone())
+    return std::async(std::launch::deferred, [] {});
+  files.lockFolder();
+  files.isPrepared = true;
+  return inBackground(
+      [&files, &mesh] { files.paraView.emplace(files.folder, mesh, files.earlier); });
+}
+
 std::optional<State> ResultsWriter::begin(const std::string& caseYaml, const HostMesh& mesh,
                                           const MeshGeometry& geometry,
                                           const std::vector<double>& wallDistance) {
@@ -278,17 +316,18 @@ void ResultsWriter::append(const HistoryRow& row) {
   files_->history.append(row);
   const Clock::duration waited = Clock::now() - files_->writtenAt;
   const bool isDue = waited >= historyInterval || files_->history.size() >= manyRows;
-  if (isDue && waited >= files_->rest) files_->writeHistory();
+  if (!files_->queue.isBusy() && isDue && waited >= files_->rest) files_->writeHistory();
 }
 
 void ResultsWriter::write(State state) {
   Files& files = *files_;
   if (!files.isCommitted) throw std::logic_error("ResultsWriter::write comes after commit");
   files.ranks.onFirst([&] {
+    files.queue.wait();
     files.folder.makeRoomFor(state.step);
     if (files.writtenRows + files.history.size() <= shortHistory ||
         Clock::now() - files.writtenAt >= files.rest) {
-      files.writeHistory();
+      files.completeHistory();
     }
   });
   state = files.layout->toBlocks(std::move(state));
@@ -304,13 +343,33 @@ void ResultsWriter::write(State state) {
       files.history.write(file, "/history/");
     }
   };
-  Hdf5File::create(files.folder.state(state.step), "state", files.ranks, fillTables, fillRest);
-  files.paraView->write(state);
+  const fs::path path = files.folder.state(state.step);
+  Hdf5File::draft(path, "state", files.ranks, fillTables, fillRest);
+  if (files.ranks.isFirst()) files.queue.add([path] { publish(path); });
+
+  const auto announce = [&files, step = state.step, time = state.time] {
+    files.paraView->announce(step, time);
+  };
+  if (files.ranks.alone() && valuesIn(state) <= mostValuesHeld) {
+    State held;
+    held.step = state.step;
+    held.fields = std::move(state.fields);
+    files.queue.add([&files, held = std::move(held)] { files.paraView->writeGrids(held); });
+  } else {
+    files.paraView->writeGrids(state);
+  }
+  if (files.ranks.isFirst()) files.queue.add(announce);
+}
+
+void ResultsWriter::wait() {
+  files_->ranks.onFirst([&] { files_->queue.wait(); });
 }
 
 void ResultsWriter::finish(Summary summary) {
   files_->ranks.onFirst([&] {
-    files_->writeHistory();
+    files_->queue.wait();
+    files_->completeHistory();
+    files_->queue.wait();
     if (summary.residuals.empty()) summary.residuals = files_->history.lastResiduals();
     writeFile(files_->folder.summary(), summaryJson(summary));
     forceToDisk(files_->folder.summary());

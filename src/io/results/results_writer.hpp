@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,7 +18,8 @@ enum class OpenMode { New, Overwrite, Restart };
 /// so a reader or a kill never meets half of one.
 ///
 /// All ranks make every call, each with its share. They write each file together, but for the
-/// history and the short texts, which are the first rank's.
+/// history and the short texts, which are the first rank's. What needs neither HDF5 nor the other
+/// ranks is left to the background, and a failure there is thrown by a later call.
 class ResultsWriter {
  public:
   /// Changes nothing yet. Throws InputError if the mode does not fit what the folder holds, or if
@@ -42,6 +44,10 @@ class ResultsWriter {
   /// Call it early, to give history.h5 its columns before it has rows.
   void expectRowsLike(const HistoryRow& row);
 
+  /// Makes a start on what begin() has to do, in the background. The mesh must outlive the result,
+  /// and that must be waited for before commit().
+  std::future<void> prepare(const HostMesh& mesh);
+
   /// Does all that needs the mesh, and leaves earlier results as they are. A restart checks that
   /// the mesh is the stored one, and returns the newest complete state.
   std::optional<State> begin(const std::string& caseYaml, const HostMesh& mesh,
@@ -58,6 +64,9 @@ class ResultsWriter {
 
   /// Writes the history, the state and the index that ParaView opens.
   void write(State state);
+
+  /// Returns once all that was written is in place.
+  void wait();
 
   /// Writes the history and summary.json, and lets other runs in.
   void finish(Summary summary);

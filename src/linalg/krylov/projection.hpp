@@ -27,8 +27,8 @@ class Projection {
   int count_;
   int known_ = 0;
   int next_ = 0;
-  MixedArray
-      changes_;  // One vector after another, in the matrix's precision. Made when first needed.
+  // One vector after another, in the matrix's precision. Made when first needed.
+  MixedArray changes_;
   Totals<dotCount> dots_;
 };
 

@@ -125,8 +125,8 @@ class Refinement final : public LinearSolver<C> {
   ScratchPool& scratch_;
   Residual<C> residual_;
   std::deque<ComponentSolver> solvers_;
-  double typicalNorm_ =
-      0;  // It keeps a solve that is not measured in the range of single precision.
+  // It keeps a solve that is not measured in the range of single precision.
+  double typicalNorm_ = 0;
 };
 
 }  // namespace

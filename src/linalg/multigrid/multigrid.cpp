@@ -23,6 +23,10 @@ constexpr ChebyshevWeights chebyshev(0.4, 2);
 constexpr CycleWeights cycleWeights{static_cast<float>(chebyshev.gentle),
                                     static_cast<float>(chebyshev.strong), 1.1F};
 
+// Of a matrix that changes slowly: the coarse levels follow each of its first refreshes, and then
+// only one in so many.
+constexpr int settlingRefreshes = 8, refreshInterval = 4;
+
 void addWithGhosts(const Array<float>& change, const Array<float>& x) {
   forEachPack<floatLanes>(
       "linalg::amg::add", static_cast<Index>(x.size()),
@@ -48,6 +52,9 @@ class Multigrid final : public SinglePreconditioner {
       single_.refresh(due);
       if (due) rebuild();
     }
+    // The cycle stays symmetric and positive whatever the coarse values are.
+    const int age = age_++;
+    if (settings_.changesSlowly && age > settlingRefreshes && age % refreshInterval != 0) return;
     for (std::size_t i = 0; i < transfers_.size(); ++i) {
       takeValues(levels_[i], transfers_[i], levels_[i + 1]);
     }
@@ -137,6 +144,7 @@ class Multigrid final : public SinglePreconditioner {
     levels_.erase(levels_.begin() + 1, levels_.end());
     transfers_.clear();
     smoothers_.clear();
+    age_ = 0;
   }
 
   void addLevel(const LevelPlan& plan) {
@@ -156,6 +164,7 @@ class Multigrid final : public SinglePreconditioner {
   std::vector<std::unique_ptr<Smoother>> smoothers_;  // None for the default, which is fused.
   DenseInverse coarsest_;
   RebuildPolicy policy_;
+  int age_ = 0;  // Of the levels, in refreshes.
   Background<std::vector<LevelPlan>> next_;
 };
 

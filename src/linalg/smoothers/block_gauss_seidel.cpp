@@ -3,8 +3,10 @@
 // takes Jacobi's sweeps instead.
 //
 // An iteration is x += (D + U)^-1 D (D + L)^-1 (b - A x), in two passes. The pass forth also finds
-// the residual and its norm, so that is never stored and takes no pass of its own.
+// the residual and its norm, so that is never stored and takes no pass of its own. Where many
+// digits are asked for, DILU's pivots stand in for D after the first iteration.
 
+#include "linalg/smoothers/dilu.hpp"
 #include "linalg/system/methods.hpp"
 #include "linalg/system/residual.hpp"
 
@@ -120,6 +122,7 @@ class BlockGaussSeidel final : public LinearSolver<C> {
     const auto lease = scratch_.block<C>(pattern_.paddedRows() + sliceWidth);
     const Block<C>& change = *lease;
     for (int c = 0; c < C; ++c) change(pattern_.paddedRows(), c) = 0;
+    pivots_ = matrix_.view().diagonal;
     const RowResiduals<C> residuals = residual_.ofRows(b, x, tolerance.isMeasured);
     if (!tolerance.isMeasured) {
       for (int i = 0; i < tolerance.maxIterations; ++i) {
@@ -132,9 +135,12 @@ class BlockGaussSeidel final : public LinearSolver<C> {
 
     goForth<true>(residuals, change);
     Convergence<C> convergence(sizeOfResidual(), tolerance);
+    const bool isLong = needsManyDigits(convergence);
+    const auto pivots = scratch_.block<C>(isLong ? pattern_.paddedRows() : 0);
     int iterations = 0;
     while (!convergence.done()) {
       goBack(change, x);
+      if (isLong && iterations == 0) factorInto(*pivots);
       pattern_.halo().exchange(x);
       // Where the last solve ended, this one is likely to.
       const bool mayEnd = ++iterations == lastIterations_;
@@ -149,6 +155,21 @@ class BlockGaussSeidel final : public LinearSolver<C> {
  private:
   using Values = Vec<Pack<double, N>, C>;
 
+  // The factoring costs about two iterations.
+  static bool needsManyDigits(const Convergence<C>& convergence) {
+    if (convergence.iterationsLeft(0) < 4) return false;
+    for (int c = 0; c < C; ++c) {
+      if (convergence.targetNorm(c) < 0.005 * convergence.norm(c)) return true;
+    }
+    return false;
+  }
+
+  void factorInto(const Block<C>& pivots) {
+    if (!dilu_) dilu_.emplace(pattern_);
+    dilu_->compute(matrix_.view(), pivots);
+    pivots_ = pivots;
+  }
+
   // Calls work(block, substitution) for each block.
   template <int Direction, class Work>
   void sweep(const char* label, const Block<C>& change, const Work& work) const {
@@ -157,7 +178,7 @@ class BlockGaussSeidel final : public LinearSolver<C> {
     const auto with = [&](const auto& values) {
       using T = typename std::decay_t<decltype(values)>::value_type;
       forEachTask(label, blocks_.count, [&](Index block) {
-        work(block, Substitution<C, N, Direction, T>(triangle, values.data(), A.diagonal, change));
+        work(block, Substitution<C, N, Direction, T>(triangle, values.data(), pivots_, change));
       });
     };
     A.offDiagonal.isSingle() ? with(A.offDiagonal.narrow) : with(A.offDiagonal.wide);
@@ -193,7 +214,7 @@ class BlockGaussSeidel final : public LinearSolver<C> {
       for (Lanes<N> rows{last - N}; rows.first >= first - N; rows.first -= N) {
         if (rows.first >= first) {
           for (int c = 0; c < C; ++c) {
-            for (const Block<C>* vector : {&change, &x, &A.diagonal})
+            for (const Block<C>* vector : {&change, &x, &pivots_})
               prefetch(&(*vector)(rows.first, c), -streamLead);
           }
           upper.take(rows, {}, load(change, rows));
@@ -221,6 +242,8 @@ class BlockGaussSeidel final : public LinearSolver<C> {
   ScratchPool& scratch_;
   Residual<C> residual_;
   std::vector<Vec<double, 2 * C>> sums_;  // By block: the norms, and then the scales.
+  std::optional<DiluPivots> dilu_;
+  Block<C> pivots_;  // Of the solve in hand.
   int lastIterations_ = 0;
 };
 

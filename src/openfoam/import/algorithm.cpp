@@ -4,7 +4,7 @@ namespace spindrift::foam {
 namespace {
 
 // p is relaxed as a field, and the others as equations. An old list has them all together.
-Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final) {
+const Entry* findRelaxation(const Folder& folder, const std::string& field, bool final) {
   const Dictionary& all = folder.solution.section("relaxationFactors");
   const bool grouped =
       all.findSoFar("fields", false) != nullptr || all.findSoFar("equations", false) != nullptr;
@@ -13,15 +13,18 @@ Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final
     if (all.findSoFar(part, false) != nullptr) passOtherFields(all.section(part));
   }
   const Entry* group = all.findSoFar(field == "p" ? "fields" : "equations", false);
-  if (grouped && group == nullptr) return {};
+  if (grouped && group == nullptr) return nullptr;
   const std::string name = folder.schemesName(field);
   Names keys = {final ? name + "Final" : name};
   if (folder.isOrg) keys.push_back(name);
   keys.emplace_back("default");
   const Entry* entry = (grouped ? group->dictionary() : all).findFirstOf(keys);
-  return entry != nullptr && (entry->number() > 0 || field == "p")
-             ? Yaml(entry->number()).at(entry->place)
-             : Yaml();
+  return entry != nullptr && (entry->number() > 0 || field == "p") ? entry : nullptr;
+}
+
+Yaml relaxationFactor(const Folder& folder, const std::string& field, bool final) {
+  const Entry* entry = findRelaxation(folder, field, final);
+  return entry != nullptr ? Yaml(entry->number()).at(entry->place) : Yaml();
 }
 
 Yaml steadyRelaxation(const Folder& folder) {
@@ -154,6 +157,11 @@ Yaml pressureReference(const Folder& folder, const Dictionary& controls) {
 }
 
 }  // namespace
+
+double steadyRelaxationOf(const Folder& folder, const std::string& field) {
+  const Entry* entry = findRelaxation(folder, field, false);
+  return entry != nullptr ? entry->number() : 1;
+}
 
 Yaml translateAlgorithm(Folder& folder) {
   const Dictionary& controls = folder.algorithm();

@@ -65,9 +65,12 @@ Yaml translateSolver(Folder& folder, const std::string& field, const std::string
           .dictionary();
 
   Yaml yaml = tolerancesOf(solver);
-  // Sweeps win where relaxation has made the diagonal dominant and a digit or two is asked for.
+  // Sweeps win where relaxation has made the diagonal dominant. They need more of that for more
+  // than a digit or two, and cannot tell when rounding stops them.
   const bool sweeps =
-      folder.isSteady() && !folder.isFrozen() && tightest(solver, "relTol", 0) >= 0.01;
+      folder.isSteady() && !folder.isFrozen() &&
+      (tightest(solver, "relTol", 0) >= 0.01 ||
+       (steadyRelaxationOf(folder, field) <= 0.9 && tightest(solver, "tolerance", 1e-6) >= 1e-9));
   if (!isPressure) yaml.set("method", Yaml(sweeps ? "sweeps" : "bicgstab").at(solver.place()));
   if (hasFinal && !onlyFinal)
     yaml.set("final", tolerancesOf(solvers.atFirstOf({finalName, theirName}).dictionary()));

@@ -55,6 +55,8 @@ FieldSections translateFields(Folder& folder);
 void translateTime(Folder& folder, Yaml& solver);
 Yaml translateAlgorithm(Folder& folder);
 Yaml translateSchemes(Folder& folder);
+/// 1 for an equation that is not relaxed.
+double steadyRelaxationOf(const Folder& folder, const std::string& field);
 Yaml translateLinearSolvers(Folder& folder);
 Yaml translateSources(Folder& folder);
 Yaml translateOutput(Folder& folder);

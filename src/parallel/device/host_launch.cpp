@@ -47,6 +47,14 @@ int partsFor(Index items, bool isLight) {
   return isLight || items < 2 ? 1 : threads;
 }
 
+void runOnEachThread(const std::function<void()>& work) {
+  const PartWork call = [](const void* erased, Index /*first*/, Index /*last*/, int /*part*/) {
+    (*static_cast<const std::function<void()>*>(erased))();
+  };
+  const int threads = HostSpace().concurrency();
+  if (!share("host::setUp", {threads, threads, call, &work})) work();
+}
+
 double* roomForTotals(int count) {
   static std::vector<double> room;
   if (room.size() < static_cast<std::size_t>(count)) room.resize(count);

@@ -5,6 +5,7 @@
 // result depends on which threads did the work.
 
 #include <algorithm>
+#include <functional>
 
 #include "base/core/types.hpp"
 
@@ -20,6 +21,9 @@ using PartWork = void (*)(const void* kernel, Index first, Index last, int part)
 int partsFor(Index items, bool isLight);
 
 void runParts(const char* label, Index items, int parts, PartWork work, const void* kernel);
+
+/// For set-up. The calling thread does it alone while the others are slow to come.
+void runOnEachThread(const std::function<void()>& work);
 
 /// It serves one kernel at a time.
 double* roomForTotals(int count);

@@ -4,7 +4,9 @@
 
 #include <cctype>
 
+#include "base/core/threads.hpp"
 #include "parallel/device/gpu_runtime.hpp"
+#include "parallel/device/host_launch.hpp"
 #include "parallel/emulator/memory.hpp"
 
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -27,9 +29,13 @@ DeviceSession::DeviceSession(int hostThreads, int gpu) {
   if (!runsOnHost) settings.set_device_id(gpu);
 #endif
   Kokkos::initialize(settings);
+  if (runsOnHost && hostThreadCount() == setUpThreads()) lendThreads(detail::runOnEachThread);
 }
 
-DeviceSession::~DeviceSession() { Kokkos::finalize(); }
+DeviceSession::~DeviceSession() {
+  lendThreads(nullptr);
+  Kokkos::finalize();
+}
 
 std::string backendName() {
   if (isEmulated) return "emulated";

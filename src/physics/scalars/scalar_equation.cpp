@@ -16,7 +16,6 @@ ScalarEquation::ScalarEquation(const Grid& grid, const Schemes& schemes,
       sources_(sources),
       equation_(equation),
       scratch_(scratch),
-
       solver_(makeSolver(settings.linear, equation.matrix, scratch)),
       tooLow_("physics::tooLow", grid.communicator) {}
 
@@ -114,10 +113,12 @@ void ScalarEquation::addForcing() const {
 void ScalarEquation::confine() const {
   constexpr double factor = 2;
   const Array<double> x = values(), start = component(start_);
+  const double ceiling = ceiling_;
   forEachPack(
       "physics::confine", static_cast<Index>(start.size()), SPINDRIFT_KERNEL(Rows cells) {
         const Real first = load(start, cells);
-        store(x, cells, smaller(larger(load(x, cells), (1 / factor) * first), factor * first));
+        const Real most = smaller(factor * first, larger(first, Real{} + ceiling));
+        store(x, cells, smaller(larger(load(x, cells), (1 / factor) * first), most));
       });
 }
 

@@ -59,13 +59,14 @@ class ScalarEquation {
 
   /// From now on it is an equation of a coarse level, and gains `forcing` in each cell. A field
   /// that must stay positive also gives its `start`, within a factor of which it is then held.
-  void force(const Array<double>& forcing, const Block<1>& start) {
+  /// Nor does it rise past the `ceiling`.
+  void force(const Array<double>& forcing, const Block<1>& start, double ceiling) {
+    ceiling_ = ceiling;
     forcing_ = forcing;
     start_ = start;
   }
 
   void addForcing() const;
-
   void confine() const;
   void moveLossToDiagonal() const;
   void hold(const Array<Index>& cells) const;
@@ -90,6 +91,7 @@ class ScalarEquation {
   Block<3> wallSlope_;
   Array<double> residual_, forcing_;
   Block<1> start_;
+  double ceiling_ = 0;
   FieldReport<1> report_;
 };
 

@@ -47,8 +47,7 @@ struct ClosureContext {
   Array<double> wallDistance;
   Array<double> width;  ///< The filter's. Empty unless the model resolves eddies.
   Stratification stratification;
-  bool isAccurate;  ///< Otherwise each source is linearised as OpenFOAM does it.
-
+  bool isAccurate;     ///< Otherwise each source is linearised as OpenFOAM does it.
   double inertia = 0;  ///< The time derivative's weight of the new value, or 0 in a steady run.
 };
 

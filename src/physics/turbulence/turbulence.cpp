@@ -77,7 +77,6 @@ Turbulence::Turbulence(const Grid& grid, const FlowSettings& settings,
       maxViscosityRatio_(settings.turbulence.maxViscosityRatio),
       isSteady_(settings.isSteady()),
       isAccurate_(settings.isAccurate()),
-
       nut_(fields.nut),
       wallDistance_(wallDistance),
       filter_(fields.filter),

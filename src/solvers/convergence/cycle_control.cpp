@@ -34,6 +34,7 @@ bool CycleControl::isDue() {
 }
 
 // While a flow is still on its way, the changes may not fall for long, but they keep their heading.
+// So do small ones that the fine iterations undo each time, and those have stalled.
 CycleControl::Finding CycleControl::judge(const CoarseChange& change) {
   constexpr double gain = 0.7, patience = 10, steadyHeading = 0.7, rounding = 1e-11;
   if (!(change.size <= std::max(10 * mark_, 0.05))) return Finding::Bad;
@@ -41,8 +42,10 @@ CycleControl::Finding CycleControl::judge(const CoarseChange& change) {
     mark_ = change.size;
     waited_ = 0;
   } else {
-    const double ofLarge = change.alignment > steadyHeading ? 0.4 : 1;
-    waited_ += change.size > 0.01 ? ofLarge : std::min(interval_ / shortestInterval(), 2.0);
+    const bool isLarge = change.size > 0.01;
+    const bool isOnItsWay = change.alignment > steadyHeading && (isLarge || change.drift < 0.5);
+    const double cycles = isLarge ? 1 : std::min(interval_ / shortestInterval(), 2.0);
+    waited_ += isOnItsWay ? 0.4 : cycles;
   }
   pace(change.drift);
   if (waited_ * (1 + weakenings_) >= patience) weaken();

@@ -12,6 +12,7 @@ namespace spindrift {
 struct Verdict {
   bool converged;
   std::string reason;
+  std::string caveat = {};  ///< Of a run that has converged only in the mean.
 };
 
 /// Judges a steady run by an estimate of the error that is left in its fields and monitors.
@@ -39,6 +40,9 @@ class ErrorWatch {
 
   /// Whether the iterations swing too widely, and no less as they go on.
   bool keepsSwinging() const;
+
+  /// The largest recent change of U, relative to its size.
+  double velocityChange() const { return series_.at("U").swing(); }
 
   /// Of each monitor, over the last three windows.
   void addMeans(Summary& summary) const;

@@ -14,7 +14,12 @@ struct MemoryNeed {
 /// The most host memory that this process has held.
 std::int64_t peakMemoryBytes();
 
-/// Hands the heap's free pages back to the system, so that they do not add to the peak.
+/// Puts the first megabytes of the heap on huge pages. A small case then takes a few page faults in
+/// place of thousands.
+void prepareHeap();
+
+/// Hands the heap's free pages back to the system, so that they do not add to the peak. While that
+/// is small, they are not worth faulting in again.
 void returnFreedMemory();
 
 }  // namespace spindrift

@@ -94,13 +94,19 @@ void FlowSolver::recover() {
   fluid_.update(false);
 }
 
-void FlowSolver::anchor(double time) {
+// Far from the answer, a coarse level may double k in every cycle, until the flow is so viscous
+// that it keeps itself so. It therefore raises k only as far as any sheared flow can have it.
+void FlowSolver::anchor(double time, double speed) {
+  const double mostEnergy = 0.25 * speed * speed;
   setToZero(forcing_->sources);
   const std::vector<ScalarEquation*> equations = scalarEquations();
   for (std::size_t i = 0; i < equations.size(); ++i) {
     const bool isPositive = i < state_.turbulence.scalars.size();
+    const bool isEnergy =
+        isPositive && scaleOf(equations[i]->field().name) == TurbulentScale::Energy;
     equations[i]->force(columnOf(grid_, forcing_->sources, 3 + i),
-                        isPositive ? forcing_->starts[i] : Block<1>());
+                        isPositive ? forcing_->starts[i] : Block<1>(),
+                        isEnergy ? mostEnergy : DBL_MAX);
   }
   setTime(time);
   followFields();

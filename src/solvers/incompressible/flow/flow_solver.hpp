@@ -86,8 +86,8 @@ class FlowSolver {
   /// Forgets the iterations that went wrong, after an earlier state was put back.
   void recover();
   /// On a coarse grid, makes the present fields those about which it is forced. The forcing has
-  /// their starts already. Its sources are left at zero.
-  void anchor(double time);
+  /// their starts already. Its sources are left at zero. `speed` is the flow's greatest.
+  void anchor(double time, double speed);
   /// An iteration that is not watched, so its fields may end without a value.
   void smooth();
   ScratchPool& scratch() { return scratch_; }

@@ -98,6 +98,7 @@ void simplifyNumerics(FlowSettings& flow) {
   flow.linearU = sweeps;
   flow.linearP = {
       LinearMethod::Cg, Preconditioning::Amg, LinearKernels::Fused, Tolerance::unmeasured(2), {}};
+  flow.linearP.changesSlowly = true;
   for (ScalarSettings* field : flow.allScalars()) {
     field->convection = upwind;
     field->gradient = {};

@@ -108,14 +108,14 @@ void CoarseLevel::addWholeChange() const {
       });
 }
 
-void CoarseLevel::restrictFlow() {
+void CoarseLevel::restrictFlow(double speed) {
   if (fine_.solver.settings().precision == Precision::Double) solver_.leaveMixedPrecision();
   const auto fineResiduals =
       fine_.solver.scratch().array(residualCount(fine_.grid, solver_.settings()));
   fine_.solver.measureResiduals(*fineResiduals);
   restrictFields();
   keepStart();
-  solver_.anchor(fine_.state.time);
+  solver_.anchor(fine_.state.time, speed);
   const auto residuals = solver_.scratch().array(residualCount(grid_, solver_.settings()));
   solver_.measureResiduals(*residuals);
   transfer_.sumLess(*fineResiduals, *residuals, forcing_.sources);
@@ -126,9 +126,10 @@ void CoarseLevel::smooth(int iterations) {
 }
 
 // A change that turns back has overshot. That happens where the finer level's iterations are too
-// weak to smooth it, so the cure is local, and slow changes elsewhere keep their whole size.
+// weak to smooth it, so the cure is local. One that keeps its way has fallen short, as a coarse
+// grid's upwinding diffuses more than the fine one's.
 void CoarseLevel::weighChange() {
-  constexpr double cut = 0.5, recovery = 1.2, least = 0.1;
+  constexpr double cut = 0.7, recovery = 1.2, least = 0.1, most = 1.5;
   const Block<3> U = state_.U.values, start = startU_, changes = change_, lastU = lastU_;
   const Array<double> restraint = restraint_;
   totals_.reduceOnRank<5>(
@@ -139,7 +140,7 @@ void CoarseLevel::weighChange() {
         const Real both = dot(change, last), share = 1.0 - load(restraint, cells);
         store(restraint, cells,
               1.0 - (both < 0.0 ? larger(cut * share, Real{} + least)
-                                : smaller(recovery * share, Real{} + 1.0)));
+                                : smaller(recovery * share, Real{} + most)));
         store(changes, cells, change);
         out = {dot(change, change), dot(last, last), both, dot(before, before), dot(drift, drift)};
       });

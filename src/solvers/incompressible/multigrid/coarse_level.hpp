@@ -27,9 +27,10 @@ class CoarseLevel {
   /// Gives that level all that has changed since, but for p, and fluxes that balance.
   void prolongStart();
 
-  /// Takes the finer level's fields and residuals.
-  void restrictFlow();
-  /// Damps the cells whose change of U has turned back since the last visit. Call it once.
+  /// Takes the finer level's fields and residuals. `speed` is the flow's greatest.
+  void restrictFlow(double speed);
+  /// Damps the cells whose change of U has turned back since the last visit, and spurs the others.
+  /// Call it once.
   void weighChange();
   /// What that found. Waits for the device.
   CoarseChange change() const;
@@ -58,7 +59,8 @@ class CoarseLevel {
   Block<3> lastU_;  // As the last correction left it.
   Block<3> change_;
   Block<1> startNut_;
-  Array<double> restraint_;  // By cell: the share of its change that is held back.
+  Array<double>
+      restraint_;  // By cell: the share of its change that is held back, or if negative added.
   std::map<std::string, double> startGradients_;
   Totals<5> totals_;
 };

@@ -92,7 +92,7 @@ void FlowMultigrid::startFromCoarsest() {
 
 void FlowMultigrid::visit(std::size_t level) {
   CoarseLevel& own = *levels_[level];
-  own.restrictFlow();
+  own.restrictFlow(std::max(solver_.report().health.speed, solver_.drivingSpeed()));
   if (level + 1 < levels_.size()) {
     own.smooth(sweepsEachWay);
     correctFrom(level + 1);

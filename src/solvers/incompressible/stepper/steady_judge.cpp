@@ -24,6 +24,7 @@ SteadyJudge::SteadyJudge(const Case& loaded, const Grid& grid, const FlowState& 
       walls_(grid, wallForceMonitor(grid), flow),
       totals_("run::pressureLevel", grid.communicator),
       stated_(loaded.criteria) {
+  if (loaded.criteria.meanForce) meanForce_.emplace(*loaded.criteria.meanForce);
   if (!loaded.criteria.error) return;
   FlowChanges& changes = changes_.emplace(grid, flow, loaded.monitors, monitors, solver);
   error_.emplace(
@@ -49,9 +50,27 @@ std::optional<Verdict> SteadyJudge::judge(HistoryRow row, bool accelerated) {
   std::optional<Verdict> verdict;
   if (error_) verdict = error_->judge(row, accelerated);
   if (const std::optional<std::string> met = stated_.judge(row, force)) verdict = {true, *met};
+  if (!verdict && meanForce_) verdict = judgeMeans(row, accelerated);
   if (!verdict) return verdict;
   if (const std::optional<std::string> limit = describeLimit()) verdict = {false, *limit};
   return verdict;
+}
+
+// Corrections from coarse grids would bias a mean. A smaller swing than a wake's is likely to be
+// the iterations' own, which the estimate of the error goes on to calm.
+std::optional<Verdict> SteadyJudge::judgeMeans(const HistoryRow& row, bool accelerated) {
+  constexpr double leastOfWake = 0.01;
+  if (accelerated) meanForce_->forget();
+  ByMonitor forces;
+  for (const MonitorSettings& monitor : case_.monitors) {
+    if (monitor.kind.as<Forces>() != nullptr) forces[monitor.name] = row.monitors.at(monitor.name);
+  }
+  endedByMeans_ =
+      meanForce_->judge(row.step, forces) && (!error_ || error_->velocityChange() > leastOfWake);
+  if (!endedByMeans_) return std::nullopt;
+  return Verdict{true, "the mean drag has settled",
+                 "the flow has no steady state, so the stored fields are one of many\n  take the "
+                 "forces from their means; only algorithm: pimple gives a true average in time"};
 }
 
 std::optional<std::string> SteadyJudge::describeLimit() const {
@@ -66,6 +85,7 @@ std::optional<std::string> SteadyJudge::shortfall() const {
   if (!case_.criteria.exist()) return std::nullopt;
   if (std::optional<std::string> limit = describeLimit()) return limit;
   std::string text = error_ ? error_->laggard() : stated_.laggard();
+  if (text.empty() && meanForce_) text = "the mean drag has not settled";
   if (text.empty()) text = "a first iteration does not count";
   if (!case_.flow.isAccurate() && grid_.needsCorrection())
     text += "\n  OpenFOAM's coupling can be unstable on sheared cells; numerics: accurate is not";
@@ -73,6 +93,7 @@ std::optional<std::string> SteadyJudge::shortfall() const {
 }
 
 void SteadyJudge::addMeans(Summary& summary) const {
+  if (endedByMeans_) return meanForce_->addMeans(summary);
   if (error_ && error_->keepsSwinging()) error_->addMeans(summary);
 }
 

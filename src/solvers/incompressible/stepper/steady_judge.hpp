@@ -2,6 +2,7 @@
 
 #include "case/case.hpp"
 #include "solvers/convergence/error_watch.hpp"
+#include "solvers/convergence/mean_force.hpp"
 #include "solvers/convergence/steady_watch.hpp"
 #include "solvers/incompressible/stepper/flow_changes.hpp"
 
@@ -31,6 +32,7 @@ class SteadyJudge {
 
  private:
   std::map<std::string, double> wallLoads() const;
+  std::optional<Verdict> judgeMeans(const HistoryRow& row, bool accelerated);
   std::optional<std::string> describeLimit() const;
 
   const Case& case_;
@@ -42,6 +44,8 @@ class SteadyJudge {
   SteadyWatch stated_;
   std::optional<FlowChanges> changes_;
   std::optional<ErrorWatch> error_;
+  std::optional<MeanForce> meanForce_;
+  bool endedByMeans_ = false;
 };
 
 }  // namespace spindrift

@@ -30,7 +30,9 @@ void extendIterations(double reached, TimeSettings& time) {
 
 // The grid, and the fields as the run finds them.
 struct VolumeStart {
-  explicit VolumeStart(const StepperContext& context);
+  explicit VolumeStart(const StepperContext& context)
+      : VolumeStart(context, context.results.prepare(context.loaded.mesh)) {}
+  VolumeStart(const StepperContext& context, std::future<void> preparation);
 
   Grid grid;
   std::optional<FlowState> flow;
@@ -41,7 +43,7 @@ struct VolumeStart {
   bool isGuess = false;                   // The fields are no earlier result.
 };
 
-VolumeStart::VolumeStart(const StepperContext& context)
+VolumeStart::VolumeStart(const StepperContext& context, std::future<void> preparation)
     : grid(context.loaded.mesh, context.loaded.geometry, context.loaded.joints,
            context.loaded.flow.schemes.laplacian, context.loaded.flow.needsCentres(),
            context.loaded.flow.isAccurate()),
@@ -66,6 +68,7 @@ VolumeStart::VolumeStart(const StepperContext& context)
   if (!loaded.flow.isAccurate() && !loaded.flow.turbulence.isLaminar())
     distances.ofFaces = nearWallDistance(loaded.mesh, loaded.geometry);
   FilterGeometry filter = measureFilter(loaded);
+  preparation.get();
   // The host mesh makes room for the solver's arrays.
   loaded.mesh = {};
   loaded.geometry = {};
