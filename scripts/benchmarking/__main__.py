@@ -25,7 +25,13 @@ from .vortex_rows import VORTEX_ROWS
 
 ROWS = PROCESS_ROWS | SOLVER_ROWS | ANSWER_ROWS | STEADY_ROWS | FLUID_ROWS | VORTEX_ROWS
 ROWS |= {"tutorials": tutorials, "reading": reading, "endurance": endurance} | RANK_ROWS
-WITH_PEER: tuple[str, ...] = (*NEED_OPENFOAM, *BESIDE_OPENFOAM, *ANSWER_ROWS, *STEADY_ROWS, *FLUID_RACES)
+WITH_PEER: tuple[str, ...] = (
+    *NEED_OPENFOAM,
+    *BESIDE_OPENFOAM,
+    *ANSWER_ROWS,
+    *STEADY_ROWS,
+    *FLUID_RACES,
+)
 WITH_PEER += ("tutorials", "reading")
 LEAST_SIZES = {"edge": 2, "large_edge": 2, "vortex_edge": 16, "steps": 3, "pairs": 1, "cores": 1}
 

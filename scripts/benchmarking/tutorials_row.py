@@ -75,7 +75,9 @@ def time_ours(bench: Bench, case: Path, answer: Velocity, steps: int) -> float |
     arrival = min((step for step in errors if step > 0 and errors[step] <= WITHIN), default=None)
     if arrival is None:
         return None
-    return run_ours(bench, case, answer, [f"--steps={arrival}", "--set=solver.converged={}"]).seconds
+    return run_ours(
+        bench, case, answer, [f"--steps={arrival}", "--set=solver.converged={}"]
+    ).seconds
 
 
 @dataclass

@@ -83,7 +83,10 @@ def test_the_grids_of_a_state_that_a_kill_left_unpublished_are_cleared_away(run_
     (run.folder / "paraview/00000001.vtm").unlink()
     run.states[-1].rename(run.folder / "fields/00000001.h5.partial")
     run_case(*CASE, "--overwrite", "--steps 0")
-    assert sorted(file.name for file in run.folder.glob("paraview/*")) == ["00000000", "00000000.vtm"]
+    assert sorted(file.name for file in run.folder.glob("paraview/*")) == [
+        "00000000",
+        "00000000.vtm",
+    ]
 
 
 def test_the_semaphore_that_a_killed_rank_held_hangs_nobody(solver, mpirun, tmp_path):

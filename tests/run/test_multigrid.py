@@ -44,7 +44,8 @@ def test_it_does_not_drive_the_turbulence_into_a_state_that_sustains_itself(run_
     case += ["boundaries.xmin={type: inlet, U: [10, 0, 0], k: 0.375, epsilon: 0.125}"]
     case += ["boundaries.walls.nut=calculated", "initial={U: [10, 0, 0], potential_flow: false}"]
     case += [f"boundaries.walls.{field}=zeroGradient" for field in ("k", "epsilon")]
-    case += ["sources.sieve={type: porosity, box: {min: [2, 0, 0], max: [2.3, 0.8, 1]}, darcy: 5e7}"]
+    zone = "box: {min: [2, 0, 0], max: [2.3, 0.8, 1]}"
+    case += [f"sources.sieve={{type: porosity, {zone}, darcy: 5e7}}"]
     case += ["schemes={convection: {U: bounded upwind}, gradient: gauss}"]
     run, plain = run_case(*case), run_case(*case, ONE_GRID, into="plain")
     assert distance(run, plain) < 2e-3
@@ -119,7 +120,10 @@ def test_a_case_that_fits_only_without_it_runs_on_one_grid(solver, run_case, flo
 def test_a_drag_that_wanders_about_a_settled_mean_ends_the_run_with_that_mean(run_case, flow):
     # The inflow stands in for a wake: it turns to and fro, at the same rate of flow.
     case = [*flow("kEpsilon"), 'boundaries.xmin.U=[1, "0.1*sin(0.2*t)", 0]', ONE_GRID]
-    case += ["monitors.duct={type: forces, patches: [walls], pressure: -30}", "solver.iterations=600"]
+    case += [
+        "monitors.duct={type: forces, patches: [walls], pressure: -30}",
+        "solver.iterations=600",
+    ]
     run = run_case(*case)
     assert run.summary["status"] == "converged"
     assert "no steady state" in run.summary["warnings"][-1]
@@ -129,5 +133,7 @@ def test_a_drag_that_wanders_about_a_settled_mean_ends_the_run_with_that_mean(ru
     assert run.summary["scatter"]["duct"]["Cd"] == pytest.approx(drag.std(), rel=1e-3)
     stated = run_case(*case, "solver.converged={error: 1e-3}", into="stated", status=4)
     assert stated.summary["steps"] == 600
-    refused = run_case(*flow("kEpsilon"), "solver.converged={mean_force: 0.01}", into="no", status=2)
+    refused = run_case(
+        *flow("kEpsilon"), "solver.converged={mean_force: 0.01}", into="no", status=2
+    )
     assert "no forces monitor" in refused.stderr

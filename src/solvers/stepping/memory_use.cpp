@@ -33,9 +33,8 @@ void prepareHeap() {
 // From here on, large blocks go back as they are freed.
 void returnFreedMemory() {
   constexpr std::int64_t smallPeak = 64 << 20;
-  if (peakMemoryBytes() < smallPeak) return;
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  malloc_trim(0);
+  if (peakMemoryBytes() > smallPeak) malloc_trim(0);
 }
 
 }  // namespace spindrift
