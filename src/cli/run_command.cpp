@@ -102,6 +102,7 @@ void runCase(Case loaded, const RunOptions& options) {
 
 void runCommand(const CaseOptions& input, RunOptions options) {
   std::signal(SIGPIPE, SIG_IGN);  // A closed log must not cost the results.
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and names its file.
   if (options.output.empty()) {
     std::error_code unreadable;
     options.output =

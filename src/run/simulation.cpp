@@ -105,9 +105,6 @@ class Simulation::TimeLoop {
       shortfall = "not converged: " + verdict_->reason;
       summary_.warnings.push_back(*shortfall);
       stepper_->addMeans(summary_);
-    } else if (verdict_ && !verdict_->caveat.empty()) {
-      warn(verdict_->caveat);
-      stepper_->addMeans(summary_);
     }
     close(status);
     describeEnd();

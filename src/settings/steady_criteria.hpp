@@ -17,17 +17,14 @@ struct SettledForce {
 
 /// A steady run ends when all these residuals are under their limits, or the force has settled, or
 /// the residuals only swing while the mean force on the walls keeps within `plateau` of its size,
-/// or the `error` that is left in the fields and the monitors is estimated to be that small, or
-/// the monitors' forces wander about means that keep within `meanForce` of their size.
+/// or the `error` that is left in the fields and the monitors is estimated to be that small.
 struct SteadyCriteria {
   std::map<std::string, double> residuals;
   std::optional<SettledForce> force;
   std::optional<double> plateau = {};
   std::optional<double> error = {};
-  std::optional<double> meanForce = {};
-  bool areDefault = false;
 
-  bool exist() const { return !residuals.empty() || force || plateau || error || meanForce; }
+  bool exist() const { return !residuals.empty() || force || plateau || error; }
 };
 
 }  // namespace spindrift

@@ -78,6 +78,17 @@ def test_a_run_that_was_killed_before_its_first_state_starts_anew(run_case):
     assert len(resumed.history("step")) == 30
 
 
+def test_a_limit_on_file_sizes_is_named_and_a_restart_starts_anew(solver, run_case, tmp_path):
+    whole = run_case(*CASE, into="whole")
+    command = [solver, "run", whole.folder / "case.yaml", "--output", tmp_path / "cut"]
+    limited = ["prlimit", "--fsize=2000", *command]
+    done = subprocess.run(limited, capture_output=True, text=True, check=False)
+    assert (done.returncode, "File too large" in done.stderr) == (1, True)
+    resumed = run_case(*CASE, "--restart", into=tmp_path / "cut")
+    assert "starts anew" in resumed.stdout
+    assert resumed.difference_from(whole) == 0
+
+
 def test_the_grids_of_a_state_that_a_kill_left_unpublished_are_cleared_away(run_case):
     run = run_case(*CASE, "--steps 1")
     (run.folder / "paraview/00000001.vtm").unlink()

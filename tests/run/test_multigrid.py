@@ -117,23 +117,13 @@ def test_a_case_that_fits_only_without_it_runs_on_one_grid(solver, run_case, flo
     assert distance(run, run_case(*case, "--steps 3", ONE_GRID, into="plain")) == 0
 
 
-def test_a_drag_that_wanders_about_a_settled_mean_ends_the_run_with_that_mean(run_case, flow):
+def test_a_drag_whose_mean_outlasts_the_calming_ends_the_run_early(run_case, flow):
     # The inflow stands in for a wake: it turns to and fro, at the same rate of flow.
     case = [*flow("kEpsilon"), 'boundaries.xmin.U=[1, "0.1*sin(0.2*t)", 0]', ONE_GRID]
-    case += [
-        "monitors.duct={type: forces, patches: [walls], pressure: -30}",
-        "solver.iterations=600",
-    ]
-    run = run_case(*case)
-    assert run.summary["status"] == "converged"
-    assert "no steady state" in run.summary["warnings"][-1]
-    steps = run.summary["steps"]
-    drag = run.history("monitors/duct/Cd")[-(steps // 18 * 9) :]
-    assert run.summary["means"]["duct"]["Cd"] == pytest.approx(drag.mean(), rel=1e-12)
-    assert run.summary["scatter"]["duct"]["Cd"] == pytest.approx(drag.std(), rel=1e-3)
-    stated = run_case(*case, "solver.converged={error: 1e-3}", into="stated", status=4)
-    assert stated.summary["steps"] == 600
-    refused = run_case(
-        *flow("kEpsilon"), "solver.converged={mean_force: 0.01}", into="no", status=2
-    )
-    assert "no forces monitor" in refused.stderr
+    case += ["mesh.box.cells=[30, 12, 2]", "boundaries.sides.type=slip"]
+    run = run_case(*case, "monitors.duct={type: forces, patches: [walls], pressure: -30}", status=4)
+    assert "the mean drag has settled" in run.stderr
+    assert 400 <= run.summary["steps"] < 1000
+    drag = run.history("monitors/duct/Cd")[-99:]
+    assert run.summary["means"]["duct"]["Cd"] == pytest.approx(drag.mean(), abs=0.2 * drag.std())
+    assert run.summary["scatter"]["duct"]["Cd"] == pytest.approx(drag.std(), rel=0.1)

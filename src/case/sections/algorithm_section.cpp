@@ -140,10 +140,9 @@ SettledForce readSettledForce(const Entry& entry) {
 }
 
 SteadyCriteria readCriteria(const Entry& solver, const FlowSettings& flow) {
-  SteadyCriteria criteria;
-  criteria.areDefault = !solver["converged"];
   const Entry section = solver.orDefault("converged", "{error: 1e-3}")
-                            .withKeys({"error", "residuals", "force", "plateau", "mean_force"});
+                            .withKeys({"error", "residuals", "force", "plateau"});
+  SteadyCriteria criteria;
   const Names fields = withScalars({"U", "p"}, flow);
   if (const Entry residuals = section["residuals"]; residuals.is(Node::Kind::Map)) {
     residuals.withKeys(fields);

@@ -60,21 +60,6 @@ void findSettlingMonitor(const Entry& entry, const CaseSpec& spec) {
   entry.report().error(names.empty() ? problem : problem.choices(wanted, "forces monitors", names));
 }
 
-// Only a turbulent wake is expected to have no steady state.
-void readMeanForce(const Entry& converged, CaseSpec& spec) {
-  const auto isForces = [](const MonitorSettings& each) {
-    return each.kind.as<Forces>() != nullptr;
-  };
-  const bool hasForces = std::any_of(spec.monitors.begin(), spec.monitors.end(), isForces);
-  if (spec.criteria.areDefault && hasForces && !spec.flow.turbulence.isLaminar() &&
-      !spec.flow.frozen)
-    converged.orDefault("mean_force", "0.005");
-  const Entry entry = converged["mean_force"];
-  spec.criteria.meanForce = entry.number(Range::Factor);
-  if (entry && !hasForces)
-    entry.error("the case has no forces monitor", {"add one, or remove this"});
-}
-
 }  // namespace
 
 void readMonitors(const Entry& root, CaseSpec& spec) {
@@ -98,7 +83,6 @@ void readMonitors(const Entry& root, CaseSpec& spec) {
     }
   }
   findSettlingMonitor(root["solver"]["converged"]["force"]["monitor"], spec);
-  readMeanForce(root["solver"]["converged"], spec);
 }
 
 }  // namespace spindrift::config

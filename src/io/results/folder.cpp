@@ -141,7 +141,17 @@ std::string ResultsFolder::status() const {
                                                                : "";
 }
 
+bool ResultsFolder::isBare() const {
+  std::error_code absent;
+  const fs::directory_iterator entries(path_, absent);
+  return !absent && std::all_of(begin(entries), end(entries), [&](const fs::path& file) {
+    return file.filename() == ".lock" || file == stagedMesh() ||
+           file.filename().string().find(partialSuffix) != std::string::npos;
+  });
+}
+
 bool ResultsFolder::wasNeverStarted() const {
+  if (isBare()) return true;
   return ownStates(*this).empty() && Hdf5File(history(), "history").rows("step") == 0;
 }
 

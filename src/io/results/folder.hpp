@@ -63,6 +63,9 @@ class ResultsFolder {
   /// Whether a run has claimed the folder, and was killed before its first state.
   bool wasNeverStarted() const;
 
+  /// Whether it is there, with nothing in it but what a run leaves that is killed as it sets up.
+  bool isBare() const;
+
   /// Gives the states after `step`, which a restart has passed over, the ending .damaged.
   void setAsideStatesAfter(std::int64_t step) const;
 

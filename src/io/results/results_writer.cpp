@@ -48,7 +48,7 @@ void checkMode(const ResultsFolder& folder, OpenMode mode) {
     throw InputError(where, "this is a file, and results need a folder",
                      {"name a folder with --output"});
   }
-  if (mode == OpenMode::Restart && !folder.holdsResults()) {
+  if (mode == OpenMode::Restart && !folder.holdsResults() && !folder.isBare()) {
     throw InputError(where, "there are no results here to restart from",
                      {"name their folder with --output, or run without --restart"});
   }

@@ -69,12 +69,15 @@ std::optional<Verdict> ErrorWatch::judgeSwing(std::int64_t iteration) {
     const Settling& series = series_.at(field);
     return series.error() > tolerance_ && series.swings();
   };
-  if (calm_(isToBlame("U") || isToBlame("p") ? "U" : worst().first)) {
-    calmedAt_ = static_cast<double>(iteration);
-  } else if (iteration >= 1000 && iteration - first_ >= 500) {
-    return Verdict{false, laggard()};
-  }
-  return std::nullopt;
+  if (calm(isToBlame("U") || isToBlame("p") ? "U" : worst().first, iteration)) return std::nullopt;
+  if (iteration < 1000 || iteration - first_ < 500 || !residualsHaveStalled()) return std::nullopt;
+  return Verdict{false, laggard()};
+}
+
+bool ErrorWatch::calm(const std::string& field, std::int64_t iteration) {
+  if (!calm_(field)) return false;
+  calmedAt_ = static_cast<double>(iteration);
+  return true;
 }
 
 void ErrorWatch::record(const HistoryRow& row, double residual) {

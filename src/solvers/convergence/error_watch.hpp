@@ -12,7 +12,6 @@ namespace spindrift {
 struct Verdict {
   bool converged;
   std::string reason;
-  std::string caveat = {};  ///< Of a run that has converged only in the mean.
 };
 
 /// Judges a steady run by an estimate of the error that is left in its fields and monitors.
@@ -34,6 +33,9 @@ class ErrorWatch {
 
   /// Estimates the error anew, from the windows that begin after now.
   void forgetPace();
+
+  /// Lowers the flow's relaxation at this iteration. False if nothing is left to try.
+  bool calmFlow(std::int64_t iteration) { return calm("U", iteration); }
 
   /// What keeps the run from having converged.
   std::string laggard() const;
@@ -60,6 +62,7 @@ class ErrorWatch {
   };
 
   void record(const HistoryRow& row, double residual);
+  bool calm(const std::string& field, std::int64_t iteration);
   void look(std::int64_t iteration);
   std::pair<std::string, double> worst() const;
   bool residualsHaveStalled() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace spindrift {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 // At most the last half of the run is judged, in so many stretches.
 constexpr int stretches = 9;
 constexpr std::ptrdiff_t shortestStretch = 11;
-constexpr double mostScatter = 0.02;
+constexpr double mostDrift = 0.005, mostScatter = 0.02;
 
 }  // namespace
 
@@ -28,18 +29,19 @@ bool MeanForce::staysPut(const Series& series) const {
   const double mean = series.values.mean(stretches * stretch_);
   for (int third = 0; third < 3; ++third) {
     const double gap = series.values.mean(stretches / 3 * stretch_, third) - mean;
-    if (!(std::abs(gap) < within_ * std::abs(mean))) return false;
+    if (!(std::abs(gap) < mostDrift * std::abs(mean))) return false;
   }
   return series.scatter(stretches * stretch_) < mostScatter * std::abs(mean);
 }
 
-// It goes to and fro, and of late by no less than half as much as before.
+// It goes to and fro, and of late by neither half nor twice as much as before.
 bool MeanForce::wanders(const Series& series) const {
   const auto mean = [&](int place) { return series.values.mean(stretch_, place); };
   double later = 0, earlier = 0;
   for (int i = 0; i + 1 < stretches; ++i)
     (i < stretches / 2 ? later : earlier) += std::abs(mean(i) - mean(i + 1));
-  return later > 0.5 * earlier && later + earlier > 3 * std::abs(mean(0) - mean(stretches - 1));
+  return later > 0.5 * earlier && later < 2 * earlier &&
+         later + earlier > 3 * std::abs(mean(0) - mean(stretches - 1));
 }
 
 bool MeanForce::judge(std::int64_t iteration, const ByMonitor& forces) {
@@ -57,6 +59,16 @@ bool MeanForce::judge(std::int64_t iteration, const ByMonitor& forces) {
     const Series& drag = named.second.quantities.at("Cd");
     return staysPut(drag) && staysPut(named.second.size) && wanders(drag);
   });
+}
+
+bool MeanForce::repeatsItself() {
+  bool repeats = true;
+  for (const auto& [name, monitor] : monitors_) {
+    const double drag = monitor.quantities.at("Cd").values.mean(stretches * stretch_);
+    const double last = std::exchange(lastDrags_[name], drag);
+    repeats = repeats && std::abs(drag - last) < 2 * mostDrift * std::abs(drag);
+  }
+  return repeats;
 }
 
 void MeanForce::addMeans(Summary& summary) const {

@@ -12,14 +12,14 @@ namespace spindrift {
 /// steady state. One that drifts or dies away is never taken for such a force.
 class MeanForce {
  public:
-  /// A mean may drift by `within` times its size.
-  explicit MeanForce(double within) : within_(within) {}
-
   /// Takes an iteration's forces monitors, and tells whether all have settled.
   bool judge(std::int64_t iteration, const ByMonitor& forces);
 
   /// Leaves the iterations so far out of every mean.
   void forget() { monitors_.clear(); }
+
+  /// After they have settled: whether each mean drag is what it was when this was last asked.
+  bool repeatsItself();
 
   /// Over the iterations that were last judged.
   void addMeans(Summary& summary) const;
@@ -39,8 +39,8 @@ class MeanForce {
   bool staysPut(const Series& series) const;
   bool wanders(const Series& series) const;
 
-  double within_;
   std::map<std::string, Monitor> monitors_;
+  std::map<std::string, double> lastDrags_;
   std::ptrdiff_t stretch_ = 0;  // In iterations.
 };
 

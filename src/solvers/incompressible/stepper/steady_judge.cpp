@@ -23,13 +23,18 @@ SteadyJudge::SteadyJudge(const Case& loaded, const Grid& grid, const FlowState& 
       solver_(solver),
       walls_(grid, wallForceMonitor(grid), flow),
       totals_("run::pressureLevel", grid.communicator),
-      stated_(loaded.criteria) {
-  if (loaded.criteria.meanForce) meanForce_.emplace(*loaded.criteria.meanForce);
+      stated_(loaded.criteria),
+      isSpatial_(grid.solved[0] && grid.solved[1] && grid.solved[2] &&
+                 !grid.communicator.any(grid.boundary.hasWedge())) {
   if (!loaded.criteria.error) return;
   FlowChanges& changes = changes_.emplace(grid, flow, loaded.monitors, monitors, solver);
+  const auto calm = [this](const std::string& field) {
+    const bool isCalmed = solver_.calm(field);
+    if (isCalmed) meanForce_.forget();
+    return isCalmed;
+  };
   error_.emplace(
-      *loaded.criteria.error, [&changes] { return changes.look(); },
-      [&solver](const std::string& field) { return solver.calm(field); }, step, numbers);
+      *loaded.criteria.error, [&changes] { return changes.look(); }, calm, step, numbers);
 }
 
 // Walls seldom enclose a body, so their force would depend on the level of p.
@@ -49,28 +54,35 @@ std::optional<Verdict> SteadyJudge::judge(HistoryRow row, bool accelerated) {
   }
   std::optional<Verdict> verdict;
   if (error_) verdict = error_->judge(row, accelerated);
+  if (error_ && isSpatial_ && !verdict) verdict = judgeWake(row, accelerated);
   if (const std::optional<std::string> met = stated_.judge(row, force)) verdict = {true, *met};
-  if (!verdict && meanForce_) verdict = judgeMeans(row, accelerated);
   if (!verdict) return verdict;
   if (const std::optional<std::string> limit = describeLimit()) verdict = {false, *limit};
   return verdict;
 }
 
-// Corrections from coarse grids would bias a mean. A smaller swing than a wake's is likely to be
-// the iterations' own, which the estimate of the error goes on to calm.
-std::optional<Verdict> SteadyJudge::judgeMeans(const HistoryRow& row, bool accelerated) {
+// The mean of a swing that is the iterations' own may lie far from the steady answer. So the flow
+// is blamed only once it has been calmed as far as can be, and the mean has stayed the same.
+// Corrections from coarse grids would bias it.
+std::optional<Verdict> SteadyJudge::judgeWake(const HistoryRow& row, bool accelerated) {
   constexpr double leastOfWake = 0.01;
-  if (accelerated) meanForce_->forget();
+  if (accelerated) meanForce_.forget();
   ByMonitor forces;
   for (const MonitorSettings& monitor : case_.monitors) {
     if (monitor.kind.as<Forces>() != nullptr) forces[monitor.name] = row.monitors.at(monitor.name);
   }
-  endedByMeans_ =
-      meanForce_->judge(row.step, forces) && (!error_ || error_->velocityChange() > leastOfWake);
-  if (!endedByMeans_) return std::nullopt;
-  return Verdict{true, "the mean drag has settled",
-                 "the flow has no steady state, so the stored fields are one of many\n  take the "
-                 "forces from their means; only algorithm: pimple gives a true average in time"};
+  if (!meanForce_.judge(row.step, forces) || !(error_->velocityChange() > leastOfWake))
+    return std::nullopt;
+  const bool repeats = meanForce_.repeatsItself();
+  endedByMeans_ = !error_->calmFlow(row.step) && repeats;
+  if (endedByMeans_) {
+    return Verdict{false,
+                   "the iterations find no steady state, but the mean drag has settled\n  the flow "
+                   "may be unsteady: algorithm: pimple follows it in time, and output.means_from "
+                   "averages it"};
+  }
+  meanForce_.forget();
+  return std::nullopt;
 }
 
 std::optional<std::string> SteadyJudge::describeLimit() const {
@@ -85,7 +97,6 @@ std::optional<std::string> SteadyJudge::shortfall() const {
   if (!case_.criteria.exist()) return std::nullopt;
   if (std::optional<std::string> limit = describeLimit()) return limit;
   std::string text = error_ ? error_->laggard() : stated_.laggard();
-  if (text.empty() && meanForce_) text = "the mean drag has not settled";
   if (text.empty()) text = "a first iteration does not count";
   if (!case_.flow.isAccurate() && grid_.needsCorrection())
     text += "\n  OpenFOAM's coupling can be unstable on sheared cells; numerics: accurate is not";
@@ -93,7 +104,7 @@ std::optional<std::string> SteadyJudge::shortfall() const {
 }
 
 void SteadyJudge::addMeans(Summary& summary) const {
-  if (endedByMeans_) return meanForce_->addMeans(summary);
+  if (endedByMeans_) return meanForce_.addMeans(summary);
   if (error_ && error_->keepsSwinging()) error_->addMeans(summary);
 }
 

@@ -32,7 +32,7 @@ class SteadyJudge {
 
  private:
   std::map<std::string, double> wallLoads() const;
-  std::optional<Verdict> judgeMeans(const HistoryRow& row, bool accelerated);
+  std::optional<Verdict> judgeWake(const HistoryRow& row, bool accelerated);
   std::optional<std::string> describeLimit() const;
 
   const Case& case_;
@@ -42,9 +42,10 @@ class SteadyJudge {
   Monitors walls_;
   Totals<4> totals_;
   SteadyWatch stated_;
+  bool isSpatial_;  // A plane flow is cheap to go on with, and often settles after all.
   std::optional<FlowChanges> changes_;
   std::optional<ErrorWatch> error_;
-  std::optional<MeanForce> meanForce_;
+  MeanForce meanForce_;
   bool endedByMeans_ = false;
 };
 
