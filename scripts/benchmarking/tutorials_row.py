@@ -5,9 +5,11 @@ import json
 import math
 import re
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -106,7 +108,12 @@ def measure(bench: Bench, name: str, solver: str, case: Path) -> Entry:
     # A flow whose answer is not sharp to the error is timed to the folder's stop.
     is_sharp = deep.is_converged or percent_difference(given.velocity, deep.velocity) < WITHIN / 2
     ours = time_ours(bench, case, deep.velocity, deep.steps) if is_sharp else None
-    theirs = time_peer(bench, solver, case, end, deep.velocity if ours else None)
+    theirs = math.nan
+    for _ in range(3):  # Its partitions are random, and it fails on some.
+        with suppress(BenchmarkError):
+            theirs = time_peer(bench, solver, case, end, deep.velocity if ours else None)
+            break
+    print(f"{name}: {theirs:.3g} s against {ours or given.seconds:.3g} s", file=sys.stderr)
     return Entry(
         name,
         theirs / (ours or given.seconds),
@@ -143,7 +150,7 @@ def tutorials(bench: Bench) -> Iterator[Section]:
         }
         for each in entries
     ]
-    mean = geometric_mean(each.speed_up for each in entries)
+    mean = geometric_mean(each.speed_up for each in entries if not math.isnan(each.speed_up))
     slowest = max(each.over_one_grid for each in entries)
     gap = max(each.gap for each in entries if not math.isnan(each.gap))
     figures = [

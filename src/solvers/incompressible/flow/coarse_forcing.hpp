@@ -28,6 +28,9 @@ class CoarseForcing {
   /// `stratification` is N^2 / Pr_t by cell.
   void restrainWaves(const Array<double>& stratification) const;
 
+  /// Whether the flow turns with a frame, or is buoyant.
+  bool hasWaves() const { return turning_.size() + layering_.size() > 0; }
+
   void addTo(const fv::Equation<3>& momentum, const Block<3>& U) const;
 
   Array<double> sources;         ///< Laid out as the residuals are.

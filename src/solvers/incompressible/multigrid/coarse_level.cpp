@@ -129,7 +129,9 @@ void CoarseLevel::smooth(int iterations) {
 // weak to smooth it, so the cure is local. One that keeps its way has fallen short, as a coarse
 // grid's upwinding diffuses more than the fine one's.
 void CoarseLevel::weighChange() {
-  constexpr double cut = 0.7, recovery = 1.2, least = 0.1, most = 1.5;
+  constexpr double recovery = 1.2, least = 0.1;
+  const bool hasWaves = forcing_.hasWaves();  // These would feed on more than the whole.
+  const double cut = hasWaves ? 0.5 : 0.7, most = hasWaves ? 1 : 1.5;
   const Block<3> U = state_.U.values, start = startU_, changes = change_, lastU = lastU_;
   const Array<double> restraint = restraint_;
   totals_.reduceOnRank<5>(
