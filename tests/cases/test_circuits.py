@@ -145,6 +145,21 @@ def test_a_turbulent_flow_between_two_pressures_needs_no_start(run_case, channel
     assert last(run, "flow/outflow") == pytest.approx(1, rel=0.06)
 
 
+@pytest.mark.parametrize("model", ["kOmegaSST", "kEpsilon", "SpalartAllmaras"])
+@pytest.mark.parametrize("length", [20, 400])
+def test_a_turbulent_flow_between_static_pressures_is_developed(run_case, channel, model, length):
+    run = run_case(
+        channel,
+        f"mesh.box={{min: [0, 0, 0], max: [{length}, 1, 1], cells: [40, 16, 1]}}",
+        "fluid={rho: 1000, mu: 0.01}",
+        f"turbulence={{model: {model}}}",
+        f"boundaries.inlet={{type: inlet, p: {1000 * 0.073 * 1e5**-0.25 * length}}}",
+        "solver.converged={error: 1e-3}",
+    )
+    # At 1 m/s the walls take Cf rho U^2 L / H, with Dean's Cf.
+    assert last(run, "flow/outflow") == pytest.approx(1, rel=0.04)
+
+
 @pytest.mark.parametrize("condition", ["{type: fan}", "{type: fun}", "{type: [fan]}"])
 def test_a_condition_with_a_short_name_is_never_passed_over(run_case, channel, condition):
     assert "error" in run_case(channel, f"boundaries.outlet.p={condition}", status=2).stderr

@@ -139,10 +139,10 @@ TEST_CASE_METHOD(CaseFolder, "a wall moves with the mesh unless it is told other
   CHECK(carried("boundaries.walls.type=wall") == Carried::Wholly);
   CHECK(carried("boundaries.walls.U=movingWallVelocity") == Carried::Wholly);
   CHECK(carried("motion.m.stationary=[walls]") == Carried::Across);
-  CHECK(carried("boundaries.walls.U=noSlip") == Carried::Across);
+  CHECK(carried("boundaries.walls.U=[0, 0, 0]") == Carried::Across);
   CHECK(carried("boundaries.walls.type=symmetry") == Carried::Across);
   CHECK(load(cavity, {spin}).warnings.empty());
-  CHECK(load(cavity, {spin, "boundaries.walls.U=noSlip"}).warnings.size() == 1);
+  checkRefused(cavity, {spin, "boundaries.walls.U=noSlip"}, "would not drag");
 }
 
 TEST_CASE_METHOD(CaseFolder, "a rotor is frozen in a steady run, and sets defaults in both") {

@@ -171,6 +171,6 @@ def test_export_tells_of_what_it_cannot_write(case_of, run_case, spindrift, tmp_
     assert not list(tmp_path.glob("foam*"))
 
     case = case_of(**BOX, motion={"all": {"displacement": ["t", 0, 0]}})
-    run = run_case(case, "boundaries.walls.U=noSlip", "--steps 0", into="held")
+    run = run_case(case, "boundaries.walls.U=[0,0,0]", "--steps 0", into="held")
     done = spindrift("export", run.folder, "--openfoam", tmp_path / "foam")
     assert "'walls' moves across itself" in done.stderr

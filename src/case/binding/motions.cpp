@@ -137,7 +137,7 @@ void carryVelocities(const Entry& section, const std::vector<const Boundary*>& b
 }
 
 // Without a motion, noSlip is the default, so a case may well be left with it by mistake.
-void warnOfWallsLeftBehind(const Entry& entry, const MotionSettings& motion,
+void refuseWallsLeftBehind(const Entry& entry, const MotionSettings& motion,
                            const std::vector<const Boundary*>& byPatch, const Case& loaded) {
   const HostMesh& mesh = loaded.mesh;
   const Marks driven = drivenFaces(motion, mesh);
@@ -149,10 +149,9 @@ void warnOfWallsLeftBehind(const Entry& entry, const MotionSettings& motion,
     if (conditionName(U) != "noSlip" ||
         !mesh.ranks.any(std::count(first, first + mesh.patches[i].size, true) > 0))
       continue;
-    entry.report().warn(
-        U.problem(fmt::format("with noSlip, {} does not drag the fluid along as motion.{} moves it",
-                              quote(mesh.patches[i].name), motion.name),
-                  {"remove U if it should, or list the patch as stationary"}));
+    U.error(fmt::format("with noSlip, {} would not drag the fluid along as motion.{} moves it",
+                        quote(mesh.patches[i].name), motion.name),
+            {"remove U if it should, or else give U: [0, 0, 0]"});
   }
 }
 
@@ -169,7 +168,7 @@ bool bindMotions(const Entry& section, const std::vector<const Boundary*>& byPat
   for (const MotionSettings& motion : loaded.flow.motions) {
     checkMotion(section[motion.name], motion, loaded);
     if (loaded.flow.isAccurate())
-      warnOfWallsLeftBehind(section[motion.name], motion, byPatch, loaded);
+      refuseWallsLeftBehind(section[motion.name], motion, byPatch, loaded);
   }
   return report.errorCount() == errorsBefore;
 }

@@ -230,6 +230,14 @@ void readInflow(Boundary& boundary, const Names& fields, double nu) {
     boundary.turbulence.push_back(readScalar(boundary.entry.required(*field, "1"), *field, false));
 }
 
+// Under a static pressure, U enters as it is within. Turbulence that did not would bend the profile
+// in the first cells, and that feeds back into the inflow without limit.
+bool takesFlowFromWithin(const Boundary& boundary, const Names& fields) {
+  return boundary.kind == BoundaryKind::Inlet && boundary.U.type == ConditionType::FixedGradient &&
+         boundary.p.type == ConditionType::FixedValue &&
+         boundary.entry.countOf(inflowKeys) + boundary.entry.countOf(fields) == 0;
+}
+
 }  // namespace
 
 void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow) {
@@ -250,7 +258,7 @@ void readTurbulentConditions(Boundary& boundary, const FlowSettings& flow) {
   const bool wall = boundary.isWall();
   if (!wall) entry.refuse({"roughness_length"}, "applies only to a wall");
   if (!wall) readOpenViscosity(boundary);
-  if (!wall && boundary.kind != BoundaryKind::Outlet) {
+  if (!wall && boundary.kind != BoundaryKind::Outlet && !takesFlowFromWithin(boundary, fields)) {
     if (fields.empty()) {
       return entry.refuse(inflowKeys, "this model has no field for it to set",
                           {"resolved eddies enter by fluctuations: {intensity: 0.05, "

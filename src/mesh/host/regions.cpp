@@ -10,7 +10,6 @@
 namespace spindrift {
 namespace {
 
-// Union-find with path halving, in which an item's parent never comes after it.
 // Each rank has few regions, so all of them can work out how those join up.
 void joinAcrossRanks(const GhostPlan& ghosts, std::vector<Index>& regions) {
   const Index count = regions.empty() ? 0 : *std::max_element(regions.begin(), regions.end()) + 1;
