@@ -64,3 +64,22 @@ def test_a_turbulent_pipe_has_colebrooks_friction(write_case, run_case):
     slope = np.polyfit(np.linspace(38, 48, 21), line[:, -1], 1)[0]
     print(f"friction factor {-2 * slope:.5f}, and Colebrook's {expected:.5f}")
     assert -2 * slope == pytest.approx(expected, rel=0.05)
+
+
+def test_a_hole_in_a_sheet_has_sampsons_loss(write_case, run_case):
+    # A hole of two cells in a wide pipe. Sampson (1891): the drop is 3 nu Q / a^3.
+    plate = shapes.revolved([(1, 0.1), (1, 0.8)])
+    case = write_case(
+        shapes.pipe(2, 0.8) | {"plate": plate},
+        {"size": 0.1, "inside": [0.5, 0, 0], "surfaces": {"duct": {"file": "body.stl"}}},
+        fluid={"nu": 100},
+        boundaries={
+            "inlet": {"type": "inlet", "flow_rate": 0.001},
+            "outlet": {"type": "outlet"},
+            "wall": {"type": "slip"},
+            "plate": {"type": "wall"},
+        },
+        solver={"algorithm": "simple"},
+        monitors={"loss": {"type": "pressure_drop", "from": "inlet", "to": "outlet"}},
+    )
+    assert run_case(case).summary["monitors"]["loss"]["static"] == pytest.approx(300, rel=0.05)

@@ -202,8 +202,8 @@ class SurfaceLoader {
   void addSurface(const SurfaceRequest& request) {
     const TriSurface& whole = wholes_[request.entry.key()] = read(request);
     if (request.edgeSize) {
-      if (const std::vector<Triangle> edges = sharpEdgesOf(fitted(whole)); !edges.empty())
-        addRegion(distanceFrom(edges), *request.edgeSize / 2, *request.edgeSize);
+      const std::vector<Triangle> edges = sharpEdgesOf(fitted(whole), spec_.isPlanar);
+      if (!edges.empty()) addRegion(distanceFrom(edges), *request.edgeSize / 2, *request.edgeSize);
     }
     if (request.role == SurfaceRole::Wall) return addWalls(request, wallsOf(request, whole));
     // This margin takes in every cell that the surface touches.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/core/threads.hpp"
+#include "mesh/surface/rims.hpp"
 
 namespace spindrift {
 namespace {
@@ -49,6 +50,7 @@ class Refiner {
     });
     for (const int level : triangleLevels_) deepestTriangle_ = std::max(deepestTriangle_, level);
     for (const int level : regionLevels_) depth_ = std::max(depth_, level);
+    placeRims(edges, coarsest);
   }
 
   Refinement run() const {
@@ -99,6 +101,33 @@ class Refiner {
         {"raise that size, or make the domain smaller"});
   }
 
+  // A rim is curved without limit. It comes out about a cell thick, and the flow round it is
+  // singular, so a hole in a sheet needs more cells across than a gap between walls.
+  void placeRims(const std::vector<SurfaceEdge>& edges, const std::vector<int>& coarsest) {
+    const auto sizes =
+        tabulate<double>(coarsest.size(), [&](Index patch) { return grid_.size(coarsest[patch]); });
+    std::vector<Triangle> lines;
+    for (const Rim& rim : findRims(search_, edges, sizes, spec_.isPlanar)) {
+      const MesherPatch& patch = spec_.patches[rim.solid];
+      const double resolving = std::max(rim.gap / (4.0 * spec_.cellsAcrossGaps), patch.detailSize);
+      const int level = levelOf(std::min(patch.minSize, resolving));
+      if (level <= coarsest[rim.solid]) continue;
+      lines.push_back(rim.line);
+      rimLevels_.push_back(level);
+    }
+    if (!lines.empty()) rims_.emplace(lines);
+  }
+
+  bool isNearFinerRim(const Vec3& centre, double reach, int level) const {
+    if (!rims_) return false;
+    double limit = reach * reach;
+    rims_->visitNear(centre, limit, [&](const NumberedTriangle& line) {
+      if (rimLevels_[line.number] > level && distanceSquared(line, centre, limit) < limit)
+        limit = -1;
+    });
+    return limit < 0;
+  }
+
   Found judge(const std::vector<Octant>& cells, Index first, Index last) const {
     Found found;
     for (Index i = first; i < last; ++i) {
@@ -120,6 +149,7 @@ class Refiner {
           spec_.regions[i].distance(centre) < (lacking > 1 ? halfDiagonal : 0.25) * size)
         return true;
     }
+    if (isNearFinerRim(centre, surfaceReach * size, cell.level)) return true;
     return cell.level < deepestTriangle_ &&
            search_.anyWithin(centre, surfaceReach * size, [&](Index triangle) {
              return triangleLevels_[triangle] > cell.level;
@@ -147,7 +177,8 @@ class Refiner {
   const MesherSpec& spec_;
   const RootGrid& grid_;
   const SurfaceSearch& search_;
-  std::vector<int> regionLevels_, finestLevels_, triangleLevels_;
+  std::vector<int> regionLevels_, finestLevels_, triangleLevels_, rimLevels_;
+  std::optional<TriangleTree> rims_;
   int depth_ = 0, deepestTriangle_ = 0;
 };
 

@@ -159,10 +159,16 @@ std::vector<double> solidWidths(const TriSurface& surface, const std::vector<Sur
   });
 }
 
-std::vector<Triangle> sharpEdgesOf(const TriSurface& surface) {
+bool isRim(const TriSurface& surface, const SurfaceEdge& edge, bool isExtruded) {
+  return edge.count == 1 &&
+         !(isExtruded && surface.points[edge.from][2] == surface.points[edge.to][2]);
+}
+
+std::vector<Triangle> sharpEdgesOf(const TriSurface& surface, bool isExtruded) {
   std::vector<Triangle> lines;
   for (const SurfaceEdge& edge : edgesOf(surface)) {
-    if (edge.count > 1 && bendAt(surface, edge).first >= creaseAngle)
+    if (edge.count > 1 ? bendAt(surface, edge).first >= creaseAngle
+                       : isRim(surface, edge, isExtruded))
       lines.push_back(
           {surface.points[edge.from], surface.points[edge.to], surface.points[edge.to]});
   }

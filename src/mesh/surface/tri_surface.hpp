@@ -53,8 +53,11 @@ std::vector<double> solidWidths(const TriSurface& surface, const std::vector<Sur
 inline constexpr double creaseAngle =
     35 * M_PI / 180;  ///< A sharper bend is an edge, not curvature.
 
-/// The creases, as triangles without an area.
-std::vector<Triangle> sharpEdgesOf(const TriSurface& surface);
+/// An edge of one triangle. The ends of an outline that is extruded along z are none.
+bool isRim(const TriSurface& surface, const SurfaceEdge& edge, bool isExtruded);
+
+/// The creases and the rims, as triangles without an area.
+std::vector<Triangle> sharpEdgesOf(const TriSurface& surface, bool isExtruded);
 
 /// By triangle: the least radius of curvature across its edges, but for those that bend by more
 /// than `sharpAngle`, in radians. It is infinite on a flat part.

@@ -50,7 +50,8 @@ Opening openingBehind(const WrappedMesh& mesh, const SurfaceSearch& search, Inde
       continue;
     const Vec3 behind = place + (rayStart * size) * normal;
     const double halfWidth = search.distance(behind, size);
-    if (halfWidth > leastHalfWidth * size && liesInGap(search, behind, size))
+    if (halfWidth > leastHalfWidth * size &&
+        (liesInGap(search, behind, size) || liesInGap(search, place, size)))
       opening.add({{norm(area) / 4, place}, halfWidth, norm(area) / (4 * size * size)});
   }
   return opening;
