@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from PIL import Image, ImageSequence
 from spindrift import results
 from spindrift.plot.command import main
+from spindrift.plot.framing import is_closed
 from spindrift.scene.isosurface import isosurface
 from spindrift.scene.picture import render
 from spindrift.scene.scene import Scene
@@ -203,3 +204,9 @@ def test_a_running_steady_case_shows_its_present_fields(solver, plot, tmp_path):
 def test_bad_options_are_refused(linear_flow, capsys, mesh, options, cause):
     assert main([f"--results={linear_flow(mesh)}", *options.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_nothing_enters_by_periodic_faces(run_case):
+    run = run_case("taylor_green", "initial.U=[1, 0, 0]", "--steps 0")
+    mesh = results.read_mesh(run.folder / "mesh.h5")
+    assert is_closed(mesh, np.vstack([run.field("U"), run.field("boundary/U")]))

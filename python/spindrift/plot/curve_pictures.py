@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..results import Integers, Mesh, Reals, Table
 from ..style import MUTED, literal, with_unit
 from .field_picture import Shown
-from .framing import faces_of
+from .framing import faces_of, open_faces
 from .section import AXES, Section
 from .walls import Walls, walls_of
 
@@ -40,7 +40,7 @@ def draw_line(figure: FigureBase, table: Table, units: dict[str, str], title: st
 
 def reference_flow(mesh: Mesh, velocity: Reals, pressure: Reals) -> tuple[float, float]:
     """The mean speed and pressure of the inflow. Without any, the greatest speed and the mean p."""
-    faces = faces_of(mesh, [name for name in mesh.patches if name not in mesh.walls])
+    faces = open_faces(mesh)
     rows = faces - len(mesh.neighbour) + mesh.cell_count
     areas = walls_of(mesh, faces).areas if len(faces) else np.empty((0, 3))
     speeds, sizes = np.linalg.norm(velocity[rows], axis=1), np.linalg.norm(areas, axis=1)

@@ -43,9 +43,15 @@ def body_of(mesh: Mesh) -> Walls | None:
     return walls_of(mesh, np.concatenate(parts)) if parts else None
 
 
+def open_faces(mesh: Mesh) -> Integers:
+    """Those by which fluid might enter."""
+    closed = {*mesh.walls, *mesh.periodic}
+    return faces_of(mesh, [name for name in mesh.patches if name not in closed])
+
+
 def is_closed(mesh: Mesh, velocity: Reals) -> bool:
     """Whether no fluid enters or leaves, as in a stirred tank."""
-    faces = faces_of(mesh, [name for name in mesh.patches if name not in mesh.walls])
+    faces = open_faces(mesh)
     if len(faces) == 0:
         return True
     areas, there = (
