@@ -145,6 +145,20 @@ def test_a_turbulent_flow_between_two_pressures_needs_no_start(run_case, channel
     assert last(run, "flow/outflow") == pytest.approx(1, rel=0.06)
 
 
+@pytest.mark.parametrize("acceleration", ["auto", "none"])
+def test_the_inflow_at_a_total_pressure_does_not_swing(run_case, channel, acceleration):
+    run = run_case(
+        channel,
+        "mesh.box={min: [0, 0, 0], max: [5, 0.05, 0.1], cells: [80, 20, 1]}",
+        "fluid=water",
+        "turbulence={model: kOmegaSST}",
+        "boundaries.inlet={type: inlet, p: {type: totalPressure, p0: 5000}}",
+        f"solver={{algorithm: simple, iterations: 300, acceleration: {acceleration}}}",
+    )
+    flows = run.history("monitors/flow/outflow")
+    assert flows[-1] == pytest.approx(flows[-2], rel=1e-4)
+
+
 @pytest.mark.parametrize("model", ["kOmegaSST", "kEpsilon", "SpalartAllmaras"])
 @pytest.mark.parametrize("length", [20, 400])
 def test_a_turbulent_flow_between_static_pressures_is_developed(run_case, channel, model, length):

@@ -120,3 +120,10 @@ def test_a_restart_changes_nothing(run_case, settings):
     run_case(*words, "--steps 5", into="parts")
     parts = run_case(*words, "--steps 5", "--restart", into="parts")
     assert parts.difference_from(run_case(*words, "--steps 10")) < 1e-9
+
+
+@pytest.mark.parametrize("model", ["kEpsilon", "realizableKE", "kOmegaSST"])
+def test_a_turbulence_model_keeps_the_heat_flow_of_natural_convection(run_case, model):
+    run = run_case("heated_cavity", "mesh.box.cells=[40, 40, 1]", f"turbulence.model={model}")
+    # de Vahl Davis (1983) has a Nusselt number of 8.8, and the wall's area is 0.01.
+    assert abs(run.summary["monitors"]["hot"]["T_total"]) == pytest.approx(0.088, rel=0.1)

@@ -75,6 +75,35 @@ void settlePrecision(const Entry& precision, Case& loaded) {
   loaded.notes.emplace_back("the mesh is large, so solver.precision is mixed");
 }
 
+bool hasTurningWalls(const Case& loaded) {
+  const auto any = [](const auto& all, const auto& holds) {
+    return std::any_of(all.begin(), all.end(), holds);
+  };
+  const auto isFrame = [](const SourceSettings& source) {
+    return source.kind.as<RotatingFrame>() != nullptr;
+  };
+  const auto turns = [](const MotionSettings& motion) {
+    const std::optional<RigidLaw>& law = motion.law;
+    return (law && (law->omega != 0 || law->angle || !law->angles.empty())) ||
+           (motion.body && !motion.body->axes.empty());
+  };
+  const auto variesAlongWall = [&](const Condition& U) {
+    return U.type == ConditionType::WallVelocity &&
+           any(U.value, [](const Expression& part) { return part.dependsOnPosition(); });
+  };
+  return any(loaded.flow.sources, isFrame) || any(loaded.flow.motions, turns) ||
+         any(loaded.conditions.U, variesAlongWall);
+}
+
+// With one viscosity, the transposed stress is zero but for its error, and on a wall it is zero
+// unless that turns. Where it does, only the term in the equation makes the torques balance.
+void settleStress(const Entry& schemes, Case& loaded) {
+  bool& isIncluded = loaded.flow.schemes.transposedStress;
+  if (schemes["transposed_stress"] || isIncluded || !loaded.flow.isAccurate()) return;
+  isIncluded = hasTurningWalls(loaded);
+  schemes.read("transposed_stress", isIncluded);
+}
+
 // The direct solver needs the matrix of a plain box, and the same one in every step.
 void settlePressureSolver(const Entry& preconditioner, Case& loaded) {
   LinearSettings& linear = loaded.flow.linearP;
@@ -92,6 +121,7 @@ void settleByMesh(const Entry& root, Case& loaded) {
   settlePressureSolver(root["linear"]["p"]["preconditioner"], loaded);
   settlePrecision(root["solver"]["precision"], loaded);
   settleCorrectors(root["solver"]["non_orthogonal_correctors"], loaded);
+  settleStress(root["schemes"], loaded);
   fillConvection(root, isUnstructured(loaded.mesh) || isShearedAndUndamped(loaded), loaded.flow);
 }
 

@@ -295,6 +295,7 @@ void readSchemes(const Entry& root, FlowSettings& flow) {
                              !flow.turbulence.isLaminar() || flow.viscosity;
   const Entry stress = section["transposed_stress"];
   schemes.viscosityGradient = stress.says("viscosity_gradient");
+  if (!stress && !schemes.transposedStress && flow.isAccurate()) return;  // The walls decide.
   if (!schemes.viscosityGradient)
     return section.read("transposed_stress", schemes.transposedStress);
   schemes.transposedStress = false;

@@ -67,9 +67,12 @@ void readWall(Boundary& boundary, const Names& fields, const FlowSettings& flow)
   // The subgrid part of k does not tell the friction.
   const bool tunesDissipation =
       entry["epsilon"].is(Node::Kind::Map) || entry["omega"].is(Node::Kind::Map);
-  const char* const law = accurate && !subgrid && !tunesDissipation ? "automatic"
-                          : hasK && !subgrid                        ? "nutkWallFunction"
-                                                                    : "nutUSpaldingWallFunction";
+  // k-epsilon's automatic law puts a viscous layer beneath the first cell. Natural convection is
+  // seldom turbulent enough to have one so thin, and would lose much of its heat flow.
+  const bool isMisled = flow.buoyancy && !fields.empty() && fields.back() == "epsilon";
+  const char* const law = accurate && !subgrid && !tunesDissipation && !isMisled ? "automatic"
+                          : hasK && !subgrid ? "nutkWallFunction"
+                                             : "nutUSpaldingWallFunction";
   const char* const noLaw = subgrid ? "zeroGradient" : "calculated";
   if (const Entry roughness = entry["roughness_length"]) {
     entry.refuse({"nut"}, "roughness_length chooses the wall's law");

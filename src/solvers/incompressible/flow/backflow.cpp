@@ -41,4 +41,22 @@ void lagFreeInflow(const Grid& grid, const FlowState& state, const fv::Equation<
       });
 }
 
+void relaxTotalPressure(const FlowState& state) {
+  if (!state.p.conditions.dependOnFlow()) return;
+  const ConditionView<1> conditions = state.p.conditions.view();
+  const Block<1> p = state.p.values, response = state.response;
+  const Block<3> U = state.U.values;
+  const Array<double> phi = state.phi;
+  forEach(
+      "flow::relaxTotalPressure", conditions.faces.count, SPINDRIFT_KERNEL(Index b) {
+        const BoundaryFaces& faces = conditions.faces;
+        if (conditions.type(b) != ConditionType::TotalPressure || phi(faces.firstFace + b) >= 0)
+          return;
+        const Lanes<1> at{faces.firstValue + b};
+        const double gain = norm(load(U, at)) * response(faces.cell(b), 0) / faces.distance(b);
+        const double last = load(p, at)[0];
+        conditions.value(b, 0) = last + (conditions.value(b, 0) - last) / (1 + gain);
+      });
+}
+
 }  // namespace spindrift

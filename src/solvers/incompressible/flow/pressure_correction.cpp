@@ -1,6 +1,7 @@
 #include "solvers/incompressible/flow/pressure_correction.hpp"
 
 #include "parallel/device/profile.hpp"
+#include "solvers/incompressible/flow/backflow.hpp"
 #include "solvers/incompressible/flow/mesh_flux.hpp"
 
 namespace spindrift {
@@ -88,6 +89,7 @@ void PressureCorrection::correctOnce(const FaceTerms& terms, const Corrector& co
   const auto rAUf = scratch_.array(grid_.sizes.faces);
   response_->split(corrector.first && settings_.momentumPredictor);
   p.follow(state_.phi, state_.U);
+  if (settings_.isSteady() && settings_.projects()) relaxTotalPressure(state_);
 
   for (int pass = 0; pass < corrector.passes; ++pass) {
     const bool first = pass == 0, last = pass + 1 == corrector.passes;
