@@ -202,6 +202,13 @@ def test_a_small_hole_is_closed_and_a_large_one_is_shown(write_case, mesh_case):
     assert [x, np.hypot(y, z)] == pytest.approx([2, 0.2], abs=1e-3)
 
 
+@pytest.mark.parametrize("hole", [0, 0.2])
+def test_a_body_that_fills_with_fluid_is_named(write_case, mesh_case, hole):
+    body = shapes.revolved([(-0.5, 0), (-0.5, 0.5), (0.5, 0.5), (0.5, hole)])
+    mesh = mesh_case(write_case(body, around()))
+    assert ("the fluid lies on both sides of 'body'" in mesh.output) == (hole > 0)
+
+
 def test_it_repeats_on_any_threads_and_is_made_once(write_case, mesh_case, tmp_path, monkeypatch):
     case = write_case(shapes.scene(3), around(layers=2))
     first, again = mesh_case(case, threads=1), mesh_case(case)

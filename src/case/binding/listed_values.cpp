@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "case/sections/conditions.hpp"
+#include "case/sections/selections.hpp"
 #include "case/sections/solver_sections.hpp"
 #include "io/formats/column_units.hpp"
 #include "io/formats/table_file.hpp"
@@ -253,11 +254,7 @@ std::vector<double> readCellValues(const fs::path& file, const HostMesh& mesh) {
 }
 
 std::vector<Index> readCellSet(const fs::path& file, const HostMesh& mesh) {
-  std::vector<Index> listed = readFoamFile(sourceOf(file), [&](FoamFile& set) {
-    std::vector<Index> cells;
-    set.appendLabels(cells, {"cell", 0, static_cast<Index>(mesh.wholeSizes().cells - 1)}, 1);
-    return cells;
-  });
+  std::vector<Index> listed = readCellLabels(file, static_cast<Index>(mesh.wholeSizes().cells));
   std::sort(listed.begin(), listed.end());
   std::vector<Index> own;
   for (Index cell = 0; cell < mesh.cellCount(); ++cell) {

@@ -70,6 +70,21 @@ void judgeFit(const GeneratedMesh& made, MeshFindings& findings) {
   }
 }
 
+// Only the user knows whether that is a sheet, or a body that has leaked.
+void judgeSides(const MesherSpec& spec, const GeneratedMesh& made, MeshFindings& findings) {
+  const std::vector<double> areas = spec.surface.solidAreas();
+  Names wetted;
+  for (std::size_t i = 0; i < areas.size() && !spec.isPlanar; ++i) {
+    if (areas[i] > 0 && made.patches[i].area > 1.5 * areas[i])
+      wetted.push_back(quote(spec.patches[i].name));
+  }
+  if (wetted.empty()) return;
+  findings.notes.push_back(
+      fmt::format("mesh: the fluid lies on both sides of {}; if that is to be solid, an outside "
+                  "point within it will show the leak",
+                  someOf(wetted)));
+}
+
 void judgePatches(const MesherRequest& request, const HostMesh& mesh, MeshFindings& findings) {
   constexpr Index fewFaces = 12;
   Names lost, coarse;
@@ -119,6 +134,7 @@ MeshFindings findingsOf(const MesherRequest& request, const MesherSpec& spec,
   MeshFindings findings;
   judgeLayers(spec, made, findings);
   judgeFit(made, findings);
+  judgeSides(spec, made, findings);
   judgePatches(request, made.mesh, findings);
   judgeRegions(spec, request.spec.regions.size(), made.mesh, findings);
   return findings;

@@ -1,7 +1,6 @@
 #include "case/sections/mesh_zones.hpp"
 
 #include "case/sections/selections.hpp"
-#include "openfoam/files/foam_file.hpp"
 
 namespace spindrift::config {
 namespace {
@@ -10,14 +9,6 @@ CellMarks marksOfCells(const std::vector<Index>& cells, const HostMesh& mesh) {
   CellMarks marks(mesh.cellCount());
   for (const Index cell : cells) marks[cell] = true;
   return marks;
-}
-
-std::vector<Index> cellsInFile(const std::filesystem::path& file, const HostMesh& mesh) {
-  return readFoamFile(sourceOf(file), [&](FoamFile& set) {
-    std::vector<Index> cells;
-    set.appendLabels(cells, {"cell", 0, mesh.cellCount() - 1}, 1);
-    return cells;
-  });
 }
 
 }  // namespace
@@ -68,7 +59,7 @@ CellMarks EarlyZones::selectPlain(const Entry& selection, const HostMesh& mesh,
                           .choices(name, "zones", names(mesh))});
   }
   if (const auto file = selection["file"].path(folder_))
-    return marksOfCells(cellsInFile(*file, mesh), mesh);
+    return marksOfCells(readCellLabels(*file, mesh.cellCount()), mesh);
 
   const std::vector<Vec3> centres = computeGeometry(mesh).cellCentres;
   CellMarks marks(mesh.cellCount());

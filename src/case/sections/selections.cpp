@@ -5,6 +5,7 @@
 
 #include "case/sections/kind_reader.hpp"
 #include "mesh/search/triangle_tree.hpp"
+#include "openfoam/files/foam_file.hpp"
 
 namespace spindrift::config {
 
@@ -78,6 +79,14 @@ std::vector<bool> markSelection(const Entry& entry, Index cellCount,
     }
   }
   return marks;
+}
+
+std::vector<Index> readCellLabels(const std::filesystem::path& file, Index cellCount) {
+  return readFoamFile(sourceOf(file), [&](FoamFile& set) {
+    std::vector<Index> cells;
+    set.appendLabels(cells, {"cell", 0, cellCount - 1}, 1);
+    return cells;
+  });
 }
 
 CutPlane readCutPlane(const Entry& entry) {

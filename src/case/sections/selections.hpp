@@ -28,6 +28,9 @@ void checkSelection(const Entry& entry, const CaseSpec& spec);
 std::vector<bool> markSelection(const Entry& entry, Index cellCount,
                                 const std::function<std::vector<bool>(const Entry&)>& markPlain);
 
+/// What a cellSet file lists, of so many cells. Throws InputError.
+std::vector<Index> readCellLabels(const std::filesystem::path& file, Index cellCount);
+
 /// A map with the keys of a plane.
 CutPlane readCutPlane(const Entry& entry);
 
