@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..results import Integers, Mesh, Reals, Table
 from ..style import MUTED, literal, with_unit
 from .field_picture import Shown
-from .framing import faces_of, open_faces
+from .framing import open_faces
 from .section import AXES, Section
 from .walls import Walls, walls_of
 
