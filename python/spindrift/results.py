@@ -64,7 +64,7 @@ class Mesh:
     is_flat: bool = False  # It is 2D or axisymmetric.
     interfaces: dict[str, range] = field(default_factory=dict)  # The faces of each side.
     partners: dict[str, str] = field(default_factory=dict)  # The other side of each.
-    periodic: list[str] = field(default_factory=list)
+    periodic: dict[str, str] = field(default_factory=dict)  # The partner of each such patch.
 
 
 @dataclass
@@ -184,7 +184,7 @@ def read_mesh(path: Path) -> Mesh:
             bool(np.isin(types, ["empty", "wedge"]).any()),
             {name: faces_by_name[name] for name in partners},
             partners,
-            list(names[types == "cyclic"]),
+            dict(zip(names[types == "cyclic"], others[types == "cyclic"], strict=True)),
         )
 
 

@@ -206,7 +206,23 @@ def test_bad_options_are_refused(linear_flow, capsys, mesh, options, cause):
     assert cause in capsys.readouterr().err
 
 
-def test_nothing_enters_by_periodic_faces(run_case):
-    run = run_case("taylor_green", "initial.U=[1, 0, 0]", "--steps 0")
+@pytest.mark.parametrize("is_sector", [True, False])
+def test_nothing_enters_by_the_sides_of_a_sector(run_case, tmp_path, is_sector):
+    (tmp_path / "case.yaml").write_text(
+        """
+        mesh:
+          box: {min: [1, 0, 0], max: [2, 1, 1], cells: [4, 4, 1]}
+          patches: {walls: [xmin, xmax], sides: [zmin, zmax]}
+        fluid: {nu: 1}
+        boundaries:
+          walls: {type: wall}
+          ymin: {type: periodic, partner: ymax}
+          sides: {type: empty}
+        initial: {U: [-y, x, 0]}
+        solver: {algorithm: simple}
+        """
+    )
+    bent = ["mesh.map=[x*cos(y), x*sin(y), z]"] if is_sector else []
+    run = run_case(tmp_path / "case.yaml", *bent, "--steps 0")
     mesh = results.read_mesh(run.folder / "mesh.h5")
-    assert is_closed(mesh, np.vstack([run.field("U"), run.field("boundary/U")]))
+    assert is_closed(mesh, np.vstack([run.field("U"), run.field("boundary/U")])) == is_sector

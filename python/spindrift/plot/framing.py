@@ -43,10 +43,21 @@ def body_of(mesh: Mesh) -> Walls | None:
     return walls_of(mesh, np.concatenate(parts)) if parts else None
 
 
+def bounds_sector(mesh: Mesh, name: str) -> bool:
+    """Whether a patch is periodic, and turned against its partner."""
+    if name not in mesh.periodic:
+        return False
+    own, other = (
+        walls_of(mesh, faces_of(mesh, [side])).areas.sum(axis=0)
+        for side in (name, mesh.periodic[name])
+    )
+    return bool(np.linalg.norm(own + other) > 1e-3 * np.linalg.norm(own))
+
+
 def open_faces(mesh: Mesh) -> Integers:
-    """Those by which fluid might enter."""
-    closed = {*mesh.walls, *mesh.periodic}
-    return faces_of(mesh, [name for name in mesh.patches if name not in closed])
+    """Those by which fluid might enter. What crosses the sides of a sector only goes round."""
+    names = [name for name in mesh.patches if name not in mesh.walls]
+    return faces_of(mesh, [name for name in names if not bounds_sector(mesh, name)])
 
 
 def is_closed(mesh: Mesh, velocity: Reals) -> bool:
