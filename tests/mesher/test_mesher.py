@@ -209,6 +209,20 @@ def test_a_body_that_fills_with_fluid_is_named(write_case, mesh_case, hole):
     assert ("the fluid lies on both sides of 'body'" in mesh.output) == (hole > 0)
 
 
+def test_edge_size_reaches_the_rim_of_a_sheet(write_case, mesh_case):
+    disc = shapes.revolved([(0, 0), (0, 0.5)])
+    plain = mesh_case(write_case(disc, around(size=0.25)))
+    fine = mesh_case(write_case(disc, around(size=0.25, edge_size=0.25 / 8)))
+    assert np.sum(plain.volumes < (0.25 / 6) ** 3) < 100 < np.sum(fine.volumes < (0.25 / 6) ** 3)
+
+
+def test_a_crack_in_a_sheet_is_warned_of(write_case, mesh_case):
+    halves = [[(0, 0), (0, 0.5), (0.985, 0.5)], [(1.015, 0.5), (2, 0.5), (2, 0)]]
+    body = np.concatenate([shapes.revolved(half) for half in halves])
+    mesh = mesh_case(write_case(body, within(0.1, (0.5, 0, 0), min_size=0.1)))
+    assert "of gaps and holes" in mesh.output
+
+
 def test_it_repeats_on_any_threads_and_is_made_once(write_case, mesh_case, tmp_path, monkeypatch):
     case = write_case(shapes.scene(3), around(layers=2))
     first, again = mesh_case(case, threads=1), mesh_case(case)
