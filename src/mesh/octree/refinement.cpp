@@ -118,16 +118,6 @@ class Refiner {
     if (!lines.empty()) rims_.emplace(lines);
   }
 
-  bool isNearFinerRim(const Vec3& centre, double reach, int level) const {
-    if (!rims_) return false;
-    double limit = reach * reach;
-    rims_->visitNear(centre, limit, [&](const NumberedTriangle& line) {
-      if (rimLevels_[line.number] > level && distanceSquared(line, centre, limit) < limit)
-        limit = -1;
-    });
-    return limit < 0;
-  }
-
   Found judge(const std::vector<Octant>& cells, Index first, Index last) const {
     Found found;
     for (Index i = first; i < last; ++i) {
@@ -149,7 +139,8 @@ class Refiner {
           spec_.regions[i].distance(centre) < (lacking > 1 ? halfDiagonal : 0.25) * size)
         return true;
     }
-    if (isNearFinerRim(centre, surfaceReach * size, cell.level)) return true;
+    const auto isFiner = [&](Index rim) { return rimLevels_[rim] > cell.level; };
+    if (rims_ && anyWithin(*rims_, centre, surfaceReach * size, isFiner)) return true;
     return cell.level < deepestTriangle_ &&
            search_.anyWithin(centre, surfaceReach * size, [&](Index triangle) {
              return triangleLevels_[triangle] > cell.level;

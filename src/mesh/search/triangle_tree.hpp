@@ -85,6 +85,16 @@ class TriangleTree {
 /// Or `limit`, if that is less.
 double distanceSquared(const Triangle& corners, const Vec3& point, double limit);
 
+/// Whether the number of a triangle within the radius passes a test.
+template <class Test>
+bool anyWithin(const TriangleTree& tree, const Vec3& point, double radius, const Test& test) {
+  double limit = radius * radius;
+  tree.visitNear(point, limit, [&](const NumberedTriangle& triangle) {
+    if (test(triangle.number) && distanceSquared(triangle, point, limit) < limit) limit = -1;
+  });
+  return limit < 0;
+}
+
 /// Zero inside the box, and infinite if it is empty.
 double distanceSquared(const Box& box, const Vec3& point);
 

@@ -37,11 +37,7 @@ class SurfaceSearch {
   /// Whether a triangle within the radius passes a test.
   template <class Test>
   bool anyWithin(const Vec3& point, double radius, const Test& test) const {
-    double limit = radius * radius;
-    triangles_.visitNear(point, limit, [&](const NumberedTriangle& triangle) {
-      if (test(triangle.number) && distanceSquared(triangle, point, limit) < limit) limit = -1;
-    });
-    return limit < 0;
+    return spindrift::anyWithin(triangles_, point, radius, test);
   }
 
   /// How far a ray goes, between `least` and `most`, until it meets a triangle. One counts only if
